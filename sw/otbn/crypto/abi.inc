@@ -1,0 +1,56 @@
+/* Copyright The otbn-pqc Authors. */
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The values that pass between the host and the applications. The C header and the Python API
+   read this file, so each line is a comment or an .equ with a literal. */
+
+/* The mode word: operation in bits 7:0. */
+.equ OP_MASK,              0xff
+.equ OP_KEYGEN,            1
+.equ OP_ENCAPS,            2
+.equ OP_DECAPS,            3
+.equ OP_SIGN,              4
+.equ OP_VERIFY,            5
+.equ OP_CHECK_PUBLIC,      6
+.equ OP_CHECK_PRIVATE,     7
+.equ OP_SHA3_256,          8
+.equ OP_SHA3_512,          9
+.equ OP_SHAKE128,          10
+.equ OP_SHAKE256,          11
+
+/* Bits 15:8: the parameter set, named by the standards' k. */
+.equ SET_SHIFT,            8
+.equ SET_MASK,             0xff00
+
+/* Where the private key comes from. */
+.equ KEY_MASK,             0x30000
+.equ KEY_DEFAULT,          0x00000
+.equ KEY_SEED,             0x10000
+.equ KEY_SIDELOAD,         0x20000
+
+/* The host supplies the operation's randomness, in place of RND. */
+.equ RANDOM_GIVEN,         0x40000
+
+/* The form of an ML-DSA message. Bits 31:24 hold the last byte of a pre-hash function's OID. */
+.equ MSG_MASK,             0x300000
+.equ MSG_PURE,             0x000000
+.equ MSG_PREHASH,          0x100000
+.equ MSG_INTERNAL,         0x200000
+.equ MSG_MU,               0x300000
+.equ HASH_SHIFT,           24
+
+/* Streaming: the most bytes in a chunk, and what follows a chunk. */
+.equ MSG_CHUNK,            1024
+.equ NEXT_LAST,            0
+.equ NEXT_MORE,            1
+.equ NEXT_ABORT,           2
+
+/* The status word. Every failure differs from STATUS_OK in at least five bits. */
+.equ STATUS_OK,            0x739
+.equ STATUS_BAD_SIGNATURE, 0x1d4
+.equ STATUS_BAD_MODE,      0x0a6
+.equ STATUS_BAD_KEY,       0x24e
+.equ STATUS_BAD_CONTEXT,   0x4c3
+.equ STATUS_BAD_LENGTH,    0x2e5
+.equ STATUS_GAVE_UP,       0x58e
+.equ STATUS_ABORTED,       0x656
