@@ -1,0 +1,8 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+workspace(name = "otbn_pqc")
+
+load("//third_party/ibex:repository.bzl", "ibex_repository")
+
+ibex_repository(name = "ibex")
