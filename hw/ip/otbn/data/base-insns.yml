@@ -196,6 +196,7 @@
 - mnemonic: jalr
   synopsis: Jump to a register and link
   operands: [grd, grs1, offset]
+  alt-syntax: '<grd>, <offset>(<grs1>)'
   doc: >-
     Set `grd` to the address of the next instruction and jump to `grs1 + offset`. Bit 0 of the
     target is not cleared.
@@ -266,6 +267,7 @@
   synopsis: Loop a fixed number of times
   operands: [{name: iterations, type: uimm}, {name: bodysize, type: uimm+1}]
   doc: As `loop`, with the count in the instruction.
+  constraint: nonzero-count
   straight-line: false
   errs: [LOOP]
   encoding: {scheme: loopi, mapping: {count: iterations, size: bodysize}}

@@ -98,7 +98,9 @@ def _flows(entry: Yaml, operands: tuple[Operand, ...]) -> tuple[Flow, ...]:
             for rule in entry["iflow"]
         )
     targets = tuple(op.name for op in operands if op.kind in ("grd", "wrd", "wrb"))
-    sources = tuple(op.name for op in operands if op.kind in ("grs", "wrs", "wrb") and not op.unused)
+    sources = tuple(
+        op.name for op in operands if op.kind in ("grs", "wrs", "wrb") and not op.unused
+    )
     return (Flow(targets, sources, ()),)
 
 

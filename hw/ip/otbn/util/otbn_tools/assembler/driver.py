@@ -1,0 +1,116 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""The assembler's passes in order, and its command line."""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from otbn_tools.assembler import gas
+from otbn_tools.assembler.evaluate import evaluate
+from otbn_tools.assembler.expand import expand
+from otbn_tools.assembler.gas import Options
+from otbn_tools.assembler.loops import resolve_loops
+from otbn_tools.assembler.lower import lower
+from otbn_tools.assembler.program import read_program
+from otbn_tools.assembler.source import Report, read_statements
+from otbn_tools.errors import ToolError, run_command
+from otbn_tools.textfile import MAX_TEXT_BYTES, decode_text, read_text
+
+__all__ = ["Options", "assemble", "main"]
+
+_STDIN = "--"
+
+
+def _translate(files: Sequence[str], options: Options, report: Report) -> gas.Text:
+    statements = []
+    for file in files:
+        if file == _STDIN:
+            source = decode_text(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1), "stdin")
+            statements += read_statements("stdin", source, report)
+        else:
+            statements += read_statements(file, read_text(file), report)
+    report.stop_on_errors()
+    with tempfile.TemporaryDirectory() as folder:
+        flat = expand(statements, options, Path(folder), report)
+        items = read_program(flat, options.defsyms, report)
+        evaluate(items, options, Path(folder), report)
+    resolve_loops(items, report)
+    return lower(items, report)
+
+
+def assemble(files: Sequence[str], output: Path, options: Options) -> list[str]:
+    """Assemble the files as one unit. Returns the warnings, and raises ToolError on errors."""
+    if output.exists() and any(os.path.exists(file) and output.samefile(file) for file in files):
+        raise ToolError(f"{output}: the output file is also an input")
+    report = Report()
+    text = _translate(files, options, report)
+    if "--fatal-warnings" in options.flags:
+        report.errors += report.warnings
+        report.stop_on_errors()
+    args = [*options.shared_args(), f"--debug-prefix-map={os.getcwd()}=.", *options.flags]
+    result = gas.run_gas(text, [*args, "-o", output])
+    print(result.stdout, end="")
+    for message in gas.messages(result, {gas.STDIN: text}):
+        message.add_to(report)
+    report.stop_on_errors()
+    return [] if {"-W", "--no-warn"} & set(options.flags) else report.warnings
+
+
+def parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
+    """Read a command line. Flags that it does not know are for GNU as."""
+    parser = argparse.ArgumentParser(
+        prog="otbn_as.py",
+        description="Assemble OTBN source files as one unit. Other flags go to GNU as.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="none, or --, means standard input"
+    )
+    parser.add_argument("-o", dest="output", type=Path, default=Path("a.out"), help="object file")
+    parser.add_argument(
+        "-I",
+        dest="includes",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="search DIR for included files",
+    )
+    parser.add_argument(
+        "--defsym", action="append", default=[], metavar="NAME=VALUE", help="define a constant"
+    )
+    parser.add_argument(
+        "--otbn-translate",
+        action="store_true",
+        help="print the plain RISC-V text in place of assembling it",
+    )
+    # To argparse, -- would end the flags.
+    args, flags = parser.parse_known_intermixed_args(["-" if a == _STDIN else a for a in argv])
+    args.files = [_STDIN if file == "-" else file for file in args.files] or [_STDIN]
+    return args, Options(args.includes, args.defsym, flags)
+
+
+def _main() -> int:
+    args, options = parse_args(sys.argv[1:])
+    if "--version" in options.flags:
+        print(gas.run_gas(gas.Text(), ["--version"]).stdout, end="")
+        return 0
+    if args.otbn_translate:
+        report = Report()
+        text = str(_translate(args.files, options, report))
+        sys.stdout.buffer.write(text.encode("utf-8", "surrogateescape"))
+        warnings = report.warnings
+    else:
+        warnings = assemble(args.files, args.output, options)
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+    return 0
+
+
+def main() -> int:
+    """The command otbn_as.py."""
+    return run_command(_main)

@@ -1,0 +1,83 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Have GNU as work out each operand's value and each instruction's address.
+
+A trial assembly defines a symbol for each of them, and its symbol listing gives the values.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from otbn_tools.assembler import gas
+from otbn_tools.assembler.lower import li_parts, objdump_target
+from otbn_tools.assembler.program import Instruction, Item, Line
+from otbn_tools.assembler.source import Report
+
+_PROBE = "otbn$probe$"
+_LISTED = re.compile(rf"(\S+):([0-9a-f]+) {re.escape(_PROBE)}(\S+)$", re.MULTILINE)
+_MAX_PASSES = 8
+
+
+def _placeholder(item: Instruction) -> str:
+    """Something of the instruction's size. GNU as lengthens a branch whose target is far."""
+    target = item.linked.get("offset", "")
+    if item.insn.mnemonic != "jal" and not item.insn.straight_line and target:
+        return f"beq x0, x0, {'.' if objdump_target(target) is not None else target}"
+    if item.insn.mnemonic == "li":
+        return f".skip {4 * len(li_parts(item.values.get('imm', 0)))}"
+    return ".skip 8" if item.insn.mnemonic == "la" else ".skip 4"
+
+
+def _trial_text(items: Sequence[Item]) -> gas.Text:
+    text = gas.Text()
+    for i, item in enumerate(items):
+        if isinstance(item, Line):
+            text.add(item.statement, item.text)
+            continue
+        text.add(item.statement, f"{_PROBE}{i}:")
+        if isinstance(item, Instruction):
+            probes = (f".set {_PROBE}{i}.{name}, {e}" for name, e in item.expressions.items())
+            text.add(item.statement, *probes, _placeholder(item), f"{_PROBE}{i}$end:")
+    return text
+
+
+def _take_values(items: Sequence[Item], listing: str, report: Report) -> None:
+    probes = {name: (section, int(value, 16)) for section, value, name in _LISTED.findall(listing)}
+    for i, item in enumerate(items):
+        if isinstance(item, Line):
+            continue
+        item.section, item.address = probes[str(i)]
+        if isinstance(item, Instruction):
+            item.size = probes[f"{i}$end"][1] - item.address
+            for name, expression in item.expressions.items():
+                section, value = probes.get(f"{i}.{name}", ("", 0))
+                item.values[name] = value - (value >> 63 << 64)
+                if section != "*ABS*":
+                    problem = f"expected a constant, found the address {expression}"
+                    report.add(item.statement, f"{problem} (la loads an address)")
+
+
+def evaluate(items: Sequence[Item], options: gas.Options, folder: Path, report: Report) -> None:
+    """Fill in values, addresses and sizes. The size of an `li` can change them, so iterate."""
+    listing = folder / "symbols"
+    args: list[str | Path] = [*options.shared_args(), f"-as={listing}", "-o", folder / "trial.o"]
+    args += ["-march=rv64i", "-mabi=lp64"]  # So that the listing keeps all 64 bits of a value.
+    text = _trial_text(items)
+    for _ in range(_MAX_PASSES):
+        for message in gas.messages(gas.run_gas(text, args), {gas.STDIN: text}):
+            # For a missing operand or a division by zero, GNU as only warns, and guesses.
+            guessed = re.search("zero assumed|division by zero|shift count", message.text)
+            if message.is_error or guessed:
+                message._replace(is_error=True).add_to(report)
+        report.stop_on_errors()
+        _take_values(items, listing.read_text("utf-8", "replace"), report)
+        report.stop_on_errors()
+        previous, text = text, _trial_text(items)
+        if text.lines == previous.lines:
+            return
+    for old, new, origin in zip(previous.lines, text.lines, text.origins, strict=True):
+        if old != new and origin:
+            report.add(origin, "expected a value that does not depend on this li's own length")
+    report.stop_on_errors()

@@ -1,0 +1,179 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Expand macros, repeats, conditions and includes, by letting GNU as do it.
+
+Each statement gets a `.print` of itself in front. GNU as substitutes arguments there too and skips
+what a condition leaves out, so what it prints is the flat program.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from otbn_tools.assembler import gas
+from otbn_tools.assembler.parse import spellings
+from otbn_tools.assembler.registers import REGISTERS
+from otbn_tools.assembler.source import STRING, Report, Statement, read_statements, split_labels
+from otbn_tools.textfile import read_text
+
+_CONTROL = re.compile(
+    r"\.(if\w*|else|elseif|endif|rept|irpc?|endr|macro|endm|exitm|purgem|(no)?altmacro)"
+)
+_OPENER = {".endm": "macro", ".endr": "rept|irp", ".endif": "if"}
+
+# Stand-ins, in printed text, for the characters that a string would not keep.
+_QUOTE, _BACKSLASH, _END = "\x01", "\x02", "\x03"
+_RESTORE = {ord(_QUOTE): '"', ord(_BACKSLASH): "\\"} | {c: f"\\{c:03o}" for c in range(4, 32)}
+
+# These mark the records round a statement that may be a macro call.
+_ENTER, _LEAVE = "+", "-"
+
+# Instructions only take up room here, so that a condition can measure code.
+_LI_ROOM = r"4 + 4 * (((\value) + 2048 & 0xfffff000) != 0 && ((\value) & 0xfff) != 0)"
+_ROOM = {"la": "8", "li": _LI_ROOM, "endloop": "0"}
+
+
+def _printable(text: str) -> str:
+    def protect(string: re.Match[str]) -> str:
+        escapes = re.sub(r'\\([0-7"\\]|x0)', lambda m: _BACKSLASH + m[1], string[0])
+        return escapes.replace(_BACKSLASH + "\\", 2 * _BACKSLASH).replace('"', _QUOTE)
+
+    return re.sub(STRING, protect, text)
+
+
+def _macro_name(statement: Statement) -> str:
+    return "".join(re.findall(r"[^\s,]+", statement.text.lower())[1:2])
+
+
+class _Expander:
+    def __init__(self, includes: Sequence[str], folder: Path, report: Report) -> None:
+        self._includes = includes
+        self._folder = folder
+        self._report = report
+        self._statements: list[Statement] = []
+        self._included: dict[str, str] = {}
+        self._macro_names: set[str] = set()
+        self._calls: set[Statement] = set()
+        self._texts: dict[str, gas.Text] = {}
+
+    def _include(self, statement: Statement) -> str:
+        """A directive that includes the instrumented file, or fails if it is reached."""
+        name = re.fullmatch(r'\S+?\s*"([^"\\]+)"', statement.text)
+        if not name:
+            return '.error "expected a plain file name in double quotes"'
+        folders = ["", *self._includes, os.path.dirname(statement.file)]
+        paths = (os.path.normpath(os.path.join(folder, name[1])) for folder in folders)
+        path = next(filter(os.path.isfile, paths), None)
+        if path is None:
+            searched = ", ".join(dict.fromkeys(folder or "." for folder in folders))
+            return ".error " + gas.quote(f"cannot find {name[1]} in {searched}")
+        if path not in self._included:
+            copy = self._included[path] = str(self._folder / f"{len(self._included)}.inc")
+            text = self._texts[copy] = gas.Text()
+            self._instrument(read_statements(path, read_text(path), self._report), text)
+            Path(copy).write_text(str(text), "utf-8", "surrogateescape")
+        return ".include " + gas.quote(self._included[path])
+
+    def _check_nesting(self, statements: Sequence[Statement]) -> None:
+        blocks: list[tuple[Statement, str]] = []
+        for statement in statements:
+            head = statement.head
+            if head in _OPENER:
+                expected = blocks.pop()[1] if blocks else None
+                if head != expected:
+                    problem = f"expected {expected}" if expected else "found nothing open to end"
+                    self._report.add(statement, problem)
+                    return
+            elif _CONTROL.fullmatch(head):
+                blocks += [
+                    (statement, end) for end, by in _OPENER.items() if re.match(by, head[1:])
+                ]
+        for statement, end in blocks:
+            self._report.add(statement, f"expected {end} before the end of the file")
+
+    def _instrument(self, statements: Sequence[Statement], text: gas.Text) -> None:
+        self._check_nesting(statements)
+        for statement in statements:
+            head, body = statement.head, statement.text
+            record = f"{len(self._statements)} {_printable(body)}{_END}"
+            self._statements.append(statement)
+            if head in (".macro", ".purgem"):
+                self._macro_names.add(_macro_name(statement))
+                text.add(statement, f'.print "{record}"', body)
+            elif head == ".include":
+                text.add(statement, self._include(statement))
+            elif _CONTROL.fullmatch(head):
+                text.add(statement, body)
+            elif head in (".print", ".warning", ".error"):
+                text.add(statement, f'.print "{record}"')
+            elif body.endswith(":") or (head.startswith(".") and head not in self._macro_names):
+                text.add(statement, f'.print "{record}"', body)
+            else:
+                text.add(statement, f'.print "{_ENTER}{record}"', body, f'.print "{_LEAVE}{_END}"')
+
+    def _prologue(self) -> gas.Text:
+        text = gas.Text()
+        text.add(None, *(f".set {name}, {value}" for name, value in REGISTERS.items()))
+        for name in sorted({*spellings(), "endloop"} - self._macro_names):
+            parameters = "register, value:vararg" if name == "li" else "operands:vararg"
+            text.add(None, f".macro {name} {parameters}", f".skip {_ROOM.get(name, 4)}", ".endm")
+        return text
+
+    def _read_records(self, printed: str) -> list[Statement]:
+        flat: list[Statement] = []
+        macros: set[str] = set()
+        callers: list[Statement | None] = [None]
+        for record in printed.split(_END + "\n")[:-1]:
+            if record == _LEAVE:
+                callers.pop()
+                continue
+            index, _, body = record.partition(" ")
+            source = self._statements[int(index.lstrip(_ENTER))]
+            statement = None
+            for piece in split_labels(body.translate(_RESTORE)):
+                statement = Statement(source.file, source.line, piece, callers[-1])
+                head = statement.head
+                if head == ".macro":
+                    macros.add(_macro_name(statement))
+                elif head == ".purgem":
+                    macros.discard(_macro_name(statement))
+                elif head in macros:
+                    self._calls.add(source)
+                else:
+                    flat.append(statement)
+            if index.startswith(_ENTER):
+                callers.append(statement)
+        return flat
+
+    def _is_final(self, message: gas.Message) -> bool:
+        """Whether a message is about expansion. Later passes say more about the other ones."""
+        if message.is_fatal or not message.is_error or message.origin is None:
+            return message.is_fatal
+        head = message.origin.head
+        expands = message.origin in self._calls or head == ".include" or _CONTROL.fullmatch(head)
+        return bool(expands) or "junk at end" in message.text
+
+    def run(self, statements: Sequence[Statement], args: Sequence[str]) -> list[Statement]:
+        body = gas.Text()
+        self._instrument(statements, body)
+        self._report.stop_on_errors()
+        text = self._texts[gas.STDIN] = self._prologue()
+        text.lines += body.lines
+        text.origins += body.origins
+        with open(self._folder / "printed", "w+b") as output:
+            result = gas.run_gas(text, [*args, "-o", self._folder / "expand.o"], output.fileno())
+            output.seek(0)
+            flat = self._read_records(output.read().decode("utf-8", "surrogateescape"))
+        for message in filter(self._is_final, gas.messages(result, self._texts)):
+            message.add_to(self._report)
+        self._report.stop_on_errors()
+        return flat
+
+
+def expand(
+    statements: Sequence[Statement], options: gas.Options, folder: Path, report: Report
+) -> list[Statement]:
+    """The flat program: labels, instructions and the directives that are left."""
+    return _Expander(options.includes, folder, report).run(statements, options.shared_args())

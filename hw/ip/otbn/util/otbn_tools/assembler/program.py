@@ -1,0 +1,137 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""The flat program with its instructions parsed and its names resolved."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from otbn_tools.assembler.parse import Parsed, ParseError, parse
+from otbn_tools.assembler.registers import ABI_NAMES, REGISTERS
+from otbn_tools.assembler.source import Report, Statement
+from otbn_tools.insn import Insn
+from otbn_tools.operand import GPR_KINDS, WDR_KINDS
+
+_NAME = re.compile(r"(?<![\w$.%])[A-Za-z_.$][\w$.]*")
+_LITERAL = re.compile(r"-?(0|[1-9]\d*|0x[\da-f]+|0b[01]+)", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"((?:\.(?:set|equ|equiv|eqv) ([\w$.]+) ?,|([\w$.]+) ?==?))(.*)", re.I)
+_SCRATCH_SECTION = re.compile(r"\.section \.scratch[\w.]*", re.IGNORECASE)
+
+
+@dataclass
+class Line:
+    """A label or a directive, as GNU as is to read it."""
+
+    statement: Statement
+    text: str
+
+
+@dataclass
+class Mark:
+    """A point whose address is needed: an `endloop`, or the start of an instruction."""
+
+    statement: Statement
+    section: str = ""
+    address: int = 0
+
+
+@dataclass(kw_only=True)
+class Instruction(Mark):
+    """An instruction, `li` or `la`. Evaluation turns its `expressions` into `values`."""
+
+    insn: Insn
+    values: dict[str, int] = field(default_factory=dict)
+    expressions: dict[str, str] = field(default_factory=dict)
+    linked: dict[str, str] = field(default_factory=dict)  # Addresses, which the linker fills in.
+    size: int = 4
+
+
+Item = Line | Mark
+
+
+class _Names:
+    """What the names in a unit stand for."""
+
+    def __init__(self, statements: Sequence[Statement], defsyms: Sequence[str]) -> None:
+        self.defined = {".", *(defsym.partition("=")[0] for defsym in defsyms)}
+        self.aliases: set[str] = set()
+        for statement in statements:
+            if statement.text.endswith(":"):
+                self.defined.add(statement.text[:-1])
+            elif assignment := _ASSIGNMENT.fullmatch(statement.text):
+                name = assignment[2] or assignment[3]
+                self.defined.add(name)
+                if any(n in REGISTERS or n in self.aliases for n in _NAME.findall(assignment[4])):
+                    self.aliases.add(name)
+
+    def resolve(self, text: str, kind: str = "") -> str:
+        """Replace register names by their values.
+
+        Outside a register operand, a symbol of the same name wins, and an ABI name is no register.
+        """
+
+        def replace(match: re.Match[str]) -> str:
+            name = match[0]
+            if name in REGISTERS and (kind in GPR_KINDS + WDR_KINDS or name not in self.defined):
+                return str(REGISTERS[name])
+            if name in ABI_NAMES and kind in GPR_KINDS and name not in self.aliases:
+                return str(ABI_NAMES[name])
+            return name
+
+        return _NAME.sub(replace, text)
+
+
+_EXPECTED = (
+    dict.fromkeys(GPR_KINDS, "a GPR (x0 to x31)")
+    | dict.fromkeys(WDR_KINDS, "a WDR (w0 to w31)")
+    | {"csr": "a CSR's name or number", "wsr": "a WSR's name or number"}
+)
+
+
+def _instruction(statement: Statement, parsed: Parsed, names: _Names) -> Instruction:
+    insn = parsed.insn
+    item = Instruction(statement, insn=insn)
+    operands = {operand.name: operand for operand in insn.operands}
+    for name, given in parsed.operands.items():
+        kind = operands[name].kind if name in operands else "imm"
+        if isinstance(given, int):
+            item.values[name] = given
+        elif (insn.mnemonic == "la" and name == "imm") or (
+            insn.rv32i and kind == "imm" and (operands[name].pc_rel or given.startswith("%"))
+        ):
+            item.linked[name] = given
+        elif _LITERAL.fullmatch(text := names.resolve(given, kind)):
+            item.values[name] = int(text, 0)
+        elif unknown := [word for word in _NAME.findall(text) if word not in names.defined]:
+            expected = _EXPECTED.get(kind, "a constant")
+            raise ParseError(f"expected {expected}, found {unknown[0]}, which is not defined")
+        else:
+            item.expressions[name] = text
+    return item
+
+
+def read_program(
+    statements: Sequence[Statement], defsyms: Sequence[str], report: Report
+) -> list[Item]:
+    """Parse the flat program."""
+    names = _Names(statements, defsyms)
+    items: list[Item] = []
+    for statement in statements:
+        text = statement.text
+        if assignment := _ASSIGNMENT.fullmatch(text):
+            items.append(Line(statement, assignment[1] + names.resolve(assignment[4])))
+        elif _SCRATCH_SECTION.fullmatch(text):
+            # GNU as knows the flags of the other sections by their names.
+            items.append(Line(statement, text + ', "aw"'))
+        elif text.startswith(".") or text.endswith(":"):
+            items.append(Line(statement, text))
+        elif text.lower() == "endloop":
+            items.append(Mark(statement))
+        else:
+            try:
+                items += [_instruction(statement, parsed, names) for parsed in parse(text)]
+            except ParseError as error:
+                report.add(statement, str(error))
+    report.stop_on_errors()
+    return items
