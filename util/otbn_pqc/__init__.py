@@ -1,0 +1,59 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""ML-KEM and ML-DSA on a simulated OTBN, which is no place for production keys.
+
+>>> with Otbn("sim") as otbn:
+...     private, public = otbn.generate_key(ML_DSA_65)
+...     otbn.verify(public, b"message", otbn.sign(private, b"message"))
+True
+"""
+
+from otbn_pqc.backends.interface import Cost
+from otbn_pqc.device import DETERMINISTIC, Encapsulation, Otbn
+from otbn_pqc.errors import BackendError, Error, InputError
+from otbn_pqc.keyfile import dump_key, load_private_key, load_public_key
+from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey
+from otbn_pqc.messages import PRE_HASHES, Digest, Internal, Mu
+from otbn_pqc.parameters import (
+    ML_DSA_44,
+    ML_DSA_65,
+    ML_DSA_87,
+    ML_KEM_512,
+    ML_KEM_768,
+    ML_KEM_1024,
+    PARAMETER_SETS,
+    Family,
+    ParameterSet,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "DETERMINISTIC",
+    "ML_DSA_44",
+    "ML_DSA_65",
+    "ML_DSA_87",
+    "ML_KEM_512",
+    "ML_KEM_768",
+    "ML_KEM_1024",
+    "PARAMETER_SETS",
+    "PRE_HASHES",
+    "BackendError",
+    "Cost",
+    "Digest",
+    "Encapsulation",
+    "Error",
+    "Family",
+    "InputError",
+    "Internal",
+    "KeyPair",
+    "Mu",
+    "Otbn",
+    "ParameterSet",
+    "PrivateKey",
+    "PublicKey",
+    "SideloadedKey",
+    "dump_key",
+    "load_private_key",
+    "load_public_key",
+]

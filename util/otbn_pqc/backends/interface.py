@@ -1,0 +1,112 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""What a backend is asked and what it answers: one whole operation at a time."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from otbn_pqc.abi import (
+    CHUNK_SIZE,
+    CONSTANTS,
+    Application,
+    KeySource,
+    MessageForm,
+    Operation,
+    Status,
+)
+from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
+
+
+@dataclass(frozen=True)
+class Request:
+    """An operation whose inputs have the right lengths.
+
+    `inputs` has the names of the applications' buffers: seed, ek, dk, ct and m; or seed, pk, sk,
+    sig, rnd and ctx. Without m or rnd, OTBN draws its own randomness. `parameters` is None for
+    a hash. `message` comes in pieces of any size, and can be read once.
+    """
+
+    operation: Operation
+    parameters: ParameterSet | None
+    inputs: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    key_source: KeySource = KeySource.DEFAULT
+    shares: tuple[int, int] | None = field(default=None, repr=False)
+    message: Iterable[bytes] | None = None
+    form: MessageForm = MessageForm.PURE
+    hash_id: int = 0
+    digest_size: int = 0
+
+    @property
+    def application(self) -> Application:
+        if self.parameters is None:
+            return Application.SHA3
+        return Application.MLKEM if self.parameters.family is Family.ML_KEM else Application.MLDSA
+
+    @property
+    def mode(self) -> int:
+        """The applications' mode word."""
+        k = self.parameters.k if self.parameters else 0
+        random_given = CONSTANTS["RANDOM_GIVEN"] if self.inputs.keys() & {"m", "rnd"} else 0
+        fields = k << CONSTANTS["SET_SHIFT"] | self.hash_id << CONSTANTS["HASH_SHIFT"]
+        return self.operation | self.key_source | self.form | random_given | fields
+
+    @property
+    def output_sizes(self) -> dict[str, int]:
+        """The buffers that a successful run returns."""
+        parameters = self.parameters
+        if parameters is None:
+            return {"digest": self.digest_size}
+        if self.operation is Operation.KEYGEN:
+            public, expanded = ("ek", "dk") if parameters.family is Family.ML_KEM else ("pk", "sk")
+            sizes = {public: parameters.public_size}
+            if self.key_source is not KeySource.SIDELOAD:
+                sizes[expanded] = parameters.expanded_size
+            if self.key_source is KeySource.DEFAULT:
+                sizes["seed"] = parameters.seed_size
+            return sizes
+        return {
+            Operation.ENCAPS: {"ct": parameters.output_size, "ss": SECRET_SIZE},
+            Operation.DECAPS: {"ss": SECRET_SIZE},
+            Operation.SIGN: {"sig": parameters.output_size},
+        }.get(self.operation, {})
+
+    def chunks(self) -> Iterator[tuple[bytes, bool]]:
+        """Yield the message in full chunks, each with whether another follows it.
+
+        There is at least one, and only an empty message ends in an empty one.
+        """
+        pending = b""
+        for piece in self.message or ():
+            pending += piece
+            whole = max(len(pending) - 1, 0) // CHUNK_SIZE * CHUNK_SIZE
+            for start in range(0, whole, CHUNK_SIZE):
+                yield pending[start : start + CHUNK_SIZE], True
+            pending = pending[whole:]
+        yield pending, False
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What an operation took. Only a backend with a processor knows the last two."""
+
+    otbn_cycles: int
+    ibex_cycles: int | None = None
+    stack_bytes: int | None = None
+
+
+@dataclass(frozen=True)
+class Response:
+    """With Status.OK, `outputs` holds the request's `output_sizes`; otherwise it is empty."""
+
+    status: Status
+    outputs: Mapping[str, bytes] = field(repr=False)
+    cost: Cost
+
+
+class Backend(Protocol):
+    def run(self, request: Request) -> Response:
+        """Run one operation. A fault of OTBN or of the backend raises BackendError."""
+
+    def close(self) -> None:
+        """Release whatever the backend holds."""

@@ -1,0 +1,35 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""The entry point of `otbn-pqc`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+import otbn_pqc
+from otbn_pqc.cli import acvp, mldsa, mlkem
+from otbn_pqc.cli.common import WARNING, Exit
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="otbn-pqc",
+        description="ML-KEM and ML-DSA on an OTBN with a post-quantum extension.",
+        epilog=f"{WARNING} Exit status: 1 for an invalid signature or a mismatch, 2 for an error.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {otbn_pqc.__version__}")
+    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in (mlkem, mldsa, acvp):
+        command.add_to(subcommands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except (otbn_pqc.Error, OSError) as error:
+        print(f"otbn-pqc: {error}", file=sys.stderr)
+        return Exit.ERROR
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED

@@ -1,0 +1,15 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""The package's exceptions. Each message is one line, fit to show to a user."""
+
+
+class Error(Exception):
+    """The base of every exception that this package raises on purpose."""
+
+
+class InputError(Error, ValueError):
+    """A key, a file or an argument cannot be used."""
+
+
+class BackendError(Error):
+    """The backend could not be started, or OTBN stopped with an error."""
