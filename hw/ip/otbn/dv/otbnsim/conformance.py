@@ -1,0 +1,77 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Check the assembler and the simulator against recorded runs of OpenTitan's tools.
+
+Each line of a FILE is a JSON object with a case's `name` and `source`, the `imem` and `dmem` that
+it assembles to, and the `err_bits`, `insn_cnt`, `stop_pc`, `cycles`, `regs` and `dmem_after` of
+its run. Every case runs with the extension and without it.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from otbn_tools.build import build_elf
+from otbn_tools.errors import ToolError, run_command
+from otbnsim import Machine, Program
+from otbnsim.result import Result, run_to_end
+
+_MAX_CYCLES = 1_000_000
+
+
+def _assembler_differences(case: dict[str, Any], folder: Path) -> Iterator[str]:
+    source, elf = folder / "case.s", folder / "case.elf"
+    source.write_bytes(case["source"].encode())
+    try:
+        build_elf([source], elf)
+    except ToolError as error:
+        yield f"assembler: {error}"
+        return
+    program = Program.load(elf)
+    for name, image in (("imem", program.imem), ("dmem", program.dmem)):
+        if image.hex() != case[name]:
+            yield f"assembler: {name} differs"
+
+
+def _run_differences(case: dict[str, Any], result: Result) -> Iterator[str]:
+    expected = {name: int(value, 16) for name, value in case["regs"].items()}
+    expected |= {name.upper(): case[name] for name in ("err_bits", "insn_cnt", "stop_pc")}
+    for name, value in expected.items():
+        if result.registers[name] != value:
+            yield f"{name} is {result.registers[name]:#x}, not {value:#x}"
+    if case["cycles"] not in (None, result.cycles):
+        yield f"{result.cycles} cycles, not {case['cycles']}"
+    if result.dmem.read(0, len(case["dmem_after"]) // 2).hex() != case["dmem_after"]:
+        yield "DMEM differs"
+
+
+def _differences(case: dict[str, Any], folder: Path) -> Iterator[str]:
+    yield from _assembler_differences(case, folder)
+    program = Program(bytes.fromhex(case["imem"]), bytes.fromhex(case["dmem"]))
+    for extension in (True, False):
+        result = run_to_end(Machine(program, extension), _MAX_CYCLES)
+        for difference in _run_differences(case, result):
+            yield f"extension {'on' if extension else 'off'}: {difference}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    args = parser.parse_args()
+    cases = [json.loads(line) for path in args.files for line in path.read_text().splitlines()]
+    passed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for case in cases:
+            differences = [f"{case['name']}: {text}\n" for text in _differences(case, Path(folder))]
+            sys.stdout.writelines(differences)
+            passed += not differences
+    print(f"{passed} of {len(cases)} cases passed")
+    return 0 if cases and passed == len(cases) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(main))

@@ -1,0 +1,26 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""A cycle-exact simulator of OTBN and its post-quantum extension."""
+
+from otbnsim.debug import Breakpoint, Observers, Watchpoint
+from otbnsim.errors import Fault, SimulatorError
+from otbnsim.machine import Machine, Observer, Stop
+from otbnsim.profile import Profile
+from otbnsim.program import Program
+from otbnsim.state import Stall
+from otbnsim.trace import SourceTrace
+
+__all__ = [
+    "Breakpoint",
+    "Fault",
+    "Machine",
+    "Observer",
+    "Observers",
+    "Profile",
+    "Program",
+    "SimulatorError",
+    "SourceTrace",
+    "Stall",
+    "Stop",
+    "Watchpoint",
+]

@@ -1,0 +1,154 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Run an OTBN program. An output FILE may be - for standard output."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import TextIO
+
+from otbn_tools.errors import run_command
+from otbn_tools.registers import ErrBits
+from otbnsim.coverage import lcov
+from otbnsim.debug import Observers
+from otbnsim.errors import SimulatorError
+from otbnsim.expectations import Case, read_case
+from otbnsim.machine import Machine, Observer
+from otbnsim.profile import Profile
+from otbnsim.program import Program
+from otbnsim.result import Result, run_to_end
+from otbnsim.statistics import Statistics
+from otbnsim.trace import CycleTrace, SourceTrace
+
+_OUTPUTS = ("dump_regs", "dump_dmem", "dump_stats", "profile", "flame_graph", "trace", "coverage")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"expected a positive number, not {text!r}")
+    return int(text)
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("elf")
+    add = parser.add_argument
+    add("--testcase", metavar="FILE", help="take the entry point and inputs from an Hjson file")
+    add("--dump-regs", metavar="FILE", help="write the registers at the end")
+    add("--dump-dmem", metavar="FILE", help="write DMEM at the end, five bytes a word")
+    add("--dump-stats", metavar="FILE", help="write statistics")
+    add("-v", "--verbose", action="store_true", help="print a line for each cycle")
+
+    add = parser.add_argument_group("running").add_argument
+    add("--no-extension", action="store_true", help="be a stock OTBN")
+    add("--max-cycles", type=_positive, metavar="N", help="fail if the run is longer")
+    add("--fail-on-fault", action="store_true", help="exit with 1 if the program sets ERR_BITS")
+    add("--garbage", type=_positive, metavar="SEED", help="start with random registers, not zeros")
+
+    add = parser.add_argument_group("debugging").add_argument
+    add("--profile", metavar="FILE", help="write the cycles and stalls of each function")
+    add("--annotate", metavar="FUNCTION", action="append", default=[],
+        help="add the cycles of each of its instructions to the profile")  # fmt: skip
+    add("--flame-graph", metavar="FILE", help="write folded stacks for speedscope or flamegraph.pl")
+    add("--trace", metavar="FILE", help="write each instruction with its source line and results")
+    add("--trace-routine", metavar="SYMBOL", help="trace only this routine and what it calls")
+    add("--trace-lanes", type=int, choices=(16, 32), help="show all wide values as such lanes")
+
+    args = parser.parse_args(argv)
+    args.coverage = os.environ.get("COVERAGE_OUTPUT_FILE")
+    if args.annotate and not args.profile:
+        args.profile = "-"
+    if (args.trace_routine or args.trace_lanes) and not args.trace:
+        args.trace = "-"
+    return args
+
+
+def _open_outputs(args: argparse.Namespace, files: ExitStack) -> dict[str, TextIO]:
+    """Open them before the run, so that a bad path does not waste it."""
+    paths = {name: path for name in _OUTPUTS if (path := getattr(args, name))}
+    inputs = [path for path in (args.elf, args.testcase) if path]
+    opened = {"-": sys.stdout}
+    for path in set(paths.values()) - {"-"}:
+        if os.path.exists(path) and any(os.path.samefile(path, read) for read in inputs):
+            raise SimulatorError(f"{path}: an output would overwrite this input")
+    for path in paths.values():
+        if path not in opened:
+            file = open(path, "w", errors="backslashreplace")  # noqa: SIM115
+            opened[path] = files.enter_context(file)
+    return {name: opened[path] for name, path in paths.items()}
+
+
+def _simulate(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]) -> Result:
+    program = machine.program
+    statistics = Statistics(program) if "dump_stats" in out else None
+    profile = statistics or Profile(program)
+    observers: list[Observer] = []
+    if out.keys() & {"dump_stats", "profile", "flame_graph", "coverage"}:
+        observers.append(profile)
+    if args.verbose:
+        observers.append(CycleTrace(sys.stdout))
+    if "trace" in out:
+        observers.append(SourceTrace(program, out["trace"], args.trace_routine, args.trace_lanes))
+    observer = Observers(*observers) if len(observers) > 1 else next(iter(observers), None)
+
+    result = run_to_end(machine, args.max_cycles, observer)
+
+    _write_dumps(result, out)
+    if statistics:
+        out["dump_stats"].write(statistics.report(machine))
+    if "profile" in out:
+        tables = [profile.table(), *map(profile.listing, args.annotate)]
+        print(*tables, sep="\n\n", file=out["profile"])
+    if "flame_graph" in out:
+        out["flame_graph"].writelines(profile.folded_stacks())
+    if "coverage" in out:
+        out["coverage"].writelines(lcov(profile))
+    return result
+
+
+def _write_dumps(result: Result, out: dict[str, TextIO]) -> None:
+    if "dump_regs" in out:
+        out["dump_regs"].write(result.register_dump())
+    if "dump_dmem" in out:
+        out["dump_dmem"].flush()
+        out["dump_dmem"].buffer.write(result.dmem.dump())
+
+
+def _judge(args: argparse.Namespace, program: Program, case: Case, result: Result, why: str) -> int:
+    """Say on stderr what went wrong, if anything, and choose the exit status."""
+    if not result.finished:
+        raise SimulatorError(f"{args.elf}: still running after {args.max_cycles} cycles, {why}")
+    errors, stop_pc = result.registers["ERR_BITS"], result.registers["STOP_PC"]
+    if case.entrypoint and errors == ErrBits.CALL_STACK and program.is_return(stop_pc):
+        errors = 0  # the only way for a routine that was not called to end
+    if errors:
+        print(f"{args.elf}: {why}", file=sys.stderr)
+    expected_end = program.symbols.get("_expected_end_addr", stop_pc)
+    if stop_pc != expected_end:
+        raise SimulatorError(
+            f"{args.elf}: stopped at {stop_pc:#x}, but _expected_end_addr is {expected_end:#x}"
+        )
+    return 1 if errors and args.fail_on_fault else 0
+
+
+def _run(args: argparse.Namespace) -> int:
+    program = Program.load(args.elf)
+    case = read_case(args.testcase, program) if args.testcase else Case()
+    for symbol in filter(None, (args.trace_routine, *args.annotate)):
+        program.code_address(symbol)
+    machine = Machine(program, extension=not args.no_extension)
+    machine.start(args.garbage)
+    case.prepare(machine)
+    with ExitStack() as files:
+        result = _simulate(args, machine, _open_outputs(args, files))
+    return _judge(args, program, case, result, machine.explain())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parse(argv)
+    try:
+        return run_command(lambda: _run(args))
+    except KeyboardInterrupt:
+        return 130

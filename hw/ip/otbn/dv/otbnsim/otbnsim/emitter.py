@@ -1,0 +1,198 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Collects the Python statements of one instruction.
+
+An instruction's definition (in `semantics`) runs once, when its word is first reached, and says
+here what to compute. Arguments and results of these methods are Python expressions as text. They
+can use `s` (the `State`), `host` (the `Machine`), the names below, and the instruction's own.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from otbn_tools.isa import Decoded
+from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
+from otbnsim.dmem import DMEM_BYTES, ROW_BYTES
+from otbnsim.lanes import M32
+from otbnsim.state import CALL_STACK_DEPTH
+
+# Attributes of the `State` and of the `Dmem` that expressions name directly, for speed.
+STATE_NAMES = ("x", "w", "carry", "result", "stack", "sponge")
+DMEM_NAMES = ("rows", "unwritten", "store_word")
+
+# The bits that are clear in the address of every instruction.
+_NOT_IMEM = M32 ^ IMEM_WINDOW_BYTES - 4
+
+
+class Operands:
+    """An instruction's operand values as attributes, under the table's names."""
+
+    def __init__(self, decoded: Decoded) -> None:
+        self._decoded = decoded
+        self.__dict__.update(decoded.ops)
+
+    def __getattr__(self, name: str) -> int:
+        raise AttributeError(f"{self._decoded.insn.mnemonic} has no operand {name}")
+
+    def spelling(self, name: str) -> str:
+        """The text of an enumerated operand."""
+        return self._decoded.insn.operand(name).items[self._decoded.ops[name]]
+
+
+class Check(NamedTuple):
+    """An error that is raised if `condition` holds. `cause` may format the `let` names."""
+
+    condition: str
+    bits: ErrBits
+    cause: str
+    address: str | None = None  # the DMEM address at fault
+
+
+class Emitter:
+    """The parts of an instruction, in the order in which they run.
+
+    `setup` has no effects, so that an instruction that fails one of its `checks` changes nothing.
+    `hardware_checks` are only reached by an instruction with no software error.
+    """
+
+    def __init__(self, pc: int, index: int, scope: dict[str, Any], record_writes: bool) -> None:
+        self.pc = pc
+        self.index = index  # how many instructions of the block come before
+        self.setup: list[str] = []
+        self.checks: list[Check] = []
+        self.hardware_checks: list[Check] = []
+        self.effects: list[str] = []
+        self.target: str | None = None  # where a jump or branch goes
+        self.condition: str | None = None  # when a branch is taken
+        self.halts = False
+        self._scope = scope
+        self._record_writes = record_writes
+        self._pops = False
+
+    def let(self, name: str, value: str) -> str:
+        self.setup.append(f"{name} = {value}")
+        return name
+
+    def do(self, statement: str) -> None:
+        self.effects.append(statement)
+
+    def call(self, function: Callable[..., object], *arguments: object) -> str:
+        """The expression that calls a Python function."""
+        name = f"function_{id(function):x}"
+        self._scope[name] = function
+        return f"{name}({', '.join(map(str, arguments))})"
+
+    def fault_if(self, condition: str, bits: ErrBits, cause: str, *gprs: int) -> None:
+        """Raise an error, unless its condition rests on one of `gprs` that could not be popped."""
+        if 1 in gprs:
+            condition = f"stack and ({condition})"
+        self.checks.append(Check(condition, bits, cause))
+
+    def illegal(self, cause: str) -> None:
+        """The word is illegal whatever the state, and so raises no other error."""
+        self.checks[:] = [Check("True", ErrBits.ILLEGAL_INSN, cause)]
+        self.halts = True
+        self.target = str(self.pc)
+
+    def wrote(self, *place: object) -> None:
+        """Note a write in `State.writes`, which only single steps keep."""
+        if self._record_writes:
+            self.do(f"s.writes.append(({place[0]!r}, {', '.join(map(str, place[1:]))}))")
+
+    # Registers
+
+    def pop(self) -> str:
+        """The top of the call stack, which is popped once however often it is named."""
+        if not self._pops:
+            self._pops = True
+            self.let("top", "stack[-1] if stack else 0")
+            self.fault_if("not stack", ErrBits.CALL_STACK, "the call stack is empty")
+            self.effects.insert(0, "stack.pop()")
+        return "top"
+
+    def x(self, index: int) -> str:
+        return f"({self.pop()} & {M32})" if index == 1 else f"x[{index}]" if index else "0"
+
+    def set_x(self, index: int, value: str) -> None:
+        if index == 1:
+            if not self._pops:
+                full = f"len(stack) == {CALL_STACK_DEPTH}"
+                self.fault_if(full, ErrBits.CALL_STACK, "the call stack is full")
+            self.do(f"stack.append({value})")
+        elif index:
+            self.do(f"x[{index}] = {value}")
+        if index:
+            self.wrote("x", index)
+
+    def advance(self, index: int, step: int) -> None:
+        self.set_x(index, f"{self.x(index)} + {step} & {M32}")
+
+    def w(self, index: int | str) -> str:
+        return f"w[{index}]"
+
+    def set_w(self, index: int | str, value: str) -> None:
+        self.do(f"w[{index}] = {value}")
+        self.wrote("w", index)
+
+    def set_special(self, name: str, value: str) -> None:
+        """Write `acc`, `mod`, `tw` or `sb`."""
+        self.do(f"s.{name} = {value}")
+        self.wrote(name)
+
+    def set_flags(self, group: int, result: str | None = None, carry: str | None = None) -> None:
+        if carry is not None:
+            self.do(f"carry[{group}] = {carry}")
+        if result is not None:
+            self.do(f"result[{group}] = {result}")
+        self.wrote("fg", group)
+
+    # Memory. An instruction makes at most one access, at `address`.
+
+    def address(self, base: int, offset: int, alignment: int) -> None:
+        pointer = self.x(base)
+        self.let("address", f"{pointer} + {offset} & {M32}" if offset else pointer)
+        cause = "address {address:#x} is outside DMEM"
+        if alignment > 1:
+            cause += f" or not a multiple of {alignment}"
+        bad_bits = M32 ^ DMEM_BYTES - alignment
+        self.fault_if(f"address & {bad_bits}", ErrBits.BAD_DATA_ADDR, cause, base)
+
+    def _require_written(self, unwritten: str, start: str) -> None:
+        cause = "it loads a DMEM word that was never written"
+        self.hardware_checks.append(Check(unwritten, ErrBits.DMEM_INTG_VIOLATION, cause, start))
+
+    def load_word(self) -> str:
+        self._require_written("unwritten[address >> 5] >> (address >> 2 & 7) & 1", "address")
+        return f"rows[address >> 5] >> (address & 31) * 8 & {M32}"
+
+    def store_word(self, value: str) -> None:
+        self.do(f"store_word(address, {value})")
+        self.wrote("dmem", "address", 4)
+
+    def load_row(self) -> str:
+        """The row that holds `address`."""
+        self._require_written("unwritten[address >> 5]", "address & -32")
+        return "rows[address >> 5]"
+
+    def store_row(self, value: str, condition: str | None = None) -> None:
+        first = len(self.effects)
+        self.do(f"rows[address >> 5] = {value}")
+        self.do("unwritten[address >> 5] = 0")
+        self.wrote("dmem", "address & -32", ROW_BYTES)
+        if condition:
+            self.effects[first:] = [f"if {condition}: {'; '.join(self.effects[first:])}"]
+
+    # Control
+
+    def jump(self, target: int | str, condition: str | None = None, *gprs: int) -> None:
+        """Go to `target`, if there is no condition or it holds. Both may rest on `gprs`."""
+        self.condition = condition and self.let("taken", condition)
+        if isinstance(target, int):
+            target &= M32
+            if not target & _NOT_IMEM:
+                self.target = str(target)
+                return
+        self.target = self.let("target", str(target))
+        bad = f"{self.condition or True} and target & {_NOT_IMEM}"
+        cause = "its target {target:#x} is outside IMEM or not a multiple of 4"
+        self.fault_if(bad, ErrBits.BAD_INSN_ADDR, cause, *gprs)

@@ -1,0 +1,263 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""One simulated OTBN with a program loaded."""
+
+import itertools
+import sys
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import Protocol
+
+from otbn_tools.isa import load_isa
+from otbn_tools.registers import ErrBits
+from otbnsim.compiler import Block, Compiler, Trap
+from otbnsim.dmem import Dmem
+from otbnsim.emitter import DMEM_NAMES, STATE_NAMES
+from otbnsim.errors import Fault, SimulatorError
+from otbnsim.keccak import ROUNDS
+from otbnsim.lanes import M32, repeat
+from otbnsim.program import Program
+from otbnsim.semantics.special import RND_FAILURE
+from otbnsim.state import State
+
+# What OpenTitan's standalone simulator adds to every run for starting and stopping.
+OVERHEAD_CYCLES = 13
+
+# The fixed environment of that simulator, on which its users' expected values depend.
+DEFAULT_KEYS = (int("deadbeef" * 12, 16), int("baadf00d" * 12, 16))
+DEFAULT_RND = (repeat(0xAAAAAAAA99999999, 64), repeat(0xCCCCCCCCBBBBBBBB, 64))
+
+# The return address of `call`. Its low 32 bits are a legal target, and its sign stops the run.
+_RETURN_TO_HOST = -1 << 32
+
+# Single steps take over this near to a cycle limit. No block takes as long.
+_LIMIT_MARGIN = 10_000
+
+
+class Stop(Enum):
+    """Why `Machine.run` came back."""
+
+    DONE = "done"  # at ecall
+    PAUSED = "paused"  # after wfi
+    FAULT = "fault"
+    LIMIT = "limit"  # at the cycle limit
+    BREAK = "break"  # an observer asked for it
+    RETURNED = "returned"  # from the routine given to `enter`
+
+
+class Observer(Protocol):
+    """Watches a run. It sees blocks of one instruction if `single_step` is set, else any."""
+
+    single_step: bool
+
+    def retired(self, machine: "Machine", block: Block) -> bool | None:
+        """Called after each block. Returning True stops the run."""
+
+
+class _Blocks(dict[int, Block]):
+    """Blocks by address, compiled when they are first wanted."""
+
+    def __init__(self, make: Callable[[int], Block]) -> None:
+        super().__init__()
+        self._make = make
+
+    def __missing__(self, pc: int) -> Block:
+        self[pc] = block = self._make(pc)
+        return block
+
+
+class Machine:
+    """DMEM and compiled code last from one run to the next.
+
+    The environment is in these attributes, which may be changed at any time:
+    `keys`, the two 384-bit sideload shares or None; `rnd`, which gives RND's 256-bit values;
+    `rnd_error`, the error bits that a read of RND raises; and `wfi_enabled`.
+    """
+
+    def __init__(self, program: Program, extension: bool = True) -> None:
+        self.program = program
+        self.keys: tuple[int, int] | None = DEFAULT_KEYS
+        self.rnd: Iterator[int] = itertools.cycle(DEFAULT_RND)
+        self.rnd_error = ErrBits(0)
+        self.wfi_enabled = True
+
+        self.dmem = Dmem()
+        self.state = state = State(ROUNDS // load_isa().keccak_rounds_per_cycle)
+        scope = {
+            "host": self,
+            "s": state,
+            **{name: getattr(state, name) for name in STATE_NAMES},
+            **{name: getattr(self.dmem, name) for name in DMEM_NAMES},
+        }
+        self._compiler = Compiler(program.words, program.loop_warps(), extension, scope)
+        self._blocks = _Blocks(lambda pc: self._compile(pc, single_step=False))
+        self._steps = _Blocks(lambda pc: self._compile(pc, single_step=True))
+        self.reload()
+        self.start()
+
+    # Memory and registers
+
+    def reload(self) -> None:
+        """Put DMEM back to the program's image, with all other words never written."""
+        self.dmem.clear()
+        self.dmem.write(0, self.program.dmem)
+
+    def write(self, where: str | int, data: bytes) -> None:
+        self.dmem.write(self.program.address(where), data)
+
+    def read(self, where: str | int, size: int) -> bytes:
+        return self.dmem.read(self.program.address(where), size)
+
+    def write_word(self, where: str | int, value: int) -> None:
+        self.write(where, (value & M32).to_bytes(4, "little"))
+
+    def read_word(self, where: str | int) -> int:
+        return int.from_bytes(self.read(where, 4), "little")
+
+    def __getitem__(self, register: str) -> int:
+        return self.state.get(register)
+
+    def __setitem__(self, register: str, value: int) -> None:
+        self.state.set(register, value)
+
+    def read_rnd(self) -> int:
+        value = next(self.rnd, None)
+        if value is None:
+            raise SimulatorError("the program reads RND more often than it was given values")
+        return value
+
+    # Results
+
+    @property
+    def cycles(self) -> int:
+        return self.state.cycle + OVERHEAD_CYCLES
+
+    @property
+    def err_bits(self) -> ErrBits:
+        return self.fault.bits if self.fault else ErrBits(0)
+
+    @property
+    def insn_cnt(self) -> int:
+        """The INSN_CNT register, which a fatal error clears."""
+        locked = ErrBits.DMEM_INTG_VIOLATION in self.err_bits
+        return 0 if locked else min(self.state.retired, M32)
+
+    def explain(self) -> str:
+        """Where the machine is, and why if it has a fault, with source lines and the callers."""
+        program, fault = self.program, self.fault
+        lines = [f"at {program.describe(self.pc)}"]
+        if program.holds(self.pc):
+            lines[0] += f": {program.disassemble(self.pc)}"
+        if fault:
+            names = " and ".join(str(bit.name) for bit in ErrBits if bit in fault.bits)
+            lines.insert(0, f"{names}: {fault.cause}")
+            if fault.address is not None:
+                word = self.dmem.first_unwritten(fault.address, 32) or fault.address
+                lines[0] += f": {program.describe_data(word)}"
+        callers = [address - 4 for address in reversed(self.state.stack)]
+        lines += [f"called from {program.describe(pc)}" for pc in callers if program.holds(pc)]
+        return "\n  ".join(lines)
+
+    # Running
+
+    def start(self, garbage_seed: int | None = None) -> None:
+        """Prepare a new run from address 0.
+
+        Registers are 0, as in OpenTitan's simulator. Given a seed they hold garbage instead, as
+        they do in hardware.
+        """
+        self.state.reset(garbage_seed)
+        self.jump(0)
+
+    def jump(self, where: str | int) -> None:
+        """Carry on from another instruction."""
+        self.pc = self.program.code_address(where)
+        self.fault: Fault | None = None
+        self._ended = False
+
+    def enter(self, routine: str | int) -> None:
+        """Prepare to run a routine on the present registers, until it returns."""
+        self.jump(routine)
+        self.state.unwind()
+        self.state.stack.append(_RETURN_TO_HOST)
+
+    def call(
+        self,
+        routine: str | int,
+        *,
+        max_cycles: int | None = None,
+        observer: Observer | None = None,
+        **registers: int,
+    ) -> int:
+        """Set registers, run a routine, and return the cycles that it took, its `ret` included."""
+        self.enter(routine)
+        for name, value in registers.items():
+            self[name] = value
+        before = self.cycles
+        stop = self.run(None if max_cycles is None else before + max_cycles, observer)
+        if stop is not Stop.RETURNED:
+            raise SimulatorError(f"{routine} did not return ({stop.value}): {self.explain()}")
+        return self.cycles - before
+
+    def step(self, observer: Observer | None = None) -> Stop | None:
+        """Run one instruction. Returns None if there is nothing to stop the next one."""
+        return self._advance(self._steps, self.state.cycle + 1, observer)
+
+    def run(self, max_cycles: int | None = None, observer: Observer | None = None) -> Stop:
+        """Run until something stops it. No instruction starts once `cycles` is `max_cycles`."""
+        limit = sys.maxsize if max_cycles is None else max_cycles - OVERHEAD_CYCLES
+        stop = None
+        if not (observer and observer.single_step):
+            stop = self._advance(self._blocks, limit - _LIMIT_MARGIN, observer)
+        return stop or self._advance(self._steps, limit, observer) or Stop.LIMIT
+
+    def _advance(self, blocks: _Blocks, limit: int, observer: Observer | None) -> Stop | None:
+        if self._ended:
+            raise SimulatorError("the run has ended: start another")
+        state, pc = self.state, self.pc
+        state.waits.clear()
+        try:
+            while state.cycle < limit:
+                block = blocks[pc]
+                pc = block.run()
+                if observer:
+                    self.pc = pc
+                    if observer.retired(self, block) and pc >= 0:
+                        return Stop.BREAK
+                if pc < 0:
+                    return self._halt(block, pc)
+        except Trap as trap:
+            return self._trap(block, trap, observer)
+        self.pc = pc
+        return None
+
+    def _halt(self, block: Block, result: int) -> Stop:
+        last = block.steps[-1]
+        if last.mnemonic == "wfi":
+            self.pc = ~result
+            return Stop.PAUSED
+        self.pc = last.pc
+        self._ended = True
+        return Stop.RETURNED if result == _RETURN_TO_HOST else Stop.DONE
+
+    def _trap(self, block: Block, trap: Trap, observer: Observer | None) -> Stop:
+        done, step = block.steps[: trap.index], block.steps[trap.index]
+        self.pc = step.pc
+        self.state.cycle += sum(each.cycles for each in done)
+        self.state.retired += len(done)
+        if observer and done:
+            observer.retired(self, Block(done, block.run))
+        self.state.cycle += 1
+        fault = self._compiler.diagnose(step, trap)
+        self.fault = fault._replace(bits=self.rnd_error) if fault.bits == RND_FAILURE else fault
+        self._ended = True
+        return Stop.FAULT
+
+    def _compile(self, pc: int, single_step: bool) -> Block:
+        if not self.program.holds(pc):
+            self.pc = pc
+            end = 4 * len(self.program.words)
+            raise SimulatorError(
+                f"execution reached IMEM address {pc:#x}, but the program ends at {end:#x}"
+            )
+        return self._compiler.compile(pc, single_step)

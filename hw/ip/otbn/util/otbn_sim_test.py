@@ -1,0 +1,14 @@
+#!/usr/bin/env python3
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Check a program's results on a simulator. See docs/simulator.md."""
+
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "dv" / "otbnsim"))
+
+from otbnsim.cli.sim_test import main
+
+if __name__ == "__main__":
+    sys.exit(main())
