@@ -34,8 +34,10 @@ module otbn_multiplier
   assign b_for_half[1] = {b_i[63:32], b_i[31:0] & {32{!dual_i}}};
 
   if (!PqcEn) begin : gen_plain
-    assign product_o = 128'(a_i[31:0]) * 128'(b_for_half[0]) +
-                       128'({a_i[63:32], 32'b0}) * 128'(b_for_half[1]);
+    always_comb begin
+      product_o = '0;
+      for (int i = 0; i < 64; i++) product_o += {64'b0, b_for_half[i/32] & {64{a_i[i]}}} << i;
+    end
 
     logic unused_lanes;
     assign unused_lanes = ^lanes_i;
@@ -59,7 +61,7 @@ module otbn_multiplier
       if (Row == 1) begin : gen_middle_row
         // This row spans both halves of `a`, but each of its outer tiles meets one half of `b`.
         localparam logic [63:0] OtherHalf = Col == 0 ? {{32{1'b1}}, 32'b0} : {32'b0, {32{1'b1}}};
-        assign mac_x = 24'(a_i[Outer+:Inner] & ~(OtherHalf[Outer+:Inner] & {Inner{dual_i}}));
+        assign mac_x = 24'({a_i[Outer+:Inner] & ~(OtherHalf[Outer+:Inner] & {Inner{dual_i}})});
         assign mac_y = 24'(b_i[Lsb[Col]+:Outer]);
       end else begin : gen_outer_row
         assign mac_x = 24'(a_i[Lsb[Row]+:Outer]);
@@ -77,18 +79,17 @@ module otbn_multiplier
       // SEC_CM: PQC.DATA_REG.SCA
       localparam int Bits = Size[Row] + Size[Col];
       assign lanes_o[lane] = product & {48{lanes_i.en}};
-      assign term[lane] = 128'(Bits'(product) & {Bits{!lanes_i.en}}) << (Lsb[Row] + Lsb[Col]);
+      assign term[lane] = 128'({Bits'(product) & {Bits{!lanes_i.en}}}) << (Lsb[Row] + Lsb[Col]);
     end
 
-    logic [63:0] centre_a_lo, centre_a_hi;
-    assign centre_a_lo = 64'({a_i[31:Outer], Outer'(0)});
-    assign centre_a_hi = 64'({a_i[Lsb[2]-1:32], 32'b0});
-
-    // Terms that do not overlap are joined without an adder.
-    assign product_o =
-        (term[0] | term[4]) + (term[1] | term[6]) + (term[3] | term[7]) + term[2] + term[5] +
-        128'(centre_a_lo) * 128'({b_for_half[0][Outer+:Inner], Outer'(0)}) +
-        128'(centre_a_hi) * 128'({b_for_half[1][Outer+:Inner], Outer'(0)});
+    // Terms that do not overlap are joined without an adder. The centre tile's rows come last.
+    always_comb begin
+      product_o = (term[0] | term[4]) + (term[1] | term[6]) + (term[3] | term[7]) +
+                  term[2] + term[5];
+      for (int i = Outer; i < Outer + Inner; i++) begin
+        product_o += 128'({b_for_half[i/32][Outer+:Inner] & {Inner{a_i[i]}}}) << (Outer + i);
+      end
+    end
   end
 
 endmodule

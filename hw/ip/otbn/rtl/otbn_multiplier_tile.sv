@@ -11,14 +11,19 @@ module otbn_multiplier_tile (
   output logic [47:0] product_o
 );
 
-  logic [47:0] x_lo, x_hi, y_lo, y_hi, x_cross, y_cross;
-  assign x_lo = 48'(x_i[11:0]);
-  assign y_lo = 48'(y_i[11:0]);
-  assign x_hi = 48'({x_i[23:12], 12'b0});
-  assign y_hi = 48'({y_i[23:12], 12'b0});
-  assign x_cross = 48'({x_i[22:12] & {11{!split_i}}, 12'b0});
-  assign y_cross = 48'({y_i[22:12] & {11{!split_i}}, 12'b0});
+  // What the bits of y's lower half, of its upper half, and bit 23 alone, multiply.
+  logic [23:0] x_for_lower, x_for_upper, x_for_top;
+  assign x_for_lower = {1'b0, x_i[22:12] & {11{!split_i}}, x_i[11:0]};
+  assign x_for_upper = {x_i[23:12], x_i[11:0] & {12{!split_i}}};
+  assign x_for_top   = {x_i[23:12], 12'b0};
 
-  assign product_o = x_lo * y_lo + x_cross * y_lo + x_lo * y_cross + x_hi * y_hi;
+  // As one sum of rows, synthesis builds one carry-save tree with one adder after it.
+  always_comb begin
+    product_o = '0;
+    for (int i = 0; i < 24; i++) begin
+      product_o += {24'b0, (i < 12 ? x_for_lower : i < 23 ? x_for_upper : x_for_top) & {24{y_i[i]}}}
+                   << i;
+    end
+  end
 
 endmodule

@@ -46,8 +46,6 @@ package otbn_pqc_pkg;
     logic              any_lane;
     // Late results, in the cycle after the instruction's last, indexed by register file bank.
     logic [1:0][255:0] late_wdata;
-    // The bytes that a packed load or store moves. Depends on `insn` alone.
-    logic [5:0]        stream_bytes;
     // bn.stp finishes a row: write `store_data` to the row that holds xa. Does not depend on `go`.
     logic              store;
     logic [255:0]      store_data;

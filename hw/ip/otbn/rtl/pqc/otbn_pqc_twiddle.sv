@@ -1,0 +1,59 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+
+// TW, the lattice lanes' third operand, and the choice of its words.
+module otbn_pqc_twiddle
+  import otbn_pqc_pkg::*;
+  import otbn_pqc_lanes_pkg::*;
+  import otbn_pqc_ctrl_pkg::*;
+(
+  input  logic          clk_i,
+
+  input  twiddle_ctrl_t ctrl_i,
+  input  logic          kem_i,
+  input  logic          commit_i,
+  input  logic          wipe_i,
+  input  pqc_row_t      wdr_i,
+  // The previous instruction loaded TW: `dmem_rdata_i` is its value already in this cycle.
+  input  logic          load_i,
+  input  pqc_row_t      dmem_rdata_i,
+  // TW is read as one hint bit in each word.
+  input  logic          use_hint_i,
+
+  output vector_t       twiddles_o,
+  output logic [7:0]    hints_o,
+  output logic          intg_err_o
+);
+
+  // SEC_CM: TW.DATA_REG.INTEGRITY
+  pqc_row_t tw_q, tw;
+  assign tw = load_i ? dmem_rdata_i : tw_q;
+
+  // SEC_CM: PQC.DATA_REG.SEC_WIPE
+  always_ff @(posedge clk_i) tw_q <= (ctrl_i.from_wdr && commit_i) || wipe_i ? wdr_i : tw;
+
+  // The core checks a row as it arrives from DMEM.
+  logic [7:0] word_err;
+  otbn_wide_intg_check u_check (
+    .data_i(tw_q),
+    .err_o (word_err)
+  );
+  assign intg_err_o = (ctrl_i.read || use_hint_i) && !load_i && word_err != '0;
+
+  // Level k settles bit k of each word's index: its own below log2_count, else that of `first`.
+  always_comb begin
+    vector_t level;
+    for (int i = 0; i < 8; i++) begin
+      // SEC_CM: PQC.DATA_REG.SCA
+      twiddles_o[i] = narrow(tw[i][27:0], ctrl_i.read && kem_i, ctrl_i.read && !kem_i);
+      hints_o[i]    = tw[i][0] && use_hint_i;
+    end
+    for (int k = 0; k < 3; k++) begin
+      level = twiddles_o;
+      for (int i = 0; i < 8; i++) begin
+        if (2'(k) >= ctrl_i.log2_count && ctrl_i.first[k] != i[k]) twiddles_o[i] = level[i^(1<<k)];
+      end
+    end
+  end
+
+endmodule
