@@ -1,0 +1,148 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The wide ALU: one shifter, two adders and one logic unit.
+//
+//   a, b --> shifter --+--> lane masks --> logic unit (with a) --------------.
+//                      +--> unpack ------------------------------------------+--> result
+//                      `--> main adder: a + shifted b, or first sum and MOD -+
+//   a, b --> first adder (modular operations only) --^-----------------------'
+//
+// Moves, selections, transposes and lane shifts are all an OR of a masked a and a masked, shifted
+// b. The first adder has no shifter before it, so no path runs through all three.
+
+module otbn_alu_bignum
+  import otbn_pkg::*;
+  import otbn_ctrl_pkg::*;
+#(
+  parameter bit PqcEn = 1'b1
+) (
+  input  alu_ctrl_t  ctrl_i,
+  input  logic [9:0] imm_i,
+  input  wide_t      a_i,
+  input  wide_t      b_i,
+  input  wide_t      mod_i,
+  input  flags_t     flags_i,
+
+  output wide_t result_o,  // zero when the ALU is not in use
+  output logic  carry_o
+);
+
+  localparam int PackedWidth = 24;
+  localparam int Halves = WLEN / 16;
+
+  // SEC_CM: DATA_REG_SW.SCA
+  // Each unit's operands are zero unless the instruction uses that unit.
+  function automatic wide_t blank(logic en, wide_t value);
+    return en ? value : '0;
+  endfunction
+
+  logic select_a, select_b;
+  assign select_a = ctrl_i.select && flags_i[ctrl_i.select_flag];
+  assign select_b = ctrl_i.select && !flags_i[ctrl_i.select_flag];
+
+  // Shifter.
+
+  logic [BaseWordsPerWLEN-1:0][PackedWidth-1:0] packed_a, packed_b;
+  wide_t unpacked, shifted;
+  logic [2*WLEN-1:0] funnel;
+
+  for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_packing
+    assign packed_a[i]        = a_i[32*i+:PackedWidth];
+    assign packed_b[i]        = b_i[32*i+:PackedWidth];
+    assign unpacked[32*i+:32] = 32'(shifted[PackedWidth*i+:PackedWidth]);
+  end
+
+  // The longest step comes first, which leaves the fewest bits for the others to move.
+  always_comb begin
+    funnel = {blank(ctrl_i.high_a, a_i) | blank(ctrl_i.high_b, b_i),
+              blank(ctrl_i.low_b || select_b, b_i)};
+    if (ctrl_i.pack) funnel |= {64'b0, packed_a, packed_b, 64'b0};
+    for (int step = 7; step >= 0; step--) begin
+      if (ctrl_i.amount[step]) funnel >>= 2 ** step;
+    end
+  end
+
+  assign shifted = funnel[WLEN-1:0];
+
+  // Adders.
+
+  wide_t modulus, first_sum, main_sum, sum;
+  logic [BaseWordsPerWLEN-1:0] first_carry, main_carry, corrects;
+  logic main_subtracts;
+
+  otbn_lane_adder #(
+    .Has16BitLanes(1'b0)
+  ) u_first_adder (
+    .a_i       (blank(ctrl_i.add_mod, a_i)),
+    .b_i       (blank(ctrl_i.add_mod, b_i)),
+    .invert_b_i(ctrl_i.add_mod && ctrl_i.subtract),
+    .carry_i   (ctrl_i.add_mod && ctrl_i.subtract),
+    .lanes_i   (ctrl_i.lanes),
+    .sum_o     (first_sum),
+    .carry_o   (first_carry)
+  );
+
+  assign modulus        = ctrl_i.lanes == LanesNone ? mod_i : {BaseWordsPerWLEN{mod_i[31:0]}};
+  assign main_subtracts = ctrl_i.subtract ^ ctrl_i.add_mod;
+
+  otbn_lane_adder #(
+    .Has16BitLanes(PqcEn)
+  ) u_main_adder (
+    .a_i       (blank(ctrl_i.add, a_i) | first_sum),
+    .b_i       (blank(ctrl_i.add, shifted) | blank(ctrl_i.add_imm, WLEN'(imm_i)) |
+                blank(ctrl_i.add_mod, modulus)),
+    .invert_b_i(main_subtracts),
+    .carry_i   (main_subtracts ^ (ctrl_i.use_carry && flags_i.c)),
+    .lanes_i   (ctrl_i.lanes),
+    .sum_o     (main_sum),
+    .carry_o   (main_carry)
+  );
+
+  // A difference is corrected if it is negative, and a sum if it is at least the modulus.
+  assign corrects = ctrl_i.subtract ? ~first_carry : first_carry | main_carry;
+  assign carry_o  = main_carry[BaseWordsPerWLEN-1] ^ ctrl_i.subtract;
+
+  for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_sum
+    logic keep_first;
+    assign keep_first =
+        ctrl_i.add_mod && !(ctrl_i.lanes == LanesNone ? corrects[BaseWordsPerWLEN-1] : corrects[i]);
+    assign sum[32*i+:32] = keep_first ? first_sum[32*i+:32] : main_sum[32*i+:32];
+  end
+
+  // Logic unit.
+
+  // The bits of a word that a lane shift keeps. A shift left by n is one right by 256 - n.
+  logic [31:0] kept;
+  logic [4:0] left_amount;
+  logic narrow;
+  assign narrow      = PqcEn && ctrl_i.lanes == Lanes16;
+  assign left_amount = -ctrl_i.amount[4:0];
+
+  always_comb begin
+    kept = ctrl_i.high_b ? '1 << left_amount : '1 >> ctrl_i.amount[4:0];
+    if (narrow) kept = {2{ctrl_i.high_b ? kept[15:0] : kept[31:16]}};
+    if (!ctrl_i.shift_lanes) kept = {32{ctrl_i.logic_b}};
+  end
+
+  wide_t logic_a, logic_b;
+
+  for (genvar i = 0; i < Halves; i++) begin : gen_logic_operands
+    logic odd_lane, from_a, from_b, sign;
+    logic [15:0] mask;
+    assign mask = kept[16*(i%2)+:16];
+    // A transpose takes from b the lanes that it shifts b towards.
+    assign odd_lane = |(ctrl_i.transpose & 4'(i));
+    assign from_b   = ctrl_i.transpose == '0 || odd_lane == ctrl_i.high_b;
+    assign from_a   = ctrl_i.logic_a || select_a || !from_b;
+    assign sign     = PqcEn && ctrl_i.arithmetic && (narrow ? b_i[16*i+15] : b_i[32*(i/2)+31]);
+
+    assign logic_a[16*i+:16] =
+        (a_i[16*i+:16] & {16{from_a}}) | ({16{sign}} & ~mask) | {16{ctrl_i.invert}};
+    assign logic_b[16*i+:16] = shifted[16*i+:16] & mask & {16{from_b}};
+  end
+
+  assign result_o = sum | blank(ctrl_i.logic_xor, logic_a ^ logic_b) |
+                    blank(ctrl_i.logic_and, logic_a & logic_b) | blank(ctrl_i.unpack, unpacked);
+
+endmodule

@@ -1,0 +1,135 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The multiply-accumulate unit and ACC. The multiplier is outside, as the extension shares it.
+//
+// A vector multiply makes two lanes at a time and writes each quarter of d as soon as it is ready,
+// so it needs no register of its own. It takes the quarter that holds b's chosen lane last, in
+// case d is b. A Montgomery multiply keeps its intermediate values in ACC, and for each quarter:
+//
+//   step 0   ACC[127:0]   = c = a * b
+//   step 1   ACC[255:128] = m = c * mu, of which the low 32 bits count
+//   step 2   d            = (c + m * q) >> 32
+
+module otbn_mac
+  import otbn_pkg::*;
+  import otbn_ctrl_pkg::*;
+#(
+  parameter bit PqcEn = 1'b1
+) (
+  input  logic clk_i,
+
+  input  mac_ctrl_t ctrl_i,
+  input  phase_t    phase_i,
+  input  logic      go_i,
+  input  logic      wipe_i,  // ACC = a
+
+  input  wide_t       a_i,
+  input  wide_t       b_i,
+  input  logic [63:0] mod_i,
+  input  wide_t       urnd_i,
+
+  output logic [63:0]  mul_a_o,
+  output logic [63:0]  mul_b_o,
+  output logic         mul_dual_o,
+  input  logic [127:0] product_i,
+
+  output wide_t      result_o,    // zero when the MAC is not in use
+  output logic [3:0] quarters_o,  // those of d to write in this cycle; all, when it is not in use
+  output logic       intg_err_o
+);
+
+  localparam int Half = WLEN / 2;
+
+  wide_intg_t acc_q, acc_d;
+  wide_t acc;
+  assign acc = strip_intg(acc_q);
+
+  logic first_step, second_step, third_step, ends_quarter;
+  logic [1:0] quarter_a, quarter_b;
+  assign first_step   = ctrl_i.multiply && phase_i.step == 2'd0;
+  assign second_step  = ctrl_i.montgomery && phase_i.step == 2'd1;
+  assign third_step   = ctrl_i.montgomery && phase_i.step == 2'd2;
+  assign ends_quarter = ctrl_i.vector && (third_step || !ctrl_i.montgomery);
+  assign quarter_a    = ctrl_i.quarter_a + phase_i.quarter;
+  assign quarter_b    = ctrl_i.vector && !ctrl_i.by_lane ? quarter_a : ctrl_i.quarter_b;
+
+  function automatic logic [63:0] extend_lanes(logic [1:0][15:0] lanes);
+    return {32'(signed'(lanes[1])), 32'(signed'(lanes[0]))};
+  endfunction
+
+  // SEC_CM: DATA_REG_SW.SCA
+  always_comb begin
+    mul_a_o = '0;
+    mul_b_o = '0;
+    for (int q = 0; q < 4; q++) begin
+      if (first_step && quarter_a == 2'(q)) mul_a_o |= a_i[64*q+:64];
+      if (first_step && quarter_b == 2'(q)) mul_b_o |= b_i[64*q+:64];
+    end
+    if (ctrl_i.by_lane) mul_b_o = {2{ctrl_i.odd_lane ? mul_b_o[63:32] : mul_b_o[31:0]}};
+    if (PqcEn && ctrl_i.signed_16) begin
+      mul_a_o = extend_lanes({mul_a_o[47:32], mul_a_o[15:0]});
+      mul_b_o = extend_lanes({mul_b_o[47:32], mul_b_o[15:0]});
+    end
+    if (second_step) begin
+      mul_a_o |= {acc[64+:32], acc[0+:32]};
+      mul_b_o |= {2{mod_i[63:32]}};
+    end
+    if (third_step) begin
+      mul_a_o |= {acc[Half+64+:32], acc[Half+:32]};
+      mul_b_o |= {2{mod_i[31:0]}};
+    end
+  end
+
+  assign mul_dual_o = ctrl_i.vector;
+
+  // One extra bit above the first quarter passes the carry on, or stops it between two lanes.
+  wide_t augend, addend, total;
+  logic [1:0] shift;
+  logic unused_link;
+  assign shift  = second_step ? 2'd2 : ctrl_i.shift;
+  assign augend = ctrl_i.add_acc || second_step || third_step ? acc : '0;
+  assign addend = WLEN'(product_i) << {shift, 6'b0};
+  assign {total[WLEN-1:64], unused_link, total[63:0]} =
+      {augend[WLEN-1:64], !ctrl_i.vector, augend[63:0]} + {addend[WLEN-1:64], 1'b0, addend[63:0]};
+
+  logic [63:0] lanes;
+  assign lanes = ctrl_i.montgomery ? {total[96+:32], total[32+:32]} : {total[64+:32], total[0+:32]};
+
+  always_comb begin
+    result_o = '0;
+    if (ctrl_i.out_full) result_o |= total;
+    if (ctrl_i.out_low) result_o[Half-1:0] |= total[Half-1:0];
+    if (ctrl_i.out_high) result_o[WLEN-1:Half] |= total[Half-1:0];
+    if (ends_quarter) result_o |= {4{lanes}};
+  end
+
+  assign quarters_o = ctrl_i.vector ? 4'(ends_quarter) << quarter_a :
+                      ctrl_i.out_low ? 4'b0011 : ctrl_i.out_high ? 4'b1100 : 4'b1111;
+
+  wide_t acc_next;
+  always_comb begin
+    if (ctrl_i.load_acc || wipe_i) acc_next = a_i;
+    else if (ends_quarter) acc_next = urnd_i;
+    else if (ctrl_i.out_low || ctrl_i.out_high) acc_next = total >> Half;
+    else acc_next = total;
+  end
+
+  otbn_wide_intg_enc u_acc_enc (
+    .data_i(acc_next),
+    .data_o(acc_d)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if ((ctrl_i.write_acc && go_i) || wipe_i) acc_q <= acc_d;
+  end
+
+  logic [BaseWordsPerWLEN-1:0] bad_words;
+  otbn_wide_intg_check u_acc_check (
+    .data_i(acc_q),
+    .err_o (bad_words)
+  );
+
+  assign intg_err_o = |bad_words;
+
+endmodule

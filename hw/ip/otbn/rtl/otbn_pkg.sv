@@ -1,0 +1,56 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// Sizes and basic types of the core, and its check bits.
+
+package otbn_pkg;
+
+  parameter int WLEN = 256;  // a wide register
+  parameter int BaseIntgWidth = 39;  // a 32-bit word with its check bits on top
+  parameter int BaseWordsPerWLEN = WLEN / 32;
+  parameter int ExtWLEN = BaseWordsPerWLEN * BaseIntgWidth;
+
+  parameter int ImemSizeByte = otbn_reg_pkg::OTBN_IMEM_SIZE;
+  parameter int DmemSizeByte = otbn_reg_pkg::OTBN_DMEM_SIZE + otbn_reg_pkg::ScratchBytes;
+  parameter int ImemIndexWidth = $clog2(ImemSizeByte / 4);
+  parameter int DmemIndexWidth = $clog2(DmemSizeByte / (WLEN / 8));
+
+  parameter int NumGpr = 32;
+  parameter int NumWdr = 32;
+  parameter int StackDepth = 8;  // of the call stack and of the loop stack
+  parameter int SideloadKeyWidth = 384;
+
+  typedef logic [WLEN-1:0] wide_t;
+  typedef logic [BaseIntgWidth-1:0] word_intg_t;
+  typedef logic [BaseWordsPerWLEN-1:0][BaseIntgWidth-1:0] wide_intg_t;
+  typedef logic [ImemIndexWidth-1:0] pc_t;  // counts words, not bytes
+  typedef logic [4:0] reg_addr_t;
+
+  typedef struct packed {
+    logic z;
+    logic l;
+    logic m;
+    logic c;
+  } flags_t;
+
+  // The bank of the wide register file that holds a register.
+  function automatic logic wdr_bank(reg_addr_t addr);
+    return ^addr;
+  endfunction
+
+  function automatic word_intg_t add_intg(logic [31:0] data);
+    return prim_secded_pkg::prim_secded_inv_39_32_enc(data);
+  endfunction
+
+  function automatic logic intg_ok(word_intg_t word);
+    return word == add_intg(word[31:0]);
+  endfunction
+
+  // A wide value without its check bits.
+  function automatic wide_t strip_intg(wide_intg_t value);
+    wide_t data;
+    for (int i = 0; i < BaseWordsPerWLEN; i++) data[32*i+:32] = value[i][31:0];
+    return data;
+  endfunction
+
+endpackage

@@ -1,0 +1,103 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The general-purpose registers: x0 is zero, x1 is the call stack, and x2 to x31 are flops.
+
+module otbn_rf_base
+  import otbn_pkg::*;
+  import otbn_ctrl_pkg::*;
+(
+  input  logic clk_i,
+  input  logic rst_ni,
+
+  // Ports a and b. One that is not enabled reads zero.
+  input  reg_ref_t   [1:0] read_i,
+  output word_intg_t [1:0] rdata_o,
+  output logic       [1:0] missing_o,  // the port reads x1, and the stack is empty
+
+  input  reg_ref_t   write_i,
+  input  word_intg_t wdata_i,
+  input  logic       commit_i,  // the write, and the pop of a read of x1, take effect
+
+  input  logic      wipe_i,  // write wdata_i to a register and to an entry of the stack
+  input  reg_addr_t wipe_addr_i,
+
+  output logic call_stack_err_o,
+  output logic intg_err_o,
+  output logic state_err_o
+);
+
+  localparam reg_addr_t StackReg = 5'd1;
+  localparam int FirstPlainReg = 2;
+
+  // SEC_CM: RF_BASE.DATA_REG_SW.INTEGRITY
+  // SEC_CM: CALL_STACK.ADDR.INTEGRITY
+  word_intg_t regs_q[FirstPlainReg:NumGpr-1];
+  word_intg_t stack_top;
+  logic [1:0] reads_stack, bad_intg;
+  logic push, pop, stack_empty, stack_full, stack_err;
+
+  for (genvar port = 0; port < 2; port++) begin : gen_read
+    assign reads_stack[port] = read_i[port] == use_reg(StackReg);
+    assign missing_o[port]   = reads_stack[port] && stack_empty;
+
+    always_comb begin
+      rdata_o[port] = '0;
+      if (!read_i[port].en || read_i[port].addr == '0) rdata_o[port] |= add_intg('0);
+      if (reads_stack[port]) rdata_o[port] |= stack_top;
+      for (int i = FirstPlainReg; i < NumGpr; i++) begin
+        if (read_i[port] == use_reg(reg_addr_t'(i))) rdata_o[port] |= regs_q[i];
+      end
+    end
+
+    assign bad_intg[port] = !missing_o[port] && !intg_ok(rdata_o[port]);
+  end
+
+  assign pop              = |reads_stack;
+  assign push             = write_i == use_reg(StackReg);
+  assign call_stack_err_o = pop ? stack_empty : push && stack_full;
+
+  otbn_stack #(
+    .Width(BaseIntgWidth),
+    .Depth(StackDepth)
+  ) u_call_stack (
+    .clk_i,
+    .rst_ni,
+    .push_i      (push && commit_i),
+    .pop_i       (pop && commit_i),
+    .data_i      (wdata_i),
+    .top_o       (stack_top),
+    .empty_o     (stack_empty),
+    .full_o      (stack_full),
+    .wipe_i,
+    .wipe_index_i(wipe_addr_i[$clog2(StackDepth)-1:0]),
+    .err_o       (stack_err)
+  );
+
+  // SEC_CM: RF_BASE.DATA_REG_SW.GLITCH_DETECT
+  logic [NumGpr-1:0] write_select;
+  logic select_err;
+  otbn_write_select #(
+    .AddrWidth($bits(reg_addr_t))
+  ) u_write_select (
+    .clk_i,
+    .rst_ni,
+    .en_i    (wipe_i || (write_i.en && commit_i)),
+    .addr_i  (wipe_i ? wipe_addr_i : write_i.addr),
+    .select_o(write_select),
+    .err_o   (select_err)
+  );
+
+  logic unused_write_select;
+  assign unused_write_select = ^write_select[FirstPlainReg-1:0];
+
+  always_ff @(posedge clk_i) begin
+    for (int i = FirstPlainReg; i < NumGpr; i++) begin
+      if (write_select[i]) regs_q[i] <= wdata_i;
+    end
+  end
+
+  assign intg_err_o  = |bad_intg;
+  assign state_err_o = stack_err || select_err;
+
+endmodule

@@ -1,0 +1,97 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The wide registers: two read ports, and two banks with a write port each.
+//
+// A read port is told its register a cycle ahead. Its select lines then come straight from flops,
+// so the bits of no other register ever reach it, even in a glitch.
+
+module otbn_rf_bignum
+  import otbn_pkg::*;
+  import otbn_ctrl_pkg::*;
+(
+  input  logic clk_i,
+  input  logic rst_ni,
+
+  // Ports a and b. One that is not enabled reads all zeros, check bits included.
+  input  reg_ref_t   [1:0] read_next_i,
+  input  reg_ref_t   [1:0] read_i,  // what read_next_i was, from a source of its own
+  output wide_intg_t [1:0] rdata_o,
+
+  input  wdr_write_t [1:0] write_i,
+  input  wide_intg_t [1:0] wdata_i,
+
+  output logic intg_err_o,
+  output logic state_err_o
+);
+
+  localparam int BankSize = NumWdr / 2;
+
+  // SEC_CM: RF_BIGNUM.DATA_REG_SW.INTEGRITY
+  wide_intg_t regs_q[NumWdr];
+  logic [1:0] read_intg_err, read_select_err, write_select_err;
+
+  for (genvar port = 0; port < 2; port++) begin : gen_read
+    logic [NumWdr-1:0] select_q;
+    logic [BaseWordsPerWLEN-1:0] bad_words;
+    wide_intg_t rdata;
+
+    always_ff @(posedge clk_i or negedge rst_ni) begin
+      if (!rst_ni) select_q <= '0;
+      else select_q <= NumWdr'(read_next_i[port].en) << read_next_i[port].addr;
+    end
+
+    // SEC_CM: DATA_REG_SW.SCA
+    always_comb begin
+      rdata = '0;
+      for (int i = 0; i < NumWdr; i++) begin
+        if (select_q[i]) rdata |= regs_q[i];
+      end
+    end
+
+    otbn_wide_intg_check u_check (
+      .data_i(rdata),
+      .err_o (bad_words)
+    );
+
+    assign rdata_o[port]         = rdata;
+    assign read_intg_err[port]   = read_i[port].en && |bad_words;
+    assign read_select_err[port] = select_q != NumWdr'(read_i[port].en) << read_i[port].addr;
+  end
+
+  // Within a bank, the upper four bits of a register's number identify it.
+  logic [1:0][BankSize-1:0] write_select;
+
+  for (genvar bank = 0; bank < 2; bank++) begin : gen_write
+    logic unused_addr;
+    assign unused_addr = write_i[bank].addr[0];
+
+    // SEC_CM: RF_BIGNUM.DATA_REG_SW.GLITCH_DETECT
+    otbn_write_select #(
+      .AddrWidth($clog2(BankSize))
+    ) u_select (
+      .clk_i,
+      .rst_ni,
+      .en_i    (|write_i[bank].quarters),
+      .addr_i  (write_i[bank].addr[4:1]),
+      .select_o(write_select[bank]),
+      .err_o   (write_select_err[bank])
+    );
+  end
+
+  for (genvar i = 0; i < NumWdr; i++) begin : gen_regs
+    localparam bit Bank = wdr_bank(reg_addr_t'(i));
+
+    always_ff @(posedge clk_i) begin
+      if (write_select[Bank][i/2]) begin
+        for (int q = 0; q < 4; q++) begin
+          if (write_i[Bank].quarters[q]) regs_q[i][2*q+:2] <= wdata_i[Bank][2*q+:2];
+        end
+      end
+    end
+  end
+
+  assign intg_err_o  = |read_intg_err;
+  assign state_err_o = |{read_select_err, write_select_err};
+
+endmodule
