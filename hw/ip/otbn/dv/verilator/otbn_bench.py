@@ -1,0 +1,149 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Runs a program on the RTL of the core, in the simulator's fixed environment.
+
+The Verilator models are looked for beside this file, where Bazel puts them, or in the folder that
+the environment variable OTBN_BENCH_MODELS names.
+"""
+
+import ctypes
+import os
+import struct
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from otbn_tools.registers import IMEM_WINDOW_BYTES
+from otbnsim.dmem import Dmem
+from otbnsim.errors import SimulatorError
+from otbnsim.machine import OVERHEAD_CYCLES
+from otbnsim.result import Result
+
+_EVENT = struct.Struct("<III32s")
+_NO_LIMIT = 2**64 - 1
+
+
+class Retired(NamedTuple):
+    """One instruction. `cycle` is that in which it ends, counted from 1.
+
+    `writes` has the keys x1.., w0.., `dmem[0x..]` for each stored word, and `flags` if they change.
+    """
+
+    cycle: int
+    pc: int
+    word: int
+    writes: dict[str, int]
+
+
+@dataclass(frozen=True)
+class RtlResult(Result):
+    trace: list[Retired]
+
+
+class _Outcome(IntEnum):
+    DONE = 0
+    CYCLE_LIMIT = 1
+    HUNG = 2
+
+
+class _Event(IntEnum):
+    RETIRE = 0
+    GPR = 1
+    WDR = 2
+    FLAGS = 3
+    STORE = 4
+
+
+_PLACES = {
+    _Event.GPR: "x{}",
+    _Event.WDR: "w{}",
+    _Event.FLAGS: "flags",
+    _Event.STORE: "dmem[{:#x}]",
+}
+
+
+class _Job(ctypes.Structure):
+    _fields_ = (
+        ("imem", ctypes.c_char_p),
+        ("imem_words", ctypes.c_uint64),
+        ("dmem_dump", ctypes.c_void_p),
+        ("max_cycles", ctypes.c_uint64),
+        ("waveform", ctypes.c_char_p),
+        ("tracing", ctypes.c_uint64),
+        ("cycles", ctypes.c_uint64),
+        ("events", ctypes.c_void_p),
+        ("event_count", ctypes.c_uint64),
+        ("err_bits", ctypes.c_uint32),
+        ("insn_cnt", ctypes.c_uint32),
+        ("stop_pc", ctypes.c_uint32),
+        ("gprs", ctypes.c_uint32 * 32),
+        ("wdrs", ctypes.c_uint8 * 32 * 32),
+    )
+
+
+@cache
+def _model(name: str) -> ctypes.CDLL:
+    path = Path(os.environ.get("OTBN_BENCH_MODELS", Path(__file__).parent)) / f"{name}.so"
+    if not path.exists():
+        raise SimulatorError(f"{path} is missing: it is //hw/ip/otbn/dv/verilator:{name}")
+    return ctypes.CDLL(str(path.absolute()))
+
+
+def _trace(events: bytes) -> Iterator[Retired]:
+    writes: dict[int, dict[str, int]] = defaultdict(dict)
+    for kind, insn, index, raw in _EVENT.iter_unpack(events):
+        value = int.from_bytes(raw, "little")
+        if kind == _Event.RETIRE:
+            # A late write is added to this same dict afterwards.
+            yield Retired(value >> 32, index, value & 0xFFFFFFFF, writes[insn])
+        else:
+            writes[insn][_PLACES[kind].format(index)] = value
+
+
+def run(
+    imem: bytes,
+    dmem: Dmem,
+    *,
+    extension: bool = True,
+    max_cycles: int | None = None,
+    trace: bool = False,
+    waveform: Path | None = None,
+) -> RtlResult:
+    """Run to the end, resuming from each `wfi`. `dmem` is left as it is.
+
+    Cycles are counted as the simulator counts them. `waveform` names a VCD file to write.
+    """
+    if len(imem) % 4 or len(imem) > IMEM_WINDOW_BYTES:
+        raise SimulatorError(f"{len(imem)} bytes are not whole words that fit IMEM")
+    model = _model(("extended" if extension else "stock") + ("_waves" if waveform else ""))
+    if waveform:
+        waveform.touch()
+    dump = ctypes.create_string_buffer(before := dmem.dump(), len(before))
+    job = _Job(
+        imem=imem,
+        imem_words=len(imem) // 4,
+        dmem_dump=ctypes.addressof(dump),
+        max_cycles=_NO_LIMIT if max_cycles is None else max(max_cycles - OVERHEAD_CYCLES, 0),
+        waveform=os.fsencode(waveform or ""),
+        tracing=trace,
+    )
+    outcome = model.otbn_bench_run(ctypes.byref(job))
+    if outcome == _Outcome.HUNG:
+        raise SimulatorError(f"the RTL hangs at {job.stop_pc:#x}")
+
+    registers = {"ERR_BITS": job.err_bits, "INSN_CNT": job.insn_cnt, "STOP_PC": job.stop_pc}
+    registers |= {f"x{i}": value for i, value in enumerate(job.gprs)}
+    registers |= {f"w{i}": int.from_bytes(value, "little") for i, value in enumerate(job.wdrs)}
+    events = ctypes.string_at(job.events, job.event_count * _EVENT.size) if job.event_count else b""
+    return RtlResult(
+        registers,
+        Dmem.from_dump(dump.raw),
+        job.cycles + OVERHEAD_CYCLES,
+        finished=outcome == _Outcome.DONE,
+        trace=list(_trace(events)),
+    )

@@ -1,0 +1,205 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The core with plain memories, in the fixed environment of the simulator: registers start at
+// zero, the sideload key and RND have known values, and `wfi` resumes by itself.
+//
+// It runs the program once after each reset. bench.cc fills the memories and reads the results.
+
+module otbn_bench
+  import otbn_pkg::*;
+  import prim_mubi_pkg::*;
+#(
+  parameter bit PqcEn = 1'b1
+) (
+  input  logic clk_i,
+  input  logic rst_ni,
+
+  output logic        done_o,
+  output logic [63:0] cycles_o,
+  output logic [31:0] err_bits_o,
+  output logic [31:0] insn_cnt_o,
+  output logic [31:0] stop_pc_o
+);
+
+  localparam int ImemWords = ImemSizeByte / 4;
+  localparam int DmemWords = DmemSizeByte / 4;
+
+  logic [31:0] imem[ImemWords]  /*verilator public_flat_rw*/;
+  logic [31:0] dmem[DmemWords]  /*verilator public_flat_rw*/;
+  logic imem_valid[ImemWords]  /*verilator public_flat_rw*/;
+  logic dmem_valid[DmemWords]  /*verilator public_flat_rw*/;
+  logic tracing  /*verilator public_flat_rw*/;
+
+  // The registers as the program left them, before the wipe.
+  logic [31:0] final_gprs[NumGpr]  /*verilator public_flat_rd*/;
+  wide_t final_wdrs[NumWdr]  /*verilator public_flat_rd*/;
+
+  logic start, started, resume, idle, paused, wiping, done, insn_cycle, stopped;
+  logic imem_req, dmem_req, dmem_write, rnd_req, rnd_ack, urnd_req, urnd_ack;
+  pc_t imem_addr;
+  logic [DmemIndexWidth-1:0] dmem_addr;
+  logic [BaseWordsPerWLEN-1:0] dmem_wmask;
+  word_intg_t imem_rdata;
+  wide_intg_t dmem_wdata, dmem_rdata;
+  logic [3:0] rnd_words;
+  logic [31:0] rnd_data, urnd_data;
+
+  mubi4_t unused_rma_ack;
+  logic unused_locking, unused_locked;
+  wide_t unused_urnd;
+
+  otbn_core #(
+    .PqcEn(PqcEn)
+  ) u_core (
+    .clk_i, .rst_ni, .err_bits_o, .insn_cnt_o,
+    .start_i              (start),
+    .resume_i             (resume),
+    .wfi_enabled_i        (1'b1),
+    .software_errs_fatal_i(1'b0),
+    .escalate_en_i        (MuBi4False),
+    .rma_req_i            (MuBi4False),
+    .rma_ack_o            (unused_rma_ack),
+    .idle_o               (idle),
+    .paused_o             (paused),
+    .wiping_o             (wiping),
+    .done_o               (done),
+    .locking_o            (unused_locking),
+    .locked_o             (unused_locked),
+    .insn_cnt_clear_i     (1'b0),
+    .insn_cycle_o         (insn_cycle),
+    .imem_req_o           (imem_req),
+    .imem_addr_o          (imem_addr),
+    .imem_rdata_i         (imem_rdata),
+    .dmem_req_o           (dmem_req),
+    .dmem_write_o         (dmem_write),
+    .dmem_addr_o          (dmem_addr),
+    .dmem_wmask_o         (dmem_wmask),
+    .dmem_wdata_o         (dmem_wdata),
+    .dmem_rdata_i         (dmem_rdata),
+    .rnd_req_o            (rnd_req),
+    .rnd_ack_i            (rnd_ack),
+    .rnd_data_i           (rnd_data),
+    .rnd_fips_i           (1'b1),
+    .urnd_req_o           (urnd_req),
+    .urnd_ack_i           (urnd_ack),
+    .urnd_data_i          (urnd_data),
+    .urnd_advance_i       (1'b0),
+    .urnd_o               (unused_urnd),
+    .sideload_key_i       ({{12{32'hbaadf00d}}, {12{32'hdeadbeef}}}),
+    .sideload_valid_i     (1'b1)
+  );
+
+  // A wipe with zeros in place of URND presets every register, the extension's too.
+  always @(posedge clk_i) begin
+    if (wiping) force u_core.urnd_o = '0;
+    else release u_core.urnd_o;
+  end
+
+  function automatic word_intg_t stored(logic [31:0] data, logic valid);
+    return add_intg(data) ^ {!valid, 38'b0};
+  endfunction
+
+  // Read data lasts for one cycle only, which is all that the core may rely on.
+  always @(posedge clk_i) begin
+    imem_rdata <= imem_req ? stored(imem[imem_addr], imem_valid[imem_addr]) : '1;
+    dmem_rdata <= '1;
+    for (int i = 0; i < BaseWordsPerWLEN; i++) begin
+      automatic logic [DmemIndexWidth+2:0] at = {dmem_addr, 3'(i)};
+      if (dmem_req && !dmem_write) dmem_rdata[i] <= stored(dmem[at], dmem_valid[at]);
+      if (dmem_req && dmem_write && dmem_wmask[i] && rst_ni) begin
+        dmem[at]       <= dmem_wdata[i][31:0];
+        dmem_valid[at] <= intg_ok(dmem_wdata[i]);
+      end
+    end
+  end
+
+  assign rnd_data = 32'h99999999 + 32'h11111111 * 32'({rnd_words[3], rnd_words[0]});
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      {start, started, resume, stopped, done_o, rnd_ack, urnd_ack} <= '0;
+      {cycles_o, stop_pc_o, rnd_words} <= '0;
+      urnd_data <= 32'h11111111;
+    end else begin
+      start    <= idle && !start && !started;
+      resume   <= paused && !resume;
+      started  <= started || start;
+      stopped  <= started && wiping;
+      done_o   <= done;
+      rnd_ack  <= rnd_req && !rnd_ack;
+      urnd_ack <= urnd_req && !urnd_ack;
+      if (rnd_ack) rnd_words <= rnd_words + 1'b1;
+      if (urnd_ack) urnd_data <= urnd_data == 32'h66666666 ? 32'h11111111 : urnd_data + 32'h11111111;
+      if (insn_cycle) cycles_o <= cycles_o + 1'b1;
+      if (insn_cycle && u_core.ctrl.valid) stop_pc_o <= 32'({u_core.insn_pc, 2'b0});
+    end
+  end
+
+  logic snapshot  /*verilator public_flat_rw*/;  // take them now, at a cycle limit
+
+  always_ff @(posedge clk_i) begin
+    if (snapshot || (started && wiping && !stopped)) begin
+      for (int i = 0; i < NumGpr; i++) final_gprs[i] <= i < 2 ? '0 : u_core.u_rf_base.regs_q[i][31:0];
+      for (int i = 0; i < NumWdr; i++) final_wdrs[i] <= strip_intg(u_core.u_rf_bignum.regs_q[i]);
+    end
+  end
+
+  // The trace. Each event names its instruction by the number of those that retired before it.
+
+  typedef enum int {
+    EventRetire,  // index: the address; value: the word, and above it the cycle count
+    EventGpr,
+    EventWdr,
+    EventFlags,
+    EventStore    // index: the address of a word
+  } event_e;
+
+  import "DPI-C" function void otbn_bench_event(int kind, int insn, int index, bit [255:0] value);
+
+  function automatic wide_t wdr_after_write(logic bank);
+    wide_intg_t row = u_core.u_rf_bignum.regs_q[u_core.wdr_write[bank].addr];
+    for (int i = 0; i < BaseWordsPerWLEN; i++) begin
+      if (u_core.wdr_write[bank].quarters[i/2]) row[i] = u_core.wdr_wdata[bank][i];
+    end
+    return strip_intg(row);
+  endfunction
+
+  int retired;
+
+  always @(posedge clk_i) begin
+    if (!started) retired <= 0;
+    else if (u_core.commit) retired <= retired + 1;
+
+    if (tracing && started && !wiping && rst_ni) begin
+      for (int bank = 0; bank < 2; bank++) begin
+        if (u_core.wdr_write[bank].quarters != '0) begin
+          automatic logic late = u_core.u_wdr_access.pending_q.bank[bank].en && !u_core.second_cycle;
+          otbn_bench_event(EventWdr, retired - int'(late), int'(u_core.wdr_write[bank].addr),
+                           wdr_after_write(1'(bank)));
+        end
+      end
+      for (int i = 0; i < BaseWordsPerWLEN; i++) begin
+        if (dmem_req && dmem_write && dmem_wmask[i]) begin
+          otbn_bench_event(EventStore, retired, int'({dmem_addr, 3'(i), 2'b0}),
+                           WLEN'(dmem_wdata[i][31:0]));
+        end
+      end
+      if (u_core.commit) begin
+        if (u_core.ctrl.base.d.en && u_core.ctrl.base.d.addr != '0) begin
+          otbn_bench_event(EventGpr, retired, int'(u_core.ctrl.base.d.addr),
+                           WLEN'(u_core.gpr_result[31:0]));
+        end
+        if (u_core.u_ispr.flags_d != u_core.u_ispr.flags_q) begin
+          otbn_bench_event(EventFlags, retired, 0, WLEN'(u_core.u_ispr.flags_d));
+        end
+        // A branch's second cycle is the bubble that follows it.
+        otbn_bench_event(
+            EventRetire, retired, int'({u_core.insn_pc, 2'b0}),
+            WLEN'({cycles_o + (otbn_ctrl_pkg::redirects(u_core.ctrl.flow) ? 64'd2 : 64'd1),
+                   u_core.insn}));
+      end
+    end
+  end
+
+endmodule
