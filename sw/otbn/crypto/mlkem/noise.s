@@ -1,0 +1,41 @@
+/* Copyright The otbn-pqc Authors. */
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Noise polynomials: SamplePolyCBD_eta(PRF_eta(seed, N)), Algorithm 8.
+
+   Starting the PRF is a step of its own, so that other work can run during its permutation. */
+
+/* Start PRF(NOISE_SEED, x_nonce). Clobbers w31. */
+.macro start_prf
+  bn.ld    w31, NOISE_SEED(x_secrets)
+  kc.init  shake256
+  kc.absorb w31, 32
+  kc.absorbx x_nonce, 1
+  kc.pad   SHAKE_PAD
+.endm
+
+.text
+
+/**
+ * F = a polynomial with eta1, from the PRF that start_prf began. Constant time.
+ *
+ * clobbered: w0 to w15, the sponge
+ */
+sample_eta1:
+  beq      x_k, x_two, 1f
+  each_vector kc.cbd F+i, 2
+  ret
+1:
+  each_vector kc.cbd F+i, 3
+  ret
+
+/**
+ * G = NTT^-1(F) + a polynomial with eta2, from the PRF that start_prf began. Constant time.
+ *
+ * clobbered: x5, w0 to w31, TW, the sponge
+ */
+inverse_ntt_with_noise:
+  jal      x1, inverse_ntt
+  each_vector kc.cbd G+i, 2
+  bn.ldt   (scale-tables)(x_tables)
+  jal      x0, add_scaled

@@ -1,0 +1,45 @@
+/* Copyright The otbn-pqc Authors. */
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The NTT and its inverse, on the polynomial in F. */
+
+.text
+
+/**
+ * F = NTT(F): Algorithm 9.
+ *
+ * Coefficients are in [0, q) before and after. Constant time.
+ *
+ * clobbered: x5, w0 to w15, TW
+ */
+ntt:
+  addi     x5, x_tables, ntt_zetas - tables
+  bn.ldt   0(x5++)
+  ntt_layers kem, F, VECTORS, x5
+  ret
+
+/**
+ * F = 128 NTT^-1(F): Algorithm 10 without its last step, which add_scaled supplies.
+ *
+ * Coefficients are in [0, q) before and after. Constant time.
+ *
+ * clobbered: x5, w0 to w15, TW
+ */
+inverse_ntt:
+  addi     x5, x_tables, intt_zetas - tables
+  bn.ldt   0(x5++)
+  intt_layers kem, F, VECTORS, x5
+  ret
+
+/**
+ * G = G + c F.
+ *
+ * Coefficients are in [0, q) before and after. Constant time.
+ *
+ * @param[in] TW: a scalar_row of c
+ *
+ * clobbered: w16 to w31
+ */
+add_scaled:
+  each_vector bn.qmac.kem G+i, F+i, tw[0]
+  ret
