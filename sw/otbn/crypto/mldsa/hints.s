@@ -1,0 +1,270 @@
+/* Copyright The otbn-pqc Authors. */
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The hints: made and packed by the signer, unpacked and used by the verifier. Their encoding is
+   omega + k bytes, which these routines handle as a list of one word for each byte. */
+
+.equ HINT_LIST_ROWS, 12   /* enough for every set's bytes and its signature's last row */
+.equ GAMMA2_44, (Q - 1) / 88
+
+.text
+
+/**
+ * Lines 25, 26 and 28 of Algorithm 7: check the norm of c t0, and write a row of hint bits for
+ * each polynomial to hint_bitmaps.
+ *
+ * h says whether HighBits(r + c t0) differs from HighBits(r). They differ by at most 1 modulo an
+ * even number, so their lowest bits tell. Only in ML-DSA-44 can c t0 reach gamma2.
+ *
+ * @param[out] x10: not 0 if the pass is rejected
+ *
+ * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, x_out, w0 to w31, TW, FG0, the sponge
+ */
+make_hints:
+  lw       x5, SET_SK_T0(x_set)
+  add      x_packed, x_key, x5
+  la       x_poly, w_vector
+  la       x_out, hint_bitmaps
+  addi     x_count, x_k, 0
+1:
+  addi     x11, x0, T0_ROWS
+  jal      x1, fetch_secret
+  jal      x1, unpack_t0
+  la       x10, scale_negate
+  jal      x1, poly_ntt_scaled
+  la       x10, challenge
+  jal      x1, poly_multiply
+  jal      x1, poly_intt
+
+  beq      x_set_44, x0, 2f
+  li       x10, GAMMA2_44
+  jal      x1, poly_norm_reaches
+  /* Public: which polynomial rejects a pass. */
+  bne      x10, x0, 3f
+2:
+  addi     x10, x_poly, 0
+  jal      x1, poly_add
+  jal      x1, poly_high_bits
+  addi     x10, x_out, 0
+  jal      x1, pack_parity
+
+  addi     x10, x_poly, 0
+  jal      x1, poly_load
+  addi     x_poly, x10, 0
+  jal      x1, poly_high_bits
+  addi     x10, x_out, 32
+  jal      x1, pack_parity
+
+  bn.ld    w0, 0(x_out)
+  bn.ld    w1, 32(x_out)
+  addi     x_count, x_count, -1
+  bn.xor   w0, w0, w1
+  bn.st    w0, 0(x_out++)
+  bne      x_count, x0, 1b
+  addi     x10, x0, 0
+3:
+  ret
+
+/* Add each field of `bits` bits to its neighbour; `mask` has the lower field of each pair. */
+.macro add_fields sum, bits, mask
+  bn.shv.8s w1, \sum >> \bits
+  bn.and   w1, w1, \mask
+  bn.and   \sum, \sum, \mask
+  bn.add   \sum, \sum, w1
+.endm
+
+/**
+ * Are there more than omega hints? Constant time: a rejected pass's hints are secret.
+ *
+ * @param[out] x10: 1 if there are, else 0
+ *
+ * clobbered: x5, x10, x11, w0 to w6, FG0
+ */
+too_many_hints:
+  .equ w_total, w2
+  .set V, w3
+  .irp mask, 0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff
+    li       x5, \mask
+    bn.broadcast V, x5
+    .set V, V + 1
+  .endr
+
+  bn.xor   w_total, w_total, w_total
+  la       x10, hint_bitmaps
+  loop     x_k
+    bn.ld    w0, 0(x10++)
+    add_fields w0, 1, w3
+    add_fields w0, 2, w4
+    add_fields w0, 4, w5
+    bn.add   w_total, w_total, w0
+  endloop
+  add_fields w_total, 8, w6
+  /* Lane 0 gets the total, and the other 16-bit lanes no more than that. */
+  .irp shift, 128, 64, 32, 16
+    bn.add   w_total, w_total, w_total >> \shift
+  .endr
+
+  lw       x10, SET_OMEGA(x_set)
+  addi     x10, x10, 1
+  addi     x11, x0, -1
+  csrrw    x0, fg0, x0
+  bn.anyv.16h w_total, x10, x11
+  csrrs    x10, fg0, x0
+  ret
+
+/**
+ * HintBitPack, Algorithm 20, and zeros to the end of the row. The hints are public by now.
+ *
+ * @param[in] x_out: the end of the signature's stream
+ *
+ * clobbered: x5 to x7, x10 to x14, x_out, x_aux, w0, FG0
+ */
+.type pack_hints, @function
+pack_hints:
+  .equ x_bits, x7
+  .equ x_first, x11   /* the coefficient that bit 0 of x_bits stands for */
+  .equ x_next, x12    /* where the next index goes */
+  .equ x_total, x13   /* where the next polynomial's count goes */
+  .equ x_list, x14
+
+  la       x_list, work
+  addi     x10, x_list, 0
+  addi     x11, x0, HINT_LIST_ROWS
+  jal      x1, erase_rows
+  addi     x_next, x_list, 0
+  lw       x5, SET_OMEGA(x_set)
+  slli     x5, x5, 2
+  add      x_total, x_list, x5
+
+  la       x10, hint_bitmaps
+  loop     x_k
+    addi     x_first, x0, 0
+    loopi    8
+      lw       x_bits, 0(x10)
+      beq      x_bits, x0, 2f
+1:
+      ctz      x5, x_bits
+      add      x5, x5, x_first
+      sw       x5, 0(x_next)
+      addi     x_next, x_next, 4
+      addi     x5, x_bits, -1
+      and      x_bits, x_bits, x5
+      bne      x_bits, x0, 1b
+2:
+      addi     x10, x10, 4
+      addi     x_first, x_first, 32
+    endloop
+    sub      x5, x_next, x_list
+    srli     x5, x5, 2
+    sw       x5, 0(x_total)
+    addi     x_total, x_total, 4
+  endloop
+
+  loopi    HINT_LIST_ROWS
+    bn.ld    w0, 0(x_list++)
+    bn.stp.8s w0, 8, x_out++
+  endloop
+  ret
+
+/**
+ * Spread a signature's hint bytes into hint_list, each times 4, for next_hints to read.
+ *
+ * @param[in]  x10: their DMEM address
+ * @param[out] x_hint: the address of the first index
+ * @param[out] x_hint_end: the address of the first count, which follows the last index
+ * @param[out] x_aux: the same
+ *
+ * clobbered: x5, x6, x10, x_hint, x_hint_end, x_aux, w0
+ */
+unpack_hints:
+  resume_stream
+  la       x_hint, hint_list
+  lw       x5, SET_OMEGA(x_set)
+  slli     x6, x5, 2
+  add      x_hint_end, x_hint, x6
+  addi     x_aux, x_hint_end, 0
+
+  add      x5, x5, x_k
+  addi     x5, x5, 7
+  srli     x5, x5, 3
+  addi     x6, x_hint, 0
+  loop     x5
+    bn.ldp.8s w0, 8, x10++
+    bn.shv.8s w0, w0 << 2
+    bn.st    w0, 0(x6++)
+  endloop
+  ret
+
+/**
+ * One turn of HintBitUnpack (Algorithm 21): write the next polynomial of h to hint_poly.
+ *
+ * Ends the run if its count is too small or too large, or its indices do not increase.
+ *
+ * @param[in,out] x_hint: the address of its first index
+ * @param[in,out]  x_aux: the address of its count
+ *
+ * clobbered: x5 to x7, x10 to x13, x_hint, x_aux, w0, FG0
+ */
+next_hints:
+  .equ x_previous, x11
+  .equ x_rising, x12   /* negative while each index has been above the one before */
+
+  la       x10, hint_poly
+  addi     x11, x0, POLY_ROWS
+  jal      x1, erase_rows
+
+  lw       x5, 0(x_aux)
+  addi     x_aux, x_aux, 4
+  la       x6, hint_list
+  add      x5, x5, x6
+  bltu     x_hint_end, x5, bad_signature
+  bltu     x5, x_hint, bad_signature
+  beq      x5, x_hint, 1f
+
+  sub      x5, x5, x_hint
+  srli     x5, x5, 2
+  addi     x_previous, x0, 0
+  addi     x_rising, x0, -1
+  addi     x13, x0, 1
+  loop     x5
+    lw       x6, 0(x_hint)
+    addi     x_hint, x_hint, 4
+    add      x6, x6, x10
+    sw       x13, -POLY_BYTES(x6)
+    sub      x7, x_previous, x6
+    and      x_rising, x_rising, x7
+    addi     x_previous, x6, 0
+  endloop
+  srli     x_rising, x_rising, 31
+  beq      x_rising, x0, bad_signature
+1:
+  ret
+
+/**
+ * The end of HintBitUnpack: end the run unless the indices that no count covers are 0.
+ *
+ * clobbered: x5, x_hint
+ */
+check_hint_padding:
+  beq      x_hint, x_hint_end, 2f
+1:
+  lw       x5, 0(x_hint)
+  addi     x_hint, x_hint, 4
+  bne      x5, x0, bad_signature
+  bne      x_hint, x_hint_end, 1b
+2:
+  ret
+
+/**
+ * P = UseHint(hint_poly, P), Algorithm 40.
+ *
+ * clobbered: x10, w0 to w31, TW
+ */
+use_hints:
+  la       x10, hint_poly
+  bne      x_set_44, x0, 1f
+  each_pair bn.usehint w0+V, w0+V, 16
+  ret
+1:
+  each_pair bn.usehint w0+V, w0+V, 44
+  ret

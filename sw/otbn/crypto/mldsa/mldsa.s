@@ -1,0 +1,148 @@
+/* Copyright The otbn-pqc Authors. */
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The ML-DSA application (FIPS 204): every operation on every parameter set, chosen by the mode
+   word. docs/mldsa.md describes its interface. Algorithm and line numbers are the standard's. */
+
+.include "abi.inc"
+.include "common/ntt.inc"
+.include "common/memory.s"
+.include "common/sponge.s"
+.include "common/message.s"
+.include "common/sideload.s"
+.include "mldsa/params.s"
+.include "mldsa/memory_map.s"
+.include "mldsa/poly.s"
+.include "mldsa/packing.s"
+.include "mldsa/sampling.s"
+.include "mldsa/matrix.s"
+.include "mldsa/keygen.s"
+.include "mldsa/seal.s"
+.include "mldsa/sign.s"
+.include "mldsa/hints.s"
+.include "mldsa/verify.s"
+.include "mldsa/mu.s"
+
+.equ MESSAGE_FLAGS, MSG_MASK | (0xff << HASH_SHIFT)
+
+/* If x6 is `op`, run `target`; but the mode word may have no flags other than these. */
+.macro operation op, target, flags
+  addi     x5, x0, \op
+  bne      x6, x5, 1f
+  li       x5, ~(OP_MASK | SET_MASK | \flags)
+  and      x5, x_mode, x5
+  beq      x5, x0, \target
+1:
+.endm
+
+.section .text.start
+  jal      x0, main
+
+.text
+
+/**
+ * Read the mode word and run its operation, which ends at `finish` or `report`.
+ */
+.type main, @function
+main:
+  la       x5, mode
+  lw       x_mode, 0(x5)
+  li       x5, KEY_MASK
+  and      x6, x_mode, x5
+  beq      x6, x5, bad_mode
+  /* Only a pre-hashed message names a hash function. */
+  srli     x5, x_mode, HASH_SHIFT
+  beq      x5, x0, 1f
+  li       x5, MSG_MASK
+  and      x6, x_mode, x5
+  li       x5, MSG_PREHASH
+  bne      x6, x5, bad_mode
+1:
+  srli     x_k, x_mode, SET_SHIFT
+  andi     x_k, x_k, SET_MASK>>SET_SHIFT
+  jal      x1, select_set
+  beq      x_set, x0, bad_mode
+
+  andi     x6, x_mode, OP_MASK
+  operation OP_VERIFY, verify, MESSAGE_FLAGS
+  operation OP_KEYGEN, keygen, KEY_MASK
+  operation OP_SIGN, sign, KEY_MASK|RANDOM_GIVEN|MESSAGE_FLAGS
+  operation OP_CHECK_PRIVATE, check_private, 0
+
+bad_mode:
+  /* Whatever the host meant, its secrets go: erase as for the largest set. */
+  addi     x_k, x0, MAX_K
+  jal      x1, select_set
+  addi     x10, x0, STATUS_BAD_MODE
+  /* Falls through. */
+
+/**
+ * Erase the secret inputs and all the scratch that the parameter set uses, and end the run.
+ *
+ * @param[in] x10: the status
+ */
+.type finish, @function
+finish:
+  addi     x_ok, x10, 0
+  la       x10, seed
+  lw       x11, SET_SK_ROWS(x_set)
+  addi     x11, x11, 2
+  jal      x1, erase_rows
+  la       x10, w_vector
+  slli     x11, x_k, 5
+  jal      x1, erase_rows
+  jal      x1, erase_vector_and_work
+  addi     x10, x_ok, 0
+  /* Falls through. */
+
+/**
+ * End the run.
+ *
+ * @param[in] x10: the status
+ */
+report:
+  la       x5, status
+  sw       x10, 0(x5)
+  ecall
+
+/**
+ * Set the registers that describe a parameter set.
+ *
+ * @param[in]  x_k: the standard's k
+ * @param[out] x_set: the set's record, or 0 if there is none
+ *
+ * clobbered: x5, x_set, x_l, x_set_44, x_eta_4
+ */
+select_set:
+  la       x_set, parameter_sets
+  addi     x_set_44, x0, 1
+  addi     x_eta_4, x0, 0
+  addi     x5, x0, 4
+  beq      x_k, x5, 1f
+  addi     x_set, x_set, SET_BYTES
+  addi     x_set_44, x0, 0
+  addi     x_eta_4, x0, 1
+  addi     x5, x0, 6
+  beq      x_k, x5, 1f
+  addi     x_set, x_set, SET_BYTES
+  addi     x_eta_4, x0, 0
+  addi     x5, x0, 8
+  beq      x_k, x5, 1f
+  addi     x_set, x0, 0
+  ret
+1:
+  lw       x_l, SET_L(x_set)
+  ret
+
+/**
+ * Erase the l polynomials of vector_hat, and `work`.
+ *
+ * clobbered: x10, x11, w0, FG0
+ */
+erase_vector_and_work:
+  la       x10, vector_hat
+  slli     x11, x_l, 5
+  jal      x1, erase_rows
+  la       x10, work
+  addi     x11, x0, POLY_ROWS
+  jal      x0, erase_rows

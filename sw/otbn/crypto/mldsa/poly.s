@@ -1,0 +1,150 @@
+/* Copyright The otbn-pqc Authors. */
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Arithmetic on the polynomial P in w0 to w31. A second operand comes from DMEM through TW.
+   Coefficients are in [0, q) before and after, and every routine takes constant time. */
+
+/* Repeat an instruction for each vector of P, whose number is V. */
+.macro each_vector insn:vararg
+  .set V, 0
+  .rept POLY_ROWS
+    \insn
+    .set V, V + 1
+  .endr
+.endm
+
+/* The same, with the matching vector of the polynomial at x10 in TW; x10 is left just past it. */
+.macro each_pair insn:vararg
+  bn.ldt   0(x10++)
+  .set V, 0
+  .rept POLY_ROWS - 1
+    \insn, x10++
+    .set V, V + 1
+  .endr
+  \insn
+.endm
+
+.text
+
+/**
+ * P = a polynomial in DMEM.
+ *
+ * @param[in,out] x10: its address; left just past it
+ *
+ * clobbered: x10, w0 to w31
+ */
+poly_load:
+  each_vector bn.ld w0+V, 0(x10++)
+  ret
+
+/**
+ * P = a polynomial in DMEM, with a constant added to each coefficient.
+ *
+ * @param[in,out] x10: its address; left just past it
+ * @param[in]     x11: the constant
+ *
+ * clobbered: x10, w0 to w31, TW
+ */
+poly_load_plus:
+  bn.broadcast w31, x11
+  each_pair bn.qaddt.dsa w0+V, w31, tw
+  ret
+
+/**
+ * Store P.
+ *
+ * @param[in,out] x10: DMEM address; left just past the polynomial
+ *
+ * clobbered: x10
+ */
+poly_store:
+  each_vector bn.st w0+V, 0(x10++)
+  ret
+
+/**
+ * P = P + f, P - f, or P * f coefficient by coefficient (Algorithms 44 and 45).
+ *
+ * @param[in,out] x10: DMEM address of f; left just past it
+ *
+ * clobbered: x10, w0 to w31, TW
+ */
+poly_add:
+  each_pair bn.qaddt.dsa w0+V, w0+V, tw
+  ret
+
+poly_subtract:
+  each_pair bn.qsubt.dsa w0+V, w0+V, tw
+  ret
+
+poly_multiply:
+  each_pair bn.qmult.dsa w0+V, w0+V, tw
+  ret
+
+/**
+ * P = NTT(factor * P).
+ *
+ * The first layer's twiddle carries the factor to the upper half, so only the lower needs a pass.
+ *
+ * @param[in] x10: DMEM address of the factor's scaled_zetas
+ *
+ * clobbered: x5, w0 to w31, TW
+ */
+poly_ntt_scaled:
+  bn.ldt   0(x10)
+  .irp v, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    bn.qmult.dsa w\v, w\v, tw[0]
+  .endr
+  jal      x0, .Lntt_layers
+
+/**
+ * P = NTT(P), Algorithm 41.
+ *
+ * clobbered: x5, x10, w0 to w31, TW
+ */
+poly_ntt:
+  addi     x10, x0, %lo(ntt_zetas)
+  bn.ldt   0(x10)
+.Lntt_layers:
+  addi     x5, x0, %lo(ntt_zetas+32)
+  ntt_layers dsa, w0, POLY_ROWS, x5
+  ret
+
+/**
+ * P = 256 * NTT^-1(P), Algorithm 42 without its last step.
+ *
+ * clobbered: x5, w0 to w31, TW
+ */
+poly_intt:
+  addi     x5, x0, %lo(intt_zetas)
+  bn.ldt   0(x5++)
+  intt_layers dsa, w0, POLY_ROWS, x5
+  ret
+
+/**
+ * Is the infinity norm of P at least a bound?
+ *
+ * @param[in]  x10: the bound, from 1 to (q - 1) / 2
+ * @param[out] x10: 1 if it is, else 0
+ *
+ * clobbered: x10, x11, FG0
+ */
+poly_norm_reaches:
+  li       x11, Q+1
+  sub      x11, x11, x10
+  /* Falls through. */
+
+/**
+ * Does a coefficient of P lie in [low, high)?
+ *
+ * @param[in]  x10: low
+ * @param[in]  x11: high
+ * @param[out] x10: 1 if one does, else 0
+ *
+ * clobbered: x10, FG0
+ */
+.type poly_any_between, @function
+poly_any_between:
+  csrrw    x0, fg0, x0
+  each_vector bn.anyv.8s w0+V, x10, x11
+  csrrs    x10, fg0, x0
+  ret
