@@ -29,7 +29,7 @@
 .macro operation op, target, flags
   addi     x5, x0, \op
   bne      x6, x5, 1f
-  li       x5, ~(OP_MASK | SET_MASK | \flags)
+  li       x5, 0xffffffff ^ (OP_MASK | SET_MASK | \flags)
   and      x5, x_mode, x5
   beq      x5, x0, \target
 1:
