@@ -3,12 +3,15 @@
 
 """Have GNU as work out each operand's value and each instruction's address.
 
-A trial assembly defines a symbol for each of them, and its symbol listing gives the values.
+A trial assembly defines a symbol for each of them, and its symbol table gives the values.
 """
 
 import re
+import struct
 from collections.abc import Sequence
 from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
 
 from otbn_tools.assembler import gas
 from otbn_tools.assembler.lower import li_parts, objdump_target
@@ -16,7 +19,9 @@ from otbn_tools.assembler.program import Instruction, Item, Line
 from otbn_tools.assembler.source import Report
 
 _PROBE = "otbn$probe$"
-_LISTED = re.compile(rf"(\S+):([0-9a-f]+) {re.escape(_PROBE)}(\S+)$", re.MULTILINE)
+# Defined last. Adding it keeps GNU as from taking a value before all addresses are final.
+_ZERO = _PROBE + "zero"
+_ABSOLUTE = 0xFFF1
 _MAX_PASSES = 8
 
 
@@ -38,13 +43,27 @@ def _trial_text(items: Sequence[Item]) -> gas.Text:
             continue
         text.add(item.statement, f"{_PROBE}{i}:")
         if isinstance(item, Instruction):
-            probes = (f".set {_PROBE}{i}.{name}, {e}" for name, e in item.expressions.items())
-            text.add(item.statement, *probes, _placeholder(item), f"{_PROBE}{i}$end:")
+            for name, expression in item.expressions.items():
+                text.add(item.statement, f".set {_PROBE}{i}.{name}, ({expression}) + {_ZERO}")
+            text.add(item.statement, _placeholder(item), f"{_PROBE}{i}$end:")
+    text.add(None, f".set {_ZERO}, 0")
     return text
 
 
-def _take_values(items: Sequence[Item], listing: str, report: Report) -> None:
-    probes = {name: (section, int(value, 16)) for section, value, name in _LISTED.findall(listing)}
+def _read_probes(trial: Path) -> dict[str, tuple[int, int]]:
+    """Each probe's section and value. pyelftools would take seconds over so many symbols."""
+    with trial.open("rb") as file:
+        elf = ELFFile(file)
+        table, names = (s.data() for s in elf.iter_sections() if s.name in (".symtab", ".strtab"))
+    return {
+        names[at + len(_PROBE) : names.index(0, at)].decode(): (section, value)
+        for at, section, value in struct.iter_unpack("<I2xHq8x", table)
+        if names.startswith(_PROBE.encode(), at)
+    }
+
+
+def _take_values(items: Sequence[Item], trial: Path, report: Report) -> None:
+    probes = _read_probes(trial)
     for i, item in enumerate(items):
         if isinstance(item, Line):
             continue
@@ -52,18 +71,17 @@ def _take_values(items: Sequence[Item], listing: str, report: Report) -> None:
         if isinstance(item, Instruction):
             item.size = probes[f"{i}$end"][1] - item.address
             for name, expression in item.expressions.items():
-                section, value = probes.get(f"{i}.{name}", ("", 0))
-                item.values[name] = value - (value >> 63 << 64)
-                if section != "*ABS*":
+                section, item.values[name] = probes.get(f"{i}.{name}", (0, 0))
+                if section != _ABSOLUTE:
                     problem = f"expected a constant, found the address {expression}"
                     report.add(item.statement, f"{problem} (la loads an address)")
 
 
 def evaluate(items: Sequence[Item], options: gas.Options, folder: Path, report: Report) -> None:
     """Fill in values, addresses and sizes. The size of an `li` can change them, so iterate."""
-    listing = folder / "symbols"
-    args: list[str | Path] = [*options.shared_args(), f"-as={listing}", "-o", folder / "trial.o"]
-    args += ["-march=rv64i", "-mabi=lp64"]  # So that the listing keeps all 64 bits of a value.
+    trial = folder / "trial.o"
+    args: list[str | Path] = [*options.shared_args(), "-o", trial]
+    args += ["-march=rv64i", "-mabi=lp64"]  # So that a symbol keeps all 64 bits of its value.
     text = _trial_text(items)
     for _ in range(_MAX_PASSES):
         for message in gas.messages(gas.run_gas(text, args), {gas.STDIN: text}):
@@ -72,7 +90,7 @@ def evaluate(items: Sequence[Item], options: gas.Options, folder: Path, report: 
             if message.is_error or guessed:
                 message._replace(is_error=True).add_to(report)
         report.stop_on_errors()
-        _take_values(items, listing.read_text("utf-8", "replace"), report)
+        _take_values(items, trial, report)
         report.stop_on_errors()
         previous, text = text, _trial_text(items)
         if text.lines == previous.lines:

@@ -76,7 +76,7 @@ def _check_section(marks: Sequence[Mark], report: Report) -> None:
 
 def resolve_loops(items: Sequence[Item], report: Report) -> None:
     """Give each loop its body size, and report the bodies that would fault or misbehave."""
-    sections: dict[str, list[Mark]] = {}
+    sections: dict[int, list[Mark]] = {}
     for item in items:
         if isinstance(item, Mark):
             sections.setdefault(item.section, []).append(item)

@@ -6,6 +6,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from otbn_tools.assembler.parse import Parsed, ParseError, parse
 from otbn_tools.assembler.registers import ABI_NAMES, REGISTERS
@@ -13,7 +14,7 @@ from otbn_tools.assembler.source import Report, Statement
 from otbn_tools.insn import Insn
 from otbn_tools.operand import GPR_KINDS, WDR_KINDS
 
-_NAME = re.compile(r"(?<![\w$.%])[A-Za-z_.$][\w$.]*")
+_NAME = re.compile(r"(?<![\w$.])[A-Za-z_.$][\w$.]*")
 _LITERAL = re.compile(r"-?(0|[1-9]\d*|0x[\da-f]+|0b[01]+)", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"((?:\.(?:set|equ|equiv|eqv) ([\w$.]+) ?,|([\w$.]+) ?==?))(.*)", re.I)
 _SCRATCH_SECTION = re.compile(r"\.section \.scratch[\w.]*", re.IGNORECASE)
@@ -32,7 +33,7 @@ class Mark:
     """A point whose address is needed: an `endloop`, or the start of an instruction."""
 
     statement: Statement
-    section: str = ""
+    section: int = 0
     address: int = 0
 
 
@@ -56,14 +57,31 @@ class _Names:
     def __init__(self, statements: Sequence[Statement], defsyms: Sequence[str]) -> None:
         self.defined = {".", *(defsym.partition("=")[0] for defsym in defsyms)}
         self.aliases: set[str] = set()
-        for statement in statements:
-            if statement.text.endswith(":"):
-                self.defined.add(statement.text[:-1])
-            elif assignment := _ASSIGNMENT.fullmatch(statement.text):
-                name = assignment[2] or assignment[3]
-                self.defined.add(name)
-                if any(n in REGISTERS or n in self.aliases for n in _NAME.findall(assignment[4])):
-                    self.aliases.add(name)
+        self.addresses = {".", *(s.text[:-1] for s in statements if s.text.endswith(":"))}
+        self.distances: set[str] = set()
+        self.defined |= self.addresses
+        for text in dict.fromkeys(statement.text for statement in statements):
+            if assignment := _ASSIGNMENT.fullmatch(text):
+                self._note(assignment[2] or assignment[3], _NAME.findall(assignment[4]))
+
+    def _note(self, name: str, used: Sequence[str]) -> None:
+        self.defined.add(name)
+        if any(other in REGISTERS or other in self.aliases for other in used):
+            self.aliases.add(name)
+        addresses = sum(other in self.addresses for other in used)
+        if addresses % 2:
+            self.addresses.add(name)
+        elif addresses or self.distances.intersection(used):
+            self.distances.add(name)
+
+    def assigned(self, text: str) -> str:
+        """The right-hand side of an assignment, as GNU as is to read it."""
+        used = _NAME.findall(text)
+        if self.distances.intersection(used) and not self.addresses.intersection(used):
+            # GNU as works out `distance + number` at once, which is wrong if padding or a branch
+            # lies between the two labels. Any other operator makes it wait.
+            return f" ~~({self.resolve(text)})"
+        return self.resolve(text)
 
     def resolve(self, text: str, kind: str = "") -> str:
         """Replace register names by their values.
@@ -116,16 +134,21 @@ def read_program(
 ) -> list[Item]:
     """Parse the flat program."""
     names = _Names(statements, defsyms)
+
+    @cache
+    def plain(text: str) -> str | None:
+        if assignment := _ASSIGNMENT.fullmatch(text):
+            return assignment[1] + names.assigned(assignment[4])
+        if _SCRATCH_SECTION.fullmatch(text):
+            # GNU as knows the flags of the other sections by their names.
+            return text + ', "aw"'
+        return text if text.startswith(".") or text.endswith(":") else None
+
     items: list[Item] = []
     for statement in statements:
         text = statement.text
-        if assignment := _ASSIGNMENT.fullmatch(text):
-            items.append(Line(statement, assignment[1] + names.resolve(assignment[4])))
-        elif _SCRATCH_SECTION.fullmatch(text):
-            # GNU as knows the flags of the other sections by their names.
-            items.append(Line(statement, text + ', "aw"'))
-        elif text.startswith(".") or text.endswith(":"):
-            items.append(Line(statement, text))
+        if (line := plain(text)) is not None:
+            items.append(Line(statement, line))
         elif text.lower() == "endloop":
             items.append(Mark(statement))
         else:

@@ -1,0 +1,12 @@
+#!/usr/bin/env python3
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Check a program's use of the call stack. See docs/tools.md."""
+
+import sys
+
+from otbn_tools.checks.call_stack import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,28 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Check that only jal and jalr use x1, the call stack."""
+
+from otbn_tools.checks.code import Code
+from otbn_tools.checks.findings import Findings, check_parser
+from otbn_tools.errors import run_command
+from otbn_tools.operand import GPR_KINDS
+
+
+def check_call_stack(code: Code) -> Findings:
+    """Look at every instruction of the program."""
+    return Findings(
+        errors=[
+            f"x1 is an operand of {code.describe(pc)}"
+            for pc, (insn, ops) in code.insns.items()
+            if insn.mnemonic not in ("jal", "jalr")
+            and any(ops[name] == 1 for name in insn.names_of(*GPR_KINDS))
+        ]
+    )
+
+
+def main() -> int:
+    """The command check_call_stack.py."""
+    args = check_parser(__doc__).parse_args()
+    prefix = "check_call_stack: "
+    return run_command(lambda: check_call_stack(Code(args.elf)).report(prefix, args.verbose))
