@@ -28,6 +28,9 @@ class Case:
 
     fields: Mapping[str, Any]
 
+    def __str__(self) -> str:
+        return f"tgId {self.fields['tgId']} tcId {self.fields['tcId']}"
+
     def __contains__(self, name: str) -> bool:
         return self.fields.get(name) is not None
 

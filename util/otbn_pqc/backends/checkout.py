@@ -40,7 +40,7 @@ def find_checkout(given: Path | None = None) -> Path:
     if found is None:
         raise BackendError(
             "the soc backend is built from the RTL in a checkout of otbn-pqc: "
-            "run this inside one, or give --checkout DIR"
+            "run this inside one, give --checkout DIR, or use --backend sim"
         )
     return found.resolve()
 

@@ -9,7 +9,8 @@ from otbn_pqc.abi import CHUNK_SIZE, CONSTANTS, Application, Operation, Status
 from otbn_pqc.backends.assembly import application_elf
 from otbn_pqc.backends.interface import Cost, Request, Response
 from otbn_pqc.errors import BackendError
-from otbnsim import Machine, Profile, Program, SimulatorError, Stop
+from otbn_tools.errors import ToolError
+from otbnsim import Machine, Profile, Program, Stop
 
 _ROW_SIZE = 32
 # Several times what 1,000 signing passes take.
@@ -49,7 +50,7 @@ class SimBackend:
     def run(self, request: Request) -> Response:
         try:
             return self._run(self.machine(request.application), request)
-        except SimulatorError as error:
+        except ToolError as error:
             raise BackendError(str(error)) from None
 
     def close(self) -> None:

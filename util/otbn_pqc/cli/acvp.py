@@ -48,10 +48,6 @@ def _sample(cases: list[Case], size: int | None) -> Iterator[Case]:
             yield case
 
 
-def _name(case: Case) -> str:
-    return f"tgId {case.number('tgId')} tcId {case.number('tcId')}"
-
-
 def _tally(outcomes: Counter[Outcome]) -> str:
     shown = [kind for kind in Outcome if outcomes[kind] or kind in (Outcome.PASSED, Outcome.FAILED)]
     return ", ".join(f"{outcomes[kind]} {kind.value}" for kind in shown)
@@ -65,9 +61,9 @@ def _report(vectors: VectorSet, results: list[tuple[Case, Result]]) -> Iterator[
             if result.outcome is Outcome.NOT_RUN:
                 not_run.setdefault((case.number("tgId"), note), []).append(case)
             else:
-                yield f"{_name(case)}: {note}"
+                yield f"{case}: {note}"
     for (_, note), (first, *others) in not_run.items():
-        yield f"{_name(first)}{f' and {len(others)} more' if others else ''}: not run: {note}"
+        yield f"{first}{f' and {len(others)} more' if others else ''}: not run: {note}"
     left_out = len(vectors.cases) - len(results)
     tally = _tally(Counter(result.outcome for _, result in results))
     yield f"{tally}, {left_out} outside the sample" if left_out else tally
@@ -95,7 +91,7 @@ def _run(options: argparse.Namespace) -> Exit:
                 try:
                     results.append((case, next(stream)))
                 except BackendError as error:
-                    raise BackendError(f"{vectors.path}: {_name(case)}: {error}") from None
+                    raise BackendError(f"{vectors.path}: {case}: {error}") from None
                 bar.update()
             bar.clear()
             for line in _report(vectors, results):

@@ -40,7 +40,7 @@ def add_command(
         "--backend",
         choices=backends.NAMES,
         default="sim",
-        help="sim, the Python simulator (default), or soc, Ibex and the RTL under Verilator",
+        help="sim, the Python simulator, or soc, Ibex and the RTL (default: %(default)s)",
     )
     group.add_argument("--checkout", type=Path, metavar="DIR", help="the checkout to build soc in")
     group.add_argument("--force", action="store_true", help="replace output files that exist")

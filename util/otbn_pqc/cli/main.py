@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import otbn_pqc
-from otbn_pqc.cli import acvp, mldsa, mlkem
+from otbn_pqc.cli import acvp, bench, mldsa, mlkem
 from otbn_pqc.cli.common import WARNING, Exit
 
 
@@ -19,7 +19,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {otbn_pqc.__version__}")
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (mlkem, mldsa, acvp):
+    for command in (mlkem, mldsa, acvp, bench):
         command.add_to(subcommands)
     return parser
 

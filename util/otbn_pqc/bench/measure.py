@@ -1,0 +1,225 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Taking the figures. A report is plain data, which `--json` writes as it is."""
+
+from __future__ import annotations
+
+import dataclasses
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
+
+from elftools.elf.elffile import ELFFile
+
+from otbn_pqc.abi import Application, Operation
+from otbn_pqc.backends.assembly import application_elf
+from otbn_pqc.backends.interface import Request, Response
+from otbn_pqc.backends.sim import SimBackend
+from otbn_pqc.bench import rivals
+from otbn_pqc.bench.workload import Job
+from otbn_pqc.device import Otbn
+from otbn_pqc.errors import BackendError
+from otbn_pqc.parameters import Family, ParameterSet
+from otbnsim import Profile
+
+if TYPE_CHECKING:
+    from otbn_pqc.backends.soc import SocBackend
+
+OPERATIONS = {
+    Family.ML_KEM: (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS),
+    Family.ML_DSA: (Operation.KEYGEN, Operation.SIGN, Operation.VERIFY),
+}
+
+_SECTIONS = (".text", ".data", ".bss", ".scratchpad")
+
+
+class Routine(TypedDict):
+    """Means over an operation's runs, without the routines that this one calls."""
+
+    name: str
+    calls: float
+    work: float
+    stalls: float
+
+
+class Host(TypedDict):
+    """The cycles that Ibex spends in a call, beyond OTBN's own."""
+
+    resident: int
+    loading: int
+    checked: int
+    budget: int
+    words: int
+    stack_bytes: int | None
+
+
+class Figures(TypedDict):
+    parameter_set: str
+    operation: str
+    runs: int
+    otbn_cycles: float
+    fewest_cycles: int
+    most_cycles: int
+    budget: int
+    rivals: dict[str, int]
+    ibex_extra_cycles: Host | None
+    routines: list[Routine]
+
+
+class Memory(TypedDict):
+    """Bytes of instructions, and of DMEM for constants, for the host's half and for scratch."""
+
+    imem: int
+    data: int
+    bss: int
+    scratchpad: int
+
+
+class Report(TypedDict):
+    operations: list[Figures]
+    applications: dict[str, Memory]
+
+
+class Run(NamedTuple):
+    request: Request
+    response: Response
+
+
+class Meter:
+    """A backend that notes every run of the simulator, and profiles it."""
+
+    def __init__(self) -> None:
+        self._sim = SimBackend()
+        self._profiles: dict[tuple[ParameterSet | None, Operation], Profile] = {}
+        self.runs: dict[tuple[ParameterSet | None, Operation], list[Run]] = defaultdict(list)
+
+    def run(self, request: Request) -> Response:
+        if request.message is not None:
+            request = dataclasses.replace(request, message=list(request.message))
+        key = request.parameters, request.operation
+        if key not in self._profiles:
+            self._profiles[key] = Profile(self._sim.machine(request.application).program)
+        self._sim.profile = self._profiles[key]
+        response = self._sim.run(request)
+        self.runs[key].append(Run(request, response))
+        return response
+
+    def close(self) -> None:
+        self._sim.close()
+
+    def routines(self, parameters: ParameterSet, operation: Operation) -> list[Routine]:
+        """Return an operation's routines, the dearest first."""
+        profile = self._profiles[parameters, operation]
+        runs = len(self.runs[parameters, operation])
+        routines = [
+            Routine(
+                name=name,
+                calls=round(cost.calls / runs, 1),
+                work=round(cost.exclusive.instructions / runs, 1),
+                stalls=round(cost.exclusive.stalls.total() / runs, 1),
+            )
+            for name, cost in profile.functions().items()
+        ]
+        return sorted(routines, key=lambda routine: -routine["work"] - routine["stalls"])
+
+
+def words_moved(request: Request) -> int:
+    """Return how many 32-bit words an operation's inputs and outputs fill."""
+    buffers = [*request.inputs.values(), *(chunk for chunk, _ in request.chunks())]
+    return sum(-(-size // 4) for size in [*map(len, buffers), *request.output_sizes.values()])
+
+
+def _repeat(soc: SocBackend, run: Run, *, cold: bool = False, checked: bool = False) -> Response:
+    """Repeat a run of the simulator on Ibex and the RTL, which must agree with it."""
+    soc.cold, soc.checked = cold, checked
+    response = soc.run(run.request)
+    name = f"{run.request.parameters} {run.request.operation.name.lower()}"
+    if (response.status, response.outputs) != (run.response.status, run.response.outputs):
+        raise BackendError(f"{name} has one result on the RTL and another on the simulator")
+    if (cycles := response.cost.otbn_cycles) != (expected := run.response.cost.otbn_cycles):
+        raise BackendError(f"{name} takes {cycles} cycles on the RTL, {expected} on the simulator")
+    return response
+
+
+def _extra(response: Response) -> int:
+    assert response.cost.ibex_cycles is not None
+    return response.cost.ibex_cycles - response.cost.otbn_cycles
+
+
+def measure_host(soc: SocBackend, runs: Iterable[Run]) -> Host:
+    """Measure Ibex's part on the quickest run, since transfers do not depend on the data."""
+    run = min(runs, key=lambda run: run.response.cost.otbn_cycles)
+    loading = _repeat(soc, run, cold=True)
+    resident = _repeat(soc, run)
+    words = words_moved(run.request)
+    return Host(
+        resident=_extra(resident),
+        loading=_extra(loading),
+        checked=_extra(_repeat(soc, run, checked=True)),
+        budget=rivals.IBEX_BUDGET_PER_CALL + rivals.IBEX_BUDGET_PER_WORD * words,
+        words=words,
+        stack_bytes=resident.cost.stack_bytes,
+    )
+
+
+def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> list[Figures]:
+    """Return the figures of those of a parameter set's operations that the meter has seen."""
+    results = []
+    for column, operation in enumerate(OPERATIONS[parameters.family]):
+        if not (runs := meter.runs[parameters, operation]):
+            continue
+        cycles = [run.response.cost.otbn_cycles for run in runs]
+        theirs = {
+            rival.name: figure
+            for rival in rivals.RIVALS
+            if parameters.name in rival.cycles and (figure := rival.cycles[parameters.name][column])
+        }
+        results.append(
+            Figures(
+                parameter_set=parameters.name,
+                operation=operation.name.lower(),
+                runs=len(runs),
+                otbn_cycles=round(statistics.fmean(cycles), 2),
+                fewest_cycles=min(cycles),
+                most_cycles=max(cycles),
+                budget=rivals.BUDGETS[parameters.name][column],
+                rivals=theirs,
+                ibex_extra_cycles=measure_host(soc, runs) if soc else None,
+                routines=meter.routines(parameters, operation),
+            )
+        )
+    return results
+
+
+def _memory(application: Application) -> Memory:
+    with application_elf(application).open("rb") as file:
+        sizes = {section.name: section.data_size for section in ELFFile(file).iter_sections()}
+    imem, data, bss, scratch = (sizes.get(name, 0) for name in _SECTIONS)
+    return Memory(imem=imem, data=data, bss=bss, scratchpad=scratch)
+
+
+def measure(
+    jobs: Mapping[ParameterSet, list[Job]],
+    soc: SocBackend | None,
+    job_done: Callable[[], object] = lambda: None,
+) -> Report:
+    """Run the jobs on the simulator and, given `soc`, one run of each operation on it too."""
+    meter = Meter()
+    operations = []
+    with Otbn(meter) as otbn:
+        for parameters, own in jobs.items():
+            for job in own:
+                job(otbn)
+                job_done()
+            operations += _figures(meter, parameters, soc)
+    applications = {application.name.lower(): _memory(application) for application in Application}
+    return Report(operations=operations, applications=applications)
+
+
+def within_budgets(report: Report) -> bool:
+    operations = report["operations"]
+    hosts = filter(None, (figures["ibex_extra_cycles"] for figures in operations))
+    return all(figures["otbn_cycles"] <= figures["budget"] for figures in operations) and all(
+        host["resident"] <= host["budget"] for host in hosts
+    )

@@ -1,0 +1,121 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""A report as tables, for a terminal or for Markdown."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tabulate import tabulate
+
+from otbn_pqc.bench.measure import Figures, Report
+from otbn_pqc.bench.rivals import RIVALS
+
+Cell = str | float | None
+
+
+class Table(NamedTuple):
+    """The first column is text, and the others are figures."""
+
+    headers: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+
+    def render(self, style: str) -> str:
+        """`style` is one of tabulate's, such as simple or pipe."""
+        rows = [
+            [f"{cell:,.0f}" if isinstance(cell, int | float) else cell or "" for cell in row]
+            for row in self.rows
+        ]
+        alignment = ["left"] + ["right"] * (len(self.headers) - 1)
+        return tabulate(rows, self.headers, style, colalign=alignment, disable_numparse=True)
+
+
+def title(figures: Figures) -> str:
+    return f"{figures['parameter_set']} {figures['operation']}"
+
+
+def best_otbn_rival(figures: Figures) -> int:
+    """Return the fewest cycles that any other OTBN design takes."""
+    theirs = figures["rivals"]
+    return min(theirs[rival.name] for rival in RIVALS if rival.is_otbn and rival.name in theirs)
+
+
+def speedup(figures: Figures) -> str:
+    return f"{best_otbn_rival(figures) / figures['otbn_cycles']:.1f}x"
+
+
+def cycles_table(report: Report) -> Table:
+    names = [rival.name for rival in RIVALS]
+    rows = [
+        [
+            title(figures),
+            figures["otbn_cycles"],
+            f"{'MISSED ' * (figures['otbn_cycles'] > figures['budget'])}{figures['budget']:,}",
+            speedup(figures),
+            *map(figures["rivals"].get, names),
+        ]
+        for figures in report["operations"]
+    ]
+    return Table(["Operation", "Cycles", "Budget", "Lead", *names], rows)
+
+
+def _host_rows(report: Report) -> Iterator[list[Cell]]:
+    for figures in report["operations"]:
+        if host := figures["ibex_extra_cycles"]:
+            extras = host["resident"], host["loading"], host["checked"]
+            yield [
+                title(figures),
+                *(figures["otbn_cycles"] + extra for extra in extras),
+                host["words"],
+                host["resident"],
+                f"{'MISSED ' * (host['resident'] > host['budget'])}{host['budget']:,}",
+            ]
+
+
+def host_table(report: Report) -> Table:
+    headers = ["Operation", "Resident", "To be loaded", "Checked", "Words", "Overhead", "Budget"]
+    return Table(headers, _host_rows(report))
+
+
+def memory_table(report: Report) -> Table:
+    rows: list[list[Cell]] = []
+    for name, memory in report["applications"].items():
+        dmem = memory["data"], memory["bss"], memory["scratchpad"]
+        rows.append([name, memory["imem"], sum(dmem), *dmem])
+    return Table(["Application", "IMEM", "DMEM", "Constants", "Host's half", "Scratch"], rows)
+
+
+def routine_table(report: Report, parameter_set: str) -> Table:
+    """Return the routines of one parameter set's operations, side by side."""
+    operations = [each for each in report["operations"] if each["parameter_set"] == parameter_set]
+    costs: dict[str, list[float]] = defaultdict(lambda: [0.0] * (2 * len(operations)))
+    headers = [parameter_set]
+    for column, figures in enumerate(operations):
+        headers += [f"{figures['operation']} work", "stalls"]
+        for routine in figures["routines"]:
+            costs[routine["name"]][2 * column : 2 * column + 2] = routine["work"], routine["stalls"]
+    dearest_first = sorted(costs.items(), key=lambda item: -sum(item[1]))
+    totals = [sum(column) for column in zip(*costs.values(), strict=True)]
+    rows: list[list[Cell]] = [
+        [name, *(cost or None for cost in row)] for name, row in [*dearest_first, ("total", totals)]
+    ]
+    return Table(headers, rows)
+
+
+def as_text(report: Report) -> str:
+    """Return the whole report, for a terminal."""
+    operations = report["operations"]
+    sections = [
+        ("Mean OTBN cycles. Lead is over the best other OTBN design.", cycles_table(report)),
+        ("Bytes of memory.", memory_table(report)),
+    ]
+    if any(figures["ibex_extra_cycles"] for figures in operations):
+        heading = (
+            "Mean cycles that Ibex waits, transfers included. Checked transfers are checksummed "
+            "and in random order.\nOverhead is what a resident call takes beyond OTBN's cycles."
+        )
+        sections.insert(1, (heading, host_table(report)))
+    for name in dict.fromkeys(figures["parameter_set"] for figures in operations):
+        heading = "Mean cycles in each routine, without those that it calls."
+        sections.append((heading, routine_table(report, name)))
+    return "\n\n".join(f"{heading}\n\n{table.render('simple')}" for heading, table in sections)

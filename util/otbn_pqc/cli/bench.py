@@ -1,0 +1,95 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""`otbn-pqc bench`."""
+
+import argparse
+import contextlib
+import importlib.util
+import json
+from pathlib import Path
+
+from otbn_pqc.acvp.vectors import read_vectors
+from otbn_pqc.backends.checkout import soc_files
+from otbn_pqc.bench import workload
+from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
+from otbn_pqc.errors import InputError
+from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, write_outputs
+from otbn_pqc.parameters import PARAMETER_SETS
+
+
+def add_to(subcommands: Subcommands) -> None:
+    summary = "measure the 18 operations; --backend sim leaves out Ibex, and needs no checkout"
+    parser = add_command(subcommands, "bench", summary, _run)
+    parser.set_defaults(backend="soc")
+    parser.add_argument(
+        "--set",
+        action="append",
+        type=str.upper,
+        choices=[parameters.name for parameters in PARAMETER_SETS],
+        metavar="NAME",
+        help="measure this parameter set alone, such as ML-KEM-768; may be repeated",
+    )
+    parser.add_argument(
+        "--json",
+        nargs="?",
+        type=Path,
+        const=STANDARD_STREAM,
+        metavar="FILE",
+        help="write the figures as JSON to FILE, or else in place of the tables",
+    )
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw a chart, as .svg or .png")
+    parser.add_argument(
+        "--vectors",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="measure the valid cases of these ACVP files, in place of our own inputs",
+    )
+    parser.add_argument("--check", action="store_true", help="exit with 1 if a budget is missed")
+
+
+def _check_chart(path: Path) -> None:
+    if path.suffix.lower() not in (".svg", ".png"):
+        raise InputError(f"{path}: a chart's name ends in .svg or .png")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise InputError('a chart needs matplotlib: install it, or this package as ".[chart]"')
+
+
+def _run(options: argparse.Namespace) -> Exit:
+    # The simulator and the tables take long to load; other subcommands may need neither.
+    from otbn_pqc.bench import measure, tables
+
+    if options.chart:
+        _check_chart(options.chart)
+    destinations = [path for path in (options.json, options.chart) if path]
+    check_destinations(destinations, options.vectors, options.force)
+    files = [read_vectors(path) for path in options.vectors]
+    jobs = {
+        each: workload.vector_jobs(each, files) if files else workload.own_jobs(each)
+        for each in PARAMETER_SETS
+        if not options.set or each.name in options.set
+    }
+    if not any(jobs.values()):
+        raise InputError("the files hold no valid case of those parameter sets")
+
+    with contextlib.ExitStack() as stack:
+        soc = None
+        if options.backend == "soc":
+            from otbn_pqc.backends.soc import SocBackend
+
+            soc = stack.enter_context(contextlib.closing(SocBackend(*soc_files(options.checkout))))
+        bar = stack.enter_context(progress_bar(sum(map(len, jobs.values())), " inputs"))
+        report = measure.measure(jobs, soc, bar.update)
+
+    if options.json != STANDARD_STREAM:
+        print(tables.as_text(report))
+    outputs = []
+    if options.json:
+        outputs.append(Output(options.json, (json.dumps(report, indent=2) + "\n").encode()))
+    if options.chart:
+        from otbn_pqc.bench import chart
+
+        outputs.append(Output(options.chart, chart.draw(report, options.chart.suffix[1:].lower())))
+    write_outputs(outputs, options.force)
+    return Exit.NEGATIVE if options.check and not measure.within_budgets(report) else Exit.OK
