@@ -88,13 +88,14 @@
  *
  * @param[in] x10: the DMEM address just past the l polynomials of vector_hat
  *
- * clobbered: x5, x_entry, w_rho, the sponge
+ * clobbered: x5, x_entry, w0, w_rho, the sponge
  */
 matrix_start:
   bn.ld    w_rho, 0(x_rho)
   addi     x_entry, x0, 0
   start_entry
-  bn.st    w_rho, 0(x10)
+  bn.broadcast w0, x0
+  bn.st    w0, 0(x10)
   ret
 
 /**

@@ -1,0 +1,177 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Single routines, on inputs that whole operations cannot be steered to."""
+
+import hashlib
+import io
+import random
+import struct
+from types import SimpleNamespace
+
+import pytest
+from app_host import rows
+from dilithium_py.utilities.utils import decompose, use_hint
+from mldsa_cases import REFERENCES, Q, output, random_case
+
+RING = REFERENCES[4].R
+
+# All at the bounds, then the bounds alternating at the distance of each layer's butterflies.
+EXTREMES = [
+    *([value] * 256 for value in (0, Q - 1, (Q - 1) // 2)),
+    *([(Q - 1) * (i >> bit & 1 ^ flip) for i in range(256)] for bit in range(8) for flip in (0, 1)),
+    *([(Q - 1) * (i == place) for i in range(256)] for place in (0, 255)),
+]
+
+
+def prepared(host, k):
+    """The machine, with the registers that the entry point sets for a parameter set."""
+    host.machine.start(garbage_seed=k)
+    host.machine.call("select_set", x4=k)
+    return host.machine
+
+
+def as_words(coefficients):
+    return struct.pack("<256I", *coefficients)
+
+
+def put(machine, coefficients):
+    for i, row in enumerate(rows(as_words(coefficients))):
+        machine[f"w{i}"] = row
+
+
+def get(machine):
+    data = b"".join(machine[f"w{i}"].to_bytes(32, "little") for i in range(32))
+    return list(struct.unpack("<256I", data))
+
+
+def polynomials(values):
+    values = list(values)
+    values += values[:1] * (-len(values) % 256)
+    return [values[i : i + 256] for i in range(0, len(values), 256)]
+
+
+def near(points, distance=2):
+    return [(point + step) % Q for point in points for step in range(-distance, distance + 1)]
+
+
+def test_ntts_of_extreme_coefficients(host):
+    machine = prepared(host, 4)
+    for coefficients in EXTREMES:
+        transformed = RING(list(coefficients)).to_ntt().coeffs
+        put(machine, coefficients)
+        machine.call("poly_ntt")
+        assert get(machine) == [c % Q for c in transformed]
+
+        put(machine, coefficients)
+        machine.call("poly_ntt_scaled", x10=host.symbols["scale_vector"])
+        assert [256 * c % Q for c in get(machine)] == [c % Q for c in transformed]
+
+        put(machine, coefficients)
+        machine.call("poly_intt")
+        expected = RING(list(coefficients), is_ntt=True).from_ntt().coeffs
+        assert get(machine) == [256 * c % Q for c in expected]
+
+
+@pytest.mark.parametrize("k", [4, 6])
+def test_high_bits_and_use_hint_at_every_boundary(host, k):
+    machine, gamma2 = prepared(host, k), REFERENCES[k].gamma_2
+    for values in polynomials(near(range(0, Q, gamma2))):
+        put(machine, values)
+        machine.call("poly_high_bits")
+        assert get(machine) == [decompose(r, 2 * gamma2, Q)[0] for r in values]
+        for hint in (0, 1):
+            put(machine, values)
+            machine.write("hint_poly", as_words([hint] * 256))
+            machine.call("use_hints")
+            assert get(machine) == [use_hint(hint, r, 2 * gamma2, Q) for r in values]
+
+
+def test_low_bits_range_equals_the_norm_check(host, k):
+    """check_low_bits looks at m r mod q in place of LowBits(r)."""
+    machine, reference = prepared(host, k), REFERENCES[k]
+    m, low, high = (
+        machine.read_word(machine["x3"] + host.symbols[name])
+        for name in ("SET_M", "SET_R0_LOW", "SET_R0_HIGH")
+    )
+    gamma2, beta = reference.gamma_2, reference.beta
+    edges = [r + side for r in range(0, Q, gamma2) for side in (-beta, 0, beta)]
+    for r in near(edges):
+        rejected = abs(decompose(r, 2 * gamma2, Q)[1]) >= gamma2 - beta
+        assert (low <= m * r % Q < high) == rejected, r
+
+
+@pytest.mark.parametrize("place", [0, 7, 248, 255])
+def test_norm_check_at_its_bound(host, place):
+    machine, bound = prepared(host, 4), 1000
+    for value, reaches in ((bound - 1, 0), (bound, 1), (Q - bound, 1), (Q - bound + 1, 0)):
+        put(machine, [value * (i == place) for i in range(256)])
+        machine.call("poly_norm_reaches", x10=bound)
+        assert machine["x10"] == reaches
+
+
+def test_power2round_at_every_boundary(host):
+    machine = prepared(host, 4)
+    for values in polynomials(near([0, *range(4096, Q, 8192)], 1)):
+        put(machine, values)
+        machine.call("pack_t", x10=host.symbols["pk"], x11=host.symbols["sk"])
+        t1, t0 = RING(values).power_2_round(13)
+        assert (host.read("pk", 320), host.read("sk", 416)) == (t1.bit_pack_t1(), t0.bit_pack_t0())
+
+
+def test_hint_count_at_omega(host, k):
+    machine, omega, rng = prepared(host, k), REFERENCES[k].omega, random.Random(k)
+    cycles = set()
+    for count in (0, omega, omega + 1, 256, 256 * k):
+        for places in (range(count), rng.sample(range(256 * k), count)):
+            machine.write("hint_bitmaps", sum(1 << i for i in places).to_bytes(32 * k, "little"))
+            cycles.add(machine.call("too_many_hints"))
+            assert machine["x10"] == (count > omega)
+    assert len(cycles) == 1
+
+
+def replace_xofs(monkeypatch, stream):
+    """Give the simulator's sponge and dilithium-py's samplers `stream(name, input, size)`."""
+
+    def new(name, data):
+        return SimpleNamespace(digest=lambda size: stream(name, data, size))
+
+    monkeypatch.setattr("otbnsim.keccak.hashlib", SimpleNamespace(new=new))
+    for bits in (128, 256):
+        monkeypatch.setattr(
+            f"dilithium_py.polynomials.polynomials.shake{bits}",
+            lambda data, bits=bits: io.BytesIO(stream(f"shake_{bits}", data, 8000)),
+        )
+
+
+def test_keygen_from_streams_that_reject_for_many_blocks(host, k, monkeypatch):
+    def stream(name, data, size):
+        # ExpandA's inputs have 34 bytes and ExpandS's 66. Both reject bytes of all ones.
+        prefix = b""
+        if (name, len(data)) in (("shake_128", 34), ("shake_256", 66)):
+            rng = random.Random(data)
+            sparse = (rng.choice([rng.randbytes(3), *[b"\xff" * 3] * 9]) for _ in range(300))
+            prefix = b"\xff" * 1008 + b"".join(sparse)
+        return (prefix + hashlib.new(name, data).digest(size))[:size]
+
+    case = random_case(k)
+    replace_xofs(monkeypatch, stream)
+    pk, sk = case.reference.key_derive(case.seed)
+    assert pk != case.pk
+    assert host.run(k, "OP_KEYGEN", "KEY_SEED", seed=case.seed) == "OK"
+    assert (output(host, "pk", pk), output(host, "sk", sk)) == (pk, sk)
+
+
+@pytest.mark.parametrize("rejected", [0, 100, 127, 128, 129, 500])
+def test_sample_in_ball_past_its_first_block(host, k, rejected, monkeypatch):
+    def stream(name, data, size):
+        real = hashlib.new(name, data).digest(size)
+        return (real[:8] + b"\xff" * rejected + real[8:])[:size]
+
+    machine, c_tilde = prepared(host, k), random.Random(rejected).randbytes(8 * k)
+    replace_xofs(monkeypatch, stream)
+    host.write(c_tilde=c_tilde)
+    scale = host.symbols["scale_sign_challenge"]
+    machine.call("make_challenge", x10=host.symbols["c_tilde"], x15=scale)
+    c_hat = RING.sample_in_ball(c_tilde, REFERENCES[k].tau).to_ntt().coeffs
+    assert [-256 * c % Q for c in get(machine)] == [c % Q for c in c_hat]

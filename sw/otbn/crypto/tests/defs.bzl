@@ -1,0 +1,27 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Tests of an application on the simulator."""
+
+load("//rules:python.bzl", "pytest_test")
+
+def application_tests(name, application):
+    """A target X_test for each tests/test_X.py of the package, and a suite of them.
+
+    Args:
+      name: The suite's name.
+      application: The otbn_binary that the `host` fixture runs.
+    """
+    helpers = native.glob(["tests/*.py"], exclude = ["tests/test_*.py"], allow_empty = True)
+    tests = []
+    for source in native.glob(["tests/test_*.py"]):
+        tests.append(source.removeprefix("tests/test_").removesuffix(".py") + "_test")
+        pytest_test(
+            name = tests[-1],
+            srcs = [source] + helpers,
+            env = {"PYTEST_PLUGINS": "app_fixtures"},
+            imports = ["tests"],
+            paths = {"APPLICATION_ELF": application},
+            deps = [Label(":app_host")],
+        )
+    native.test_suite(name = name, tests = tests)
