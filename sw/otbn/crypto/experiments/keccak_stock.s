@@ -7,6 +7,7 @@
    therefore rotates the lane, in one instruction. */
 
 .include "common/memory.s"
+.include "common/unroll.inc"
 
 .equ A, w0
 .equ C, w25  /* five temporaries: theta's column parities, chi's products */
@@ -14,15 +15,6 @@
 .equ T, w31
 
 .equ ROUNDS, 24
-
-/* Assemble `body` for x = 0 to 4. */
-.macro each_x body:vararg
-  .set x, 0
-  .rept 5
-    \body
-    .set x, x + 1
-  .endr
-.endm
 
 .macro rotate_left d, a, bits
   bn.rshi  \d, \a, \a >> 64-(\bits)%64
@@ -38,11 +30,11 @@
 
 /* Algorithm 1. */
 .macro theta
-  each_x   bn.xor C+x, A+x, A+x+5
+  unroll   x, 5, bn.xor C+x, A+x, A+x+5
   .irp y, 2, 3, 4
-    each_x   bn.xor C+x, C+x, A+x+5*\y
+    unroll   x, 5, bn.xor C+x, C+x, A+x+5*\y
   .endr
-  each_x   add_to_column
+  unroll   x, 5, add_to_column
 .endm
 
 /* Algorithms 2 and 3. Pi moves each lane one step along rho's walk from (1, 0), so walking that
@@ -66,9 +58,9 @@
 /* Algorithm 4. */
 .macro chi
   .irp y, 0, 1, 2, 3, 4
-    each_x   bn.not C+x, A+(x+1)%5+5*\y
-    each_x   bn.and C+x, C+x, A+(x+2)%5+5*\y
-    each_x   bn.xor A+x+5*\y, A+x+5*\y, C+x
+    unroll   x, 5, bn.not C+x, A+(x+1)%5+5*\y
+    unroll   x, 5, bn.and C+x, C+x, A+(x+2)%5+5*\y
+    unroll   x, 5, bn.xor A+x+5*\y, A+x+5*\y, C+x
   .endr
 .endm
 

@@ -4,6 +4,7 @@
 /* The ML-KEM application's NTT, in place on `poly`: 256 coefficients of 16 bits, in [0, q). */
 
 .include "common/ntt.inc"
+.include "common/unroll.inc"
 .include "common/memory.s"
 .include "mlkem/names.inc"
 

@@ -19,6 +19,7 @@
 
 .include "common/ntt.inc"
 .include "common/memory.s"
+.include "common/unroll.inc"
 
 .equ Q, 3329
 
@@ -34,12 +35,11 @@
 .equ LOW_16,  w22
 .equ HIGH_16, w23
 
-/* Newton's iteration doubles the number of correct bits. */
+/* 1 / q mod 2^32. Newton's iteration doubles the number of correct bits. */
 .set Q_INVERSE, 1
 .rept 5
-  .set Q_INVERSE, (Q_INVERSE * ((2 - Q * Q_INVERSE) & 0xffff)) & 0xffff
+  .set Q_INVERSE, (Q_INVERSE * (2 - Q * Q_INVERSE)) & 0xffffffff
 .endr
-.set Q_INVERSE, (Q_INVERSE * (2 - Q * Q_INVERSE)) & 0xffffffff
 
 /* A row of constants c for `count` zetas from `first`, each in 8 / count lanes. */
 .macro twiddle_row first, count
@@ -84,11 +84,7 @@
 .macro transfer op
   la       x5, poly
   addi     x2, x0, 0
-  .set .Lrow, 0
-  .rept 16
-    \op      x2++, 32*.Lrow(x5)
-    .set .Lrow, .Lrow + 1
-  .endr
+  unroll   i, 16, \op x2++, 32*i(x5)
 .endm
 
 /* The whole program. */
@@ -144,11 +140,7 @@ constants:
 
   /* Reduce, by multiplying with zeta^0. */
   load_twiddles 0, 1
-  .set .Lindex, 0
-  .rept 16
-    multiply POLY+.Lindex, POLY+.Lindex
-    .set .Lindex, .Lindex + 1
-  .endr
+  unroll   i, 16, multiply POLY+i, POLY+i
   transfer bn.sid
   ecall
 .endm

@@ -53,6 +53,7 @@ encode_u:
  *
  * clobbered: x8, w16 to w31, SB
  */
+.type encode_v, @function
 encode_v:
   beq      x_k, x_four, 1f
   compress_and_encode 4, x_stream
@@ -96,6 +97,7 @@ decode_v:
  *
  * clobbered: x5, w16 to w31, SB
  */
+.type encode_message, @function
 encode_message:
   addi     x5, x_secrets, MESSAGE
   compress_and_encode 1, x5

@@ -21,15 +21,17 @@
   .if .Lskip
     bn.rshi  HEAD, HEAD+4, HEAD+4 >> 8*.Lskip
   .endif
-  each_of  4, bn.ld HEAD+1+i, 0(x10++)
+  unroll   i, 4, bn.ld HEAD+1+i, 0(x10++)
   kc.absorb HEAD, 32-.Lskip
-  each_of  3, kc.absorb HEAD+1+i, 32
+  unroll   i, 3, kc.absorb HEAD+1+i, 32
   kc.absorb HEAD+4, RATE-(128-.Lskip)
 .endm
 
-/* Absorb HEAD and the x11 bytes at x10, doing `job` for some of its x13 units on the way. A job
-   does x14 units at x12. Leaves x13 with the units that remain, at least FINAL_SHARE. Returns. */
+/* The body of a routine that absorbs HEAD and then the x11 bytes at x10, and does some of the x13
+   units of `job` on the way. A job is a macro that does x14 units at x12 and moves x12 on. The
+   units that remain, at least FINAL_SHARE, are left in x13. */
 .macro absorb_during job
+  /* x5 = the number of groups; x14 = the share of each of their blocks. */
   addi     x14, x13, -FINAL_SHARE
   srli     x14, x14, 2
   addi     x5, x0, 1
@@ -38,18 +40,14 @@
   addi     x5, x0, 2
 1:
   loop     x5
-    absorb_block 0
-    \job
-    slli     x6, x14, 2
-    absorb_block 1
-    \job
-    sub      x13, x13, x6
-    absorb_block 2
-    \job
-    addi     x11, x11, -32*GROUP_ROWS
-    absorb_block 3
-    \job
+    .irp block, 0, 1, 2, 3
+      absorb_block \block
+      \job
+    .endr
     bn.ld    HEAD, 0(x10++)
+    addi     x11, x11, -32 * GROUP_ROWS
+    slli     x6, x14, 2
+    sub      x13, x13, x6
   endloop
   kc.absorb HEAD, 32
   jal      x0, absorb_bytes
@@ -91,10 +89,22 @@
 
 .text
 
+/**
+ * absorb_during the erasure of the x13 rows at x12. Constant time.
+ *
+ * @param[out] w21: zero
+ *
+ * clobbered: x5, x6, x10 to x14, w0, w1, w16 to w21, the sponge
+ */
 absorb_erasing:
   bn.broadcast w21, x0
   absorb_during erase_job
 
+/**
+ * absorb_during the modulus check that start_modulus_check set up.
+ *
+ * clobbered: x5, x6, x10 to x14, w0, w1, w16 to w22, FG1, SB, the sponge
+ */
 absorb_checking:
   absorb_during check_job
 

@@ -53,8 +53,7 @@ sideload_labels:
   sideload_label ML-KEM-1024
 
 /* What the host sees. */
-.bss
-.balign 32
+  host_memory
   host_word   mode
   host_word   status
   host_buffer seed, 64
@@ -67,7 +66,7 @@ sideload_labels:
 /* `seed`, `m` and `dk`, which adjoin, are all the inputs that can be secret. */
 .equ SECRET_INPUT_ROWS, (64 + 32 + MAX_DK_BYTES) / 32
 
-.section .scratchpad
+  scratch_memory
 
 /* The working secrets adjoin too, and are erased as one range. */
 .equ NOISE_SEED, 0    /* sigma in key generation, r in encryption */

@@ -7,6 +7,7 @@
 
 .include "abi.inc"
 .include "common/ntt.inc"
+.include "common/unroll.inc"
 .include "common/memory.s"
 .include "common/sideload.s"
 .include "common/sponge.s"
@@ -48,7 +49,7 @@
   jal      x1, erase_rows
 .endm
 
-/* Branch unless x_options is KEY_DEFAULT, KEY_SEED or KEY_SIDELOAD. */
+/* Refuse the mode unless x_options is KEY_DEFAULT, KEY_SEED or KEY_SIDELOAD. */
 .macro require_key_source
   li       x5, KEY_MASK
   bgeu     x_options, x5, bad_mode
@@ -59,8 +60,8 @@
 /**
  * Read the mode word, set the fixed registers of names.inc and run the operation.
  */
-.globl start
-start:
+.globl mlkem_start
+mlkem_start:
   la       x5, mode
   lw       x5, 0(x5)
   andi     x6, x5, OP_MASK
@@ -103,10 +104,6 @@ bad_mode:
   addi     x10, x0, STATUS_BAD_MODE
   jal      x0, finish
 
-bad_key:
-  addi     x10, x0, STATUS_BAD_KEY
-  jal      x0, finish
-
 succeed:
   addi     x10, x0, STATUS_OK
 finish:
@@ -142,8 +139,8 @@ keygen_public:
   jal      x0, succeed
 
 /**
- * Make the key at x_dk, all but its H(ek), from the seed that x_options selects, and take it as the one
- * in use. Erases the host's `seed` if that is an input, and fills it if RND is the source.
+ * Make the key at x_dk, all but its H(ek), from the seed that x_options selects, and take it as
+ * the one in use. Erases the host's `seed` if that is an input, and fills it if RND is the source.
  *
  * clobbered: x5, x6, x8 to x10, x25 to x31, w0 to w31, FG0, TW, SB, the sponge
  */
@@ -219,9 +216,7 @@ encaps:
   bn.st    w0, MESSAGE(x_secrets)
 
   jal      x1, hash_and_check_key
-  csrrs    x5, fg1, x0
-  andi     x5, x5, FLAG_C
-  bne      x5, x0, refuse_key
+  jal      x1, require_reduced_key
 
   la       x10, ss
   jal      x1, derive_key_and_randomness
@@ -230,12 +225,6 @@ encaps:
   working_secrets
   erase_range
   jal      x0, succeed
-
-/* A key check has failed, after work on secrets began. */
-refuse_key:
-  working_secrets
-  erase_range
-  jal      x0, bad_key
 
 /**
  * ML-KEM.Decaps: Algorithms 18 and 21, with the hash check of section 7.3 if the host gives an
@@ -255,12 +244,7 @@ decaps:
   private_vector
   jal      x1, hash_key_and_erase
   bne      x_options, x0, 2f
-  jal      x1, compare_key_hash
-  /* Public: the verdict of a key check. */
-  bne      x5, x0, 2f
-  bn.st    w21, RHO_TO_Z(x_rho)
-  jal      x0, refuse_key
-
+  jal      x1, require_key_hash
 2:
   addi     x10, x_secrets, SHARED_KEY
   jal      x1, derive_key_and_randomness
@@ -294,30 +278,13 @@ decaps:
   jal      x0, succeed
 
 /**
- * Compare a hash with the one stored in the key in use.
- *
- * @param[in]  w0: H(ek)
- * @param[out] x5: nonzero if they are equal
- *
- * clobbered: x5, w1, FG0
- */
-compare_key_hash:
-  bn.ld    w1, RHO_TO_HASH(x_rho)
-  bn.cmp   w0, w1
-  csrrs    x5, fg0, x0
-  andi     x5, x5, FLAG_Z
-  ret
-
-/**
  * The encapsulation key check of section 7.2.
  */
 .type check_public, @function
 check_public:
   la       x_ek, ek
   jal      x1, check_modulus
-  csrrs    x5, fg1, x0
-  andi     x5, x5, FLAG_C
-  bne      x5, x0, bad_key
+  jal      x1, require_reduced_key
   jal      x0, succeed
 
 /**
@@ -329,7 +296,43 @@ check_private:
   private_vector
   jal      x1, hash_key_and_erase
   bn.st    w21, RHO_TO_Z(x_rho)
-  jal      x1, compare_key_hash
-  /* Public: the verdict of a key check. */
-  beq      x5, x0, bad_key
+  jal      x1, require_key_hash
   jal      x0, succeed
+
+/**
+ * Refuse the key if the modulus check has failed.
+ *
+ * @param[in] FG1.C: its result
+ *
+ * clobbered: x5
+ */
+require_reduced_key:
+  csrrs    x5, fg1, x0
+  andi     x5, x5, FLAG_C
+  /* Public: the verdict of a key check. */
+  bne      x5, x0, refuse_key
+  ret
+
+/**
+ * Refuse the key in use, and erase its z, unless it holds the right hash.
+ *
+ * @param[in]  w0: H(ek)
+ * @param[in] w21: zero
+ *
+ * clobbered: x5, w1, FG0
+ */
+require_key_hash:
+  bn.ld    w1, RHO_TO_HASH(x_rho)
+  bn.cmp   w0, w1
+  csrrs    x5, fg0, x0
+  andi     x5, x5, FLAG_Z
+  /* Public: the verdict of a key check. */
+  beq      x5, x0, 1f
+  ret
+1:
+  bn.st    w21, RHO_TO_Z(x_rho)
+refuse_key:
+  working_secrets
+  erase_range
+  addi     x10, x0, STATUS_BAD_KEY
+  jal      x0, finish

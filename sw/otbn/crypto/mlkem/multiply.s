@@ -17,22 +17,13 @@
   addi     x_twisted, x_twisted_base, 0
 .endm
 
-/* Assemble `body` for i = 0 to count - 1. */
-.macro each_of count, body:vararg
-  .set i, 0
-  .rept \count
-    \body
-    .set i, i + 1
-  .endr
-.endm
-
 /* Add the products of G+0 to G+count-1 with the factor's next rows to the registers from F+first.
    TW holds the first plain row before, and the next one after unless the polynomial has ended. */
 .macro accumulate first, count
   .set .Llast, \count - 1
-  each_of .Llast, bn.qmac.kem.even F+\first+i, G+i, tw, x_plain++
+  unroll   i, .Llast, bn.qmac.kem.even F+\first+i, G+i, tw, x_plain++
   bn.qmac.kem.even F+\first+.Llast, G+.Llast, tw, x_twisted++
-  each_of .Llast, bn.qmac.kem.odd F+\first+i, G+i, tw, x_twisted++
+  unroll   i, .Llast, bn.qmac.kem.odd F+\first+i, G+i, tw, x_twisted++
   .if \first + \count < VECTORS
     bn.qmac.kem.odd F+\first+.Llast, G+.Llast, tw, x_plain++
   .else
@@ -66,7 +57,7 @@
 store_factor:
   addi     x5, x_tables, gammas - tables
   bn.ldt   0(x5++)
-  each_of  VECTORS-1, bn.qmult.kem.swap G+i, F+i, tw, x5++
+  unroll   i, VECTORS-1, bn.qmult.kem.swap G+i, F+i, tw, x5++
   bn.qmult.kem.swap G+VECTORS-1, F+VECTORS-1, tw
   each_vector bn.st F+i, 0(x_plain++)
   each_vector bn.st G+i, 0(x_twisted++)
@@ -93,12 +84,12 @@ add_matrix_row:
   bn.ldt   0(x_plain++)
   addi     x5, x_row, 0
   loop     x_k
-    each_of  5, kc.uniform.kem G+i
+    unroll   i, 5, kc.uniform.kem G+i
     accumulate 0, 5
     add      x5, x5, x_column_step
-    each_of  6, kc.uniform.kem G+i
+    unroll   i, 6, kc.uniform.kem G+i
     accumulate 5, 6
-    each_of  5, kc.uniform.kem G+i
+    unroll   i, 5, kc.uniform.kem G+i
     start_xof x5
     accumulate 11, 5
     bn.ldt   0(x_plain++)

@@ -25,7 +25,7 @@
 .equ x_vector_bytes, x20  /* 384 k */
 .equ x_tables,       x21  /* the address of `tables` */
 .equ x_secrets,      x22  /* the address of `secrets` */
-.equ x_twisted_base, x23  /* the address of the twisted half of `factor` */
+.equ x_twisted_base, x23  /* the address of the twisted half of the factor */
 
 /* The keys in use. */
 .equ x_dk,           x24  /* the address of the decapsulation key */
@@ -36,16 +36,12 @@
 .equ x_nonce,        x27  /* FIPS 203's N */
 .equ x_row,          x28  /* the two index bytes of the first entry in a row of the matrix */
 .equ x_column_step,  x29  /* what the next entry adds to them */
-.equ x_plain,        x30  /* the next rows in the two halves of `factor` */
+.equ x_plain,        x30  /* the next rows in the two halves of the factor */
 .equ x_twisted,      x31
 .equ x_stream,       x8   /* the next byte of a key or ciphertext */
 .equ x_stream_copy,  x9   /* the same in a second copy */
 
 /* Assemble `body` for each register of a polynomial, with its number in `i`. */
 .macro each_vector body:vararg
-  .set i, 0
-  .rept VECTORS
-    \body
-    .set i, i + 1
-  .endr
+  unroll   i, VECTORS, \body
 .endm

@@ -14,6 +14,7 @@
  *
  * clobbered: x5, x6, x8, x9, x27 to x31, w0 to w31, TW, SB, the sponge
  */
+.type pke_keygen, @function
 pke_keygen:
   /* (rho, sigma) = G(d || k) */
   kc.init  sha3_512
