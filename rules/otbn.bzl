@@ -3,8 +3,6 @@
 
 """Build, test and check OTBN programs, with the rules and attributes that OpenTitan has."""
 
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":launcher.bzl", "rooted", "words", "write_launcher")
 
 def _tool(label, cfg = "exec"):
@@ -94,6 +92,9 @@ otbn_library = rule(
     attrs = _ASSEMBLE_ATTRS | _FLAGS_ATTRS,
 )
 
+# Loading CcInfo and cc_common from rules_cc would need a download.
+# buildifier: disable=native-cc-common
+# buildifier: disable=native-cc-info
 def _otbn_binary(ctx):
     built = _link(ctx, ctx.files.srcs, ctx.attr.args)
     library = cc_common.create_library_to_link(actions = ctx.actions, static_library = built.archive)
