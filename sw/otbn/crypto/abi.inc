@@ -31,6 +31,9 @@
 /* The host supplies the operation's randomness, in place of RND. */
 .equ RANDOM_GIVEN,         0x40000
 
+/* In the combined image alone: the operation is ML-DSA's, not ML-KEM's. */
+.equ COMBINED_MLDSA,       0x80000
+
 /* The form of an ML-DSA message. Bits 31:24 hold the last byte of a pre-hash function's OID. */
 .equ MSG_MASK,             0x300000
 .equ MSG_PURE,             0x000000

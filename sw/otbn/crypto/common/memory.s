@@ -3,6 +3,34 @@
 
 /* Declaring, copying and erasing DMEM, in rows of 32 bytes. */
 
+/* Begin the buffers of the host's half, or of the scratch half. In the combined image the two
+   applications' buffers overlay each other, so there they are absolute addresses. */
+.macro host_memory
+  .ifdef COMBINED_BUFFERS
+    .struct COMBINED_BUFFERS
+  .else
+    .bss
+    .balign 32
+  .endif
+.endm
+
+.macro scratch_memory
+  .ifdef COMBINED_BUFFERS
+    .struct 0x4000
+  .else
+    .section .scratchpad
+  .endif
+.endm
+
+/* Both applications have `mode`, `status` and `seed`, at the same places. */
+.macro export name
+  .ifdef COMBINED_BUFFERS
+    .weak \name
+  .else
+    .globl \name
+  .endif
+.endm
+
 /* A buffer of whole rows in the current section. */
 .macro buffer name, bytes
   .balign 32
@@ -12,13 +40,13 @@
 
 /* A buffer that the host reads or writes. */
 .macro host_buffer name, bytes
-  .globl \name
+  export \name
   buffer \name, \bytes
 .endm
 
 /* A word that the host reads or writes. */
 .macro host_word name
-  .globl \name
+  export \name
 \name:
   .zero 4
 .endm

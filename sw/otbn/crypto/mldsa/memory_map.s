@@ -28,8 +28,7 @@
 .equ x_hint_end,  x29
 .equ x_ok,        x30
 
-.bss
-.balign 32
+host_memory
 host_word mode
 host_word status
 host_word ctx_len
@@ -39,9 +38,10 @@ host_word msg_next
 host_buffer seed, 32
 host_buffer rnd, 32
 .equ MAX_SK_ROWS, 4896 / 32
+/* A signature, at most 4,627 bytes, takes the place of the private key that made it. */
+host_buffer sig, 0
 host_buffer sk, 32*MAX_SK_ROWS
 host_buffer pk, 2592
-host_buffer sig, 4627
 host_buffer ctx, 255
 host_buffer c_tilde, 64
 buffer mu, 64
@@ -53,7 +53,7 @@ host_buffer msg, MSG_CHUNK
 .endif
 
 /* ML-DSA-87 signing fills the scratch half to the last byte. */
-.section .scratchpad
+scratch_memory
 /* The NTT of s1, y or z; after the checks, -z. */
 buffer vector_hat, MAX_L*POLY_BYTES
 /* w1Encode(w1); once that is hashed, and in key generation, a polynomial's worth of room. */

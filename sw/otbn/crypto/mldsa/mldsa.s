@@ -36,15 +36,12 @@
 .endm
 
 .section .text.start
-  jal      x0, main
-
-.text
 
 /**
  * Read the mode word and run its operation, which ends at `finish` or `report`.
  */
-.type main, @function
-main:
+.globl mldsa_start
+mldsa_start:
   la       x5, mode
   lw       x_mode, 0(x5)
   li       x5, KEY_MASK
@@ -84,10 +81,9 @@ bad_mode:
 .type finish, @function
 finish:
   addi     x_ok, x10, 0
-  la       x10, seed
-  lw       x11, SET_SK_ROWS(x_set)
-  addi     x11, x11, 2
-  jal      x1, erase_rows
+  jal      x1, erase_secret_inputs
+/* The same without the inputs, and with the status in x_ok. */
+finish_scratch:
   la       x10, w_vector
   slli     x11, x_k, 5
   jal      x1, erase_rows
@@ -133,6 +129,17 @@ select_set:
 1:
   lw       x_l, SET_L(x_set)
   ret
+
+/**
+ * Erase `seed`, `rnd` and `sk`.
+ *
+ * clobbered: x10, x11, w0, FG0
+ */
+erase_secret_inputs:
+  la       x10, seed
+  lw       x11, SET_SK_ROWS(x_set)
+  addi     x11, x11, 2
+  jal      x0, erase_rows
 
 /**
  * Erase the l polynomials of vector_hat, and `work`.

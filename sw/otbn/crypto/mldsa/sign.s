@@ -75,9 +75,10 @@ sign:
   jal      x1, too_many_hints
   bne      x10, x0, .Lpass
 
+  jal      x1, erase_secret_inputs
   jal      x1, encode_signature
-  addi     x10, x0, STATUS_OK
-  jal      x0, finish
+  addi     x_ok, x0, STATUS_OK
+  jal      x0, finish_scratch
 
 /**
  * Point x_key at the private key. It is at hidden_key, with x_sealed set, unless the host gave it

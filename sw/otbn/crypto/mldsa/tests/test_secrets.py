@@ -28,17 +28,18 @@ def row_words(values):
     return words(*(value.to_bytes(32, "little") for value in values if value))
 
 
-def assert_erased(host, *outputs):
-    """Scratch and the secret inputs are zero or were never written, but for `outputs`."""
+def assert_erased(host, result=b""):
+    """Scratch and the secret inputs are zero or were never written, but for a result in `sk`."""
     dmem, symbols = host.machine.dmem.rows, host.symbols
-    assert not any(dmem[VISIBLE_ROWS:])
-    for name, end in (("seed", "rnd"), ("rnd", "sk"), ("sk", "pk")):
-        assert name in outputs or not any(dmem[symbols[name] // 32 : symbols[end] // 32]), name
+    seed, sk, pk = (symbols[name] // 32 for name in ("seed", "sk", "pk"))
+    end = sk + len(rows(result))
+    assert dmem[sk:end] == rows(result)
+    assert not any(dmem[seed:sk] + dmem[end:pk] + dmem[VISIBLE_ROWS:])
 
 
 def test_keygen_leaves_only_its_outputs(host, k):
     assert host.run(k, "OP_KEYGEN", "KEY_SEED", seed=random_case(k).seed) == "OK"
-    assert_erased(host, "sk")
+    assert_erased(host, random_case(k).sk)
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -49,7 +50,7 @@ def test_keygen_leaves_only_its_outputs(host, k):
 def test_sign_erases_its_secrets(host, k, source, change, status):
     case, key = key_inputs(k, source)
     assert host.run(k, *SIGN, source, rnd=case.rnd, **key, **case.message(**change)) == status
-    assert_erased(host)
+    assert_erased(host, case.sig if status == "OK" else b"")
 
 
 def test_key_check_and_bad_mode_erase_the_secrets(host, k):
@@ -82,7 +83,7 @@ def test_no_word_of_a_sideloaded_key_is_ever_visible(host, k, operation, monkeyp
     written = row_words(value for _, value in writes.seen)
     assert words(case.pk) <= written
     assert not private_words(case) & written
-    assert_erased(host)
+    assert_erased(host, case.sig if operation == "OP_SIGN" else b"")
 
 
 def path(host, mode, **inputs):
