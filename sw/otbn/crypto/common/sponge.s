@@ -13,6 +13,7 @@
  *
  * clobbered: x5, x10, x11, w0, w1
  */
+.type absorb_bytes, @function
 absorb_bytes:
   srli     x5, x11, 6
   beq      x5, x0, 1f

@@ -142,7 +142,7 @@ keygen_public:
  * Make the key at x_dk, all but its H(ek), from the seed that x_options selects, and take it as
  * the one in use. Erases the host's `seed` if that is an input, and fills it if RND is the source.
  *
- * clobbered: x5, x6, x8 to x10, x25 to x31, w0 to w31, FG0, TW, SB, the sponge
+ * clobbered: x5, x8 to x10, x25 to x31, w0 to w31, FG0, TW, SB, the sponge
  */
 generate_key:
   locate_key

@@ -12,7 +12,7 @@
  *
  * @param[in] w0: d
  *
- * clobbered: x5, x6, x8, x9, x27 to x31, w0 to w31, TW, SB, the sponge
+ * clobbered: x5, x8, x9, x27 to x31, w0 to w31, TW, SB, the sponge
  */
 .type pke_keygen, @function
 pke_keygen:
