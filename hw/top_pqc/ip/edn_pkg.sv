@@ -9,7 +9,6 @@ package edn_pkg;
 
   typedef struct packed {logic edn_req;} edn_req_t;
 
-  // edn_fips and edn_bus keep their values from one edn_ack until the next request.
   typedef struct packed {
     logic                          edn_ack;
     logic                          edn_fips;

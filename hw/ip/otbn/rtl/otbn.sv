@@ -1,0 +1,375 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// OTBN, with the ports and parameters of OpenTitan's block. docs/block.md describes it.
+//
+//   TL-UL -- otbn_tlul -+- otbn_regs -- otbn_status_ctrl -- alerts, life cycle
+//                       |                      |
+//                       +- otbn_mem x 2 -- otbn_core -- otbn_crossing x 2 -- EDN
+//                              |                '-- key manager
+//                       otbn_scramble_ctrl -- OTP
+
+module otbn
+  import otbn_reg_pkg::*;
+  import otbn_shell_pkg::*;
+#(
+  // 0 leaves a stock OTBN, on which the extension's instructions are illegal.
+  parameter bit                        PqcEn                    = 1'b1,
+  // 1 holds the block in reset and echoes the RMA request.
+  parameter bit                        Stub                     = 1'b0,
+  parameter logic [NumAlerts-1:0]      AlertAsyncOn             = '1,
+  parameter int unsigned               AlertSkewCycles          = 1,
+  parameter bit                        SecSkipUrndReseedAtStart = 1'b0,
+  parameter logic [287:0]              RndCnstUrndPrngSeed      =
+      prim_trivium_pkg::RndCnstTriviumLfsrSeedDefault,
+  parameter otp_ctrl_pkg::otbn_key_t   RndCnstOtbnKey           = RndCnstOtbnKeyDefault,
+  parameter otp_ctrl_pkg::otbn_nonce_t RndCnstOtbnNonce         = RndCnstOtbnNonceDefault,
+  // These have no effect: the registers are flip-flops, and nothing is masked or shuffled.
+  parameter int                        RegFile                  = 0,
+  parameter bit                        FeatStubMai              = 1'b0,
+  parameter bit                        SecFixMaiOpSeq           = 1'b0,
+  parameter bit                        SecFixMacOpSeq           = 1'b0,
+  parameter logic [255:0][7:0]         RndCnstBnMacUrndPerm     = '0
+) (
+  input  logic clk_i,
+  input  logic rst_ni,
+
+  input  tlul_pkg::tl_h2d_t tl_i,
+  output tlul_pkg::tl_d2h_t tl_o,
+
+  output prim_mubi_pkg::mubi4_t idle_o,
+  output logic                  intr_done_o,
+
+  input  prim_alert_pkg::alert_rx_t [NumAlerts-1:0] alert_rx_i,
+  output prim_alert_pkg::alert_tx_t [NumAlerts-1:0] alert_tx_o,
+
+  input  lc_ctrl_pkg::lc_tx_t lc_escalate_en_i,
+  input  lc_ctrl_pkg::lc_tx_t lc_rma_req_i,
+  output lc_ctrl_pkg::lc_tx_t lc_rma_ack_o,
+
+  input  logic [12:0] ram_cfg_imem_i,
+  input  logic [12:0] ram_cfg_dmem_i,
+  output logic        ram_cfg_imem_o,
+  output logic        ram_cfg_dmem_o,
+
+  input  logic              clk_edn_i,
+  input  logic              rst_edn_ni,
+  output edn_pkg::edn_req_t edn_rnd_o,
+  input  edn_pkg::edn_rsp_t edn_rnd_i,
+  output edn_pkg::edn_req_t edn_urnd_o,
+  input  edn_pkg::edn_rsp_t edn_urnd_i,
+
+  input  logic                            clk_otp_i,
+  input  logic                            rst_otp_ni,
+  output otp_ctrl_pkg::otbn_otp_key_req_t otbn_otp_key_o,
+  input  otp_ctrl_pkg::otbn_otp_key_rsp_t otbn_otp_key_i,
+
+  input  keymgr_pkg::otbn_key_req_t keymgr_key_i,
+
+  output kmac_pkg::app_req_t kmac_data_o,
+  input  kmac_pkg::app_rsp_t kmac_data_i
+);
+
+  import prim_mubi_pkg::mubi4_bool_to_mubi;
+  import prim_ram_1p_pkg::ram_1p_cfg_t;
+
+  localparam int RowWords = 8;
+  localparam int ImemRows = OTBN_IMEM_SIZE / 4;
+  localparam int DmemRows = (OTBN_DMEM_SIZE + ScratchBytes) / (4 * RowWords);
+
+  if (AlertSkewCycles != 1) begin : gen_bad_skew
+    $error("AlertSkewCycles must be 1, which is what prim_alert_sender tolerates");
+  end
+
+  logic rst_n;
+  assign rst_n = Stub ? 1'b0 : rst_ni;
+
+  // The host's side.
+
+  host_req_t                host_req;
+  word_intg_t [NumMems-1:0] host_rdata;
+  logic [NumMems-1:0]       host_owns, core_owns, mem_wipe, key_valid, mem_fault;
+  logic [NumAlerts-1:0]     alert_test, alert_req;
+  logic [31:0]              reg_rdata, insn_cnt;
+  logic [7:0]               fatal_cause;
+  logic                     bus_intg_err, bus_fault, scramble_fault;
+  logic                     cmd_valid, start, resume, done, run_ends, insn_cnt_clear;
+  cmd_e                     cmd;
+  ctrl_t                    ctrl;
+  status_e                  status;
+  core_status_t             core_status;
+  err_bits_t                core_errors, errors, err_bits;
+
+  otbn_tlul u_tlul (
+    .clk_i,
+    .rst_ni     (rst_n),
+    .tl_i,
+    .tl_o,
+    .req_o      (host_req),
+    .reg_rdata_i(reg_rdata),
+    .mem_open_i (host_owns),
+    .mem_rdata_i(host_rdata),
+    .intg_err_o (bus_intg_err),
+    .fault_o    (bus_fault)
+  );
+
+  otbn_regs u_regs (
+    .clk_i,
+    .rst_ni          (rst_n),
+    .req_i           (host_req),
+    .mem_open_i      (host_owns),
+    .rdata_o         (reg_rdata),
+    .status_i        (status),
+    .done_i          (done),
+    .run_ends_i      (run_ends),
+    .err_bits_i      (err_bits),
+    .fatal_cause_i   (fatal_cause),
+    .insn_cnt_i      (insn_cnt),
+    .cmd_valid_o     (cmd_valid),
+    .cmd_o           (cmd),
+    .ctrl_o          (ctrl),
+    .insn_cnt_clear_o(insn_cnt_clear),
+    .alert_test_o    (alert_test),
+    .intr_done_o
+  );
+
+  otbn_status_ctrl u_status (
+    .clk_i,
+    .rst_ni       (rst_n),
+    .cmd_valid_i  (cmd_valid),
+    .cmd_i        (cmd),
+    .mem_access_i (host_req.mem),
+    .key_valid_i  (key_valid),
+    .core_i       (core_status),
+    .errors_i     (errors),
+    .start_o      (start),
+    .resume_o     (resume),
+    .mem_wipe_o   (mem_wipe),
+    .core_owns_o  (core_owns),
+    .host_owns_o  (host_owns),
+    .status_o     (status),
+    .idle_o,
+    .done_o       (done),
+    .run_ends_o   (run_ends),
+    .err_bits_o   (err_bits),
+    .fatal_cause_o(fatal_cause),
+    .recov_o      (alert_req[AlertRecov])
+  );
+
+  // Life cycle and alerts.
+
+  lc_ctrl_pkg::lc_tx_t   lc_escalate, lc_rma_req, lc_rma_ack;
+  prim_mubi_pkg::mubi4_t core_rma_ack;
+
+  prim_lc_sync u_escalate_sync (
+    .clk_i, .rst_ni(rst_n), .lc_en_i(lc_escalate_en_i), .lc_en_o({lc_escalate})
+  );
+  prim_lc_sync u_rma_sync (.clk_i, .rst_ni(rst_n), .lc_en_i(lc_rma_req_i), .lc_en_o({lc_rma_req}));
+
+  prim_lc_sender u_rma_ack (
+    .clk_i,
+    .rst_ni (rst_n),
+    .lc_en_i(prim_mubi_pkg::mubi4_test_true_strict(core_rma_ack) ? lc_ctrl_pkg::On :
+                                                                   lc_ctrl_pkg::Off),
+    .lc_en_o(lc_rma_ack)
+  );
+  assign lc_rma_ack_o = Stub ? lc_rma_req_i : lc_rma_ack;
+
+  always_comb begin
+    errors = core_errors;
+    errors.bus_intg_violation |= bus_intg_err;
+    errors.bad_internal_state |= bus_fault || scramble_fault || |mem_fault;
+    errors.lifecycle_escalation |= lc_escalate != lc_ctrl_pkg::Off;
+  end
+
+  assign alert_req[AlertFatal] = |fatal_cause;
+
+  for (genvar a = 0; a < NumAlerts; a++) begin : gen_alert
+    logic unused_ack, unused_state;
+
+    prim_alert_sender #(
+      .AsyncOn(AlertAsyncOn[a]),
+      .IsFatal(a == AlertFatal)
+    ) u_sender (
+      .clk_i,
+      .rst_ni       (rst_n),
+      .alert_test_i (alert_test[a]),
+      .alert_req_i  (alert_req[a]),
+      .alert_ack_o  (unused_ack),
+      .alert_state_o(unused_state),
+      .alert_rx_i   (alert_rx_i[a]),
+      .alert_tx_o   (alert_tx_o[a])
+    );
+  end
+
+  // The memories.
+
+  scramble_key_t [NumMems-1:0] key;
+  logic [255:0]                urnd;
+  logic                        imem_req, dmem_req, dmem_write;
+  logic [$clog2(ImemRows)-1:0] imem_row;
+  logic [$clog2(DmemRows)-1:0] dmem_row;
+  logic [RowWords-1:0]         dmem_word_en;
+  word_intg_t                  imem_rdata;
+  word_intg_t [RowWords-1:0]   dmem_wdata, dmem_rdata;
+
+  otbn_scramble_ctrl #(
+    .ResetKey({RndCnstOtbnKey, RndCnstOtbnNonce})
+  ) u_scramble (
+    .clk_i,
+    .rst_ni     (rst_n),
+    .clk_otp_i,
+    .rst_otp_ni,
+    .otp_o      (otbn_otp_key_o),
+    .otp_i      (otbn_otp_key_i),
+    .wipe_i     (mem_wipe),
+    .urnd_i     (urnd),
+    .key_o      (key),
+    .key_valid_o(key_valid),
+    .fault_o    (scramble_fault)
+  );
+
+  otbn_mem #(
+    .Rows    (ImemRows),
+    .RowWords(1)
+  ) u_imem (
+    .clk_i,
+    .rst_ni        (rst_n),
+    .key_i         (key[Imem]),
+    .key_valid_i   (key_valid[Imem]),
+    .cfg_i         (ram_1p_cfg_t'(ram_cfg_imem_i)),
+    .core_owns_i   (core_owns[Imem]),
+    .host_owns_i   (host_owns[Imem]),
+    .core_req_i    (imem_req),
+    .core_write_i  (1'b0),
+    .core_row_i    (imem_row),
+    .core_word_en_i('0),
+    .core_wdata_i  ('0),
+    .core_rdata_o  (imem_rdata),
+    .host_req_i    (host_req.mem[Imem]),
+    .host_write_i  (host_req.write),
+    .host_index_i  (host_req.index),
+    .host_wdata_i  (host_req.wdata),
+    .host_rdata_o  (host_rdata[Imem]),
+    .fault_o       (mem_fault[Imem])
+  );
+
+  otbn_mem #(
+    .Rows    (DmemRows),
+    .RowWords(RowWords)
+  ) u_dmem (
+    .clk_i,
+    .rst_ni        (rst_n),
+    .key_i         (key[Dmem]),
+    .key_valid_i   (key_valid[Dmem]),
+    .cfg_i         (ram_1p_cfg_t'(ram_cfg_dmem_i)),
+    .core_owns_i   (core_owns[Dmem]),
+    .host_owns_i   (host_owns[Dmem]),
+    .core_req_i    (dmem_req),
+    .core_write_i  (dmem_write),
+    .core_row_i    (dmem_row),
+    .core_word_en_i(dmem_word_en),
+    .core_wdata_i  (dmem_wdata),
+    .core_rdata_o  (dmem_rdata),
+    .host_req_i    (host_req.mem[Dmem]),
+    .host_write_i  (host_req.write),
+    .host_index_i  (host_req.index),
+    .host_wdata_i  (host_req.wdata),
+    .host_rdata_o  (host_rdata[Dmem]),
+    .fault_o       (mem_fault[Dmem])
+  );
+
+  // Entropy and the core.
+
+  logic        rnd_req, rnd_ack, rnd_fips, urnd_req, urnd_ack;
+  logic [31:0] rnd_data, urnd_data;
+  logic        insn_cycle;  // for test benches: this cycle counts towards a program's time
+
+  otbn_crossing #(
+    .Width(1 + $bits(rnd_data))
+  ) u_rnd_crossing (
+    .clk_i,
+    .rst_ni    (rst_n),
+    .req_i     (rnd_req),
+    .ack_o     (rnd_ack),
+    .data_o    ({rnd_fips, rnd_data}),
+    .clk_far_i (clk_edn_i),
+    .rst_far_ni(rst_edn_ni),
+    .far_req_o (edn_rnd_o.edn_req),
+    .far_ack_i (edn_rnd_i.edn_ack),
+    .far_data_i({edn_rnd_i.edn_fips, edn_rnd_i.edn_bus})
+  );
+
+  otbn_crossing #(
+    .Width($bits(urnd_data))
+  ) u_urnd_crossing (
+    .clk_i,
+    .rst_ni    (rst_n),
+    .req_i     (urnd_req),
+    .ack_o     (urnd_ack),
+    .data_o    (urnd_data),
+    .clk_far_i (clk_edn_i),
+    .rst_far_ni(rst_edn_ni),
+    .far_req_o (edn_urnd_o.edn_req),
+    .far_ack_i (edn_urnd_i.edn_ack),
+    .far_data_i(edn_urnd_i.edn_bus)
+  );
+
+  otbn_core #(
+    .PqcEn                   (PqcEn),
+    .SecSkipUrndReseedAtStart(SecSkipUrndReseedAtStart),
+    .RndCnstUrndPrngSeed     (RndCnstUrndPrngSeed)
+  ) u_core (
+    .clk_i,
+    .rst_ni               (rst_n),
+    .start_i              (start),
+    .resume_i             (resume),
+    .wfi_enabled_i        (ctrl.wfi_enabled),
+    .software_errs_fatal_i(ctrl.software_errs_fatal),
+    .escalate_en_i        (mubi4_bool_to_mubi(|fatal_cause)),
+    .rma_req_i            (mubi4_bool_to_mubi(lc_rma_req == lc_ctrl_pkg::On)),
+    .rma_ack_o            (core_rma_ack),
+    .idle_o               (core_status.idle),
+    .paused_o             (core_status.paused),
+    .wiping_o             (core_status.wiping),
+    .done_o               (core_status.done),
+    .locking_o            (core_status.locking),
+    .locked_o             (core_status.locked),
+    .err_bits_o           (core_errors),
+    .insn_cnt_o           (insn_cnt),
+    .insn_cnt_clear_i     (insn_cnt_clear),
+    .insn_cycle_o         (insn_cycle),
+    .imem_req_o           (imem_req),
+    .imem_addr_o          (imem_row),
+    .imem_rdata_i         (imem_rdata),
+    .dmem_req_o           (dmem_req),
+    .dmem_write_o         (dmem_write),
+    .dmem_addr_o          (dmem_row),
+    .dmem_wmask_o         (dmem_word_en),
+    .dmem_wdata_o         (dmem_wdata),
+    .dmem_rdata_i         (dmem_rdata),
+    .rnd_req_o            (rnd_req),
+    .rnd_ack_i            (rnd_ack),
+    .rnd_data_i           (rnd_data),
+    .rnd_fips_i           (rnd_fips),
+    .urnd_req_o           (urnd_req),
+    .urnd_ack_i           (urnd_ack),
+    .urnd_data_i          (urnd_data),
+    .urnd_advance_i       (|mem_wipe),
+    .urnd_o               (urnd),
+    // SEC_CM: KEY.SIDELOAD
+    .sideload_key_i       (keymgr_key_i.key),
+    .sideload_valid_i     (keymgr_key_i.valid)
+  );
+
+  // There is no KMAC link, and the generic RAMs have nothing to report.
+  assign kmac_data_o    = '0;
+  assign ram_cfg_imem_o = 1'b0;
+  assign ram_cfg_dmem_o = 1'b0;
+
+  logic unused;
+  assign unused = ^{kmac_data_i, ram_cfg_imem_i, ram_cfg_dmem_i, edn_urnd_i.edn_fips, ctrl,
+                    insn_cycle, RegFile, FeatStubMai, SecFixMaiOpSeq, SecFixMacOpSeq,
+                    RndCnstBnMacUrndPerm};
+
+endmodule

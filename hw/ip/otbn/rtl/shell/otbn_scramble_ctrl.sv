@@ -1,0 +1,112 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The memories' scrambling keys. A wipe overwrites a key from URND at once, so that the old
+// contents are lost even if OTP never answers, and then fetches a key and a nonce from OTP.
+
+module otbn_scramble_ctrl
+  import otbn_shell_pkg::*;
+#(
+  parameter scramble_key_t ResetKey = '0
+) (
+  input  logic clk_i,
+  input  logic rst_ni,
+  input  logic clk_otp_i,
+  input  logic rst_otp_ni,
+
+  output otp_ctrl_pkg::otbn_otp_key_req_t otp_o,
+  input  otp_ctrl_pkg::otbn_otp_key_rsp_t otp_i,
+
+  input  logic [NumMems-1:0]                    wipe_i,
+  input  otp_ctrl_pkg::otbn_key_t [NumMems-1:0] urnd_i,
+
+  output scramble_key_t [NumMems-1:0] key_o,
+  output logic [NumMems-1:0]          key_valid_o,
+  output logic                        fault_o
+);
+
+  // SEC_CM: SCRAMBLE_CTRL.FSM.SPARSE
+  // Any two codes differ in at least three bits.
+  typedef enum logic [4:0] {
+    Idle      = 5'b00110,
+    FetchDmem = 5'b01101,
+    FetchImem = 5'b10011,
+    Faulted   = 5'b11000
+  } state_e;
+
+  state_e                      state_d, state_q;
+  logic [NumMems-1:0]          fetching, stale_q;
+  scramble_key_t [NumMems-1:0] key_q;
+  scramble_key_t               otp_key;
+  logic                        otp_ack;
+
+  always_comb begin
+    state_d  = state_q;
+    fetching = '0;
+    fault_o  = 1'b0;
+    unique case (state_q)
+      Idle: begin
+        if (stale_q[Dmem]) state_d = FetchDmem;
+        else if (stale_q[Imem]) state_d = FetchImem;
+      end
+      FetchDmem, FetchImem: begin
+        fetching[state_q == FetchImem ? Imem : Dmem] = 1'b1;
+        if (otp_ack) state_d = Idle;
+      end
+      // SEC_CM: SCRAMBLE_CTRL.FSM.LOCAL_ESC
+      default: begin
+        state_d = Faulted;
+        fault_o = 1'b1;
+      end
+    endcase
+  end
+
+  prim_sparse_fsm_flop #(
+    .Width     ($bits(state_e)),
+    .StateEnumT(state_e),
+    .ResetValue(Idle)
+  ) u_state (.clk_i, .rst_ni, .state_i(state_d), .state_o(state_q));
+
+  // SEC_CM: SCRAMBLE.KEY.SIDELOAD
+  otbn_crossing #(
+    .Width($bits(scramble_key_t))
+  ) u_otp_crossing (
+    .clk_i,
+    .rst_ni,
+    .req_i     (|fetching),
+    .ack_o     (otp_ack),
+    .data_o    (otp_key),
+    .clk_far_i (clk_otp_i),
+    .rst_far_ni(rst_otp_ni),
+    .far_req_o (otp_o.req),
+    .far_ack_i (otp_i.ack),
+    .far_data_i({otp_i.key, otp_i.nonce})
+  );
+
+  // SEC_CM: DATA.MEM.SEC_WIPE
+  // SEC_CM: INSTRUCTION.MEM.SEC_WIPE
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      stale_q <= '0;
+      key_q   <= {NumMems{ResetKey}};
+    end else begin
+      for (int m = 0; m < NumMems; m++) begin
+        if (wipe_i[m]) begin
+          stale_q[m]   <= 1'b1;
+          key_q[m].key <= urnd_i[m];
+        end else if (fetching[m] && otp_ack) begin
+          stale_q[m] <= 1'b0;
+          key_q[m]   <= otp_key;
+        end
+      end
+    end
+  end
+
+  assign key_o       = key_q;
+  assign key_valid_o = fault_o ? '0 : ~(stale_q | fetching);
+
+  // A key from an unprovisioned OTP is still fresh, which is all that a wipe needs.
+  logic unused_seed_valid;
+  assign unused_seed_valid = otp_i.seed_valid;
+
+endmodule

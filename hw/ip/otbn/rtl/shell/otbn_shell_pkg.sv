@@ -1,0 +1,48 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// Types that the modules between the ports of `otbn` and its core share.
+
+package otbn_shell_pkg;
+
+  parameter int WordIntgWidth = 39;  // a word, with its check bits above it
+  typedef logic [WordIntgWidth-1:0] word_intg_t;
+
+  // Indices of the arrays that have an element for each memory.
+  parameter int Dmem = 0;
+  parameter int Imem = 1;
+  parameter int NumMems = 2;
+
+  parameter int WindowIndexWidth = $clog2(otbn_reg_pkg::OTBN_IMEM_SIZE / 4);
+
+  // A bus request that has passed every check. At most one of `regs` and `mem` is set.
+  typedef struct packed {
+    logic                        regs;
+    logic [NumMems-1:0]          mem;
+    logic                        write;
+    logic [WindowIndexWidth-1:0] index;  // of the word in its window, or of the register
+    word_intg_t                  wdata;
+  } host_req_t;
+
+  typedef struct packed {
+    otp_ctrl_pkg::otbn_key_t   key;
+    otp_ctrl_pkg::otbn_nonce_t nonce;
+  } scramble_key_t;
+
+  // What the core reports of itself.
+  typedef struct packed {
+    logic idle;
+    logic paused;
+    logic wiping;
+    logic done;     // the last cycle of the wipe that closes an execution
+    logic locking;  // from a fatal error or an RMA request on
+    logic locked;   // and its wipe is over
+  } core_status_t;
+
+  // Defaults for the netlist constants, which a chip replaces with random values of its own. They
+  // are the first hexadecimal digits of the fraction of pi.
+  parameter otp_ctrl_pkg::otbn_key_t RndCnstOtbnKeyDefault =
+      128'h243f6a88_85a308d3_13198a2e_03707344;
+  parameter otp_ctrl_pkg::otbn_nonce_t RndCnstOtbnNonceDefault = 64'ha4093822_299f31d0;
+
+endpackage
