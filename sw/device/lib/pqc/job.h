@@ -1,0 +1,97 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// Internal. A job is one run of an application, and owns OTBN from job_open() until it ends:
+//
+//   free --open--> loading --run--> running --wait--> ended --close--> free
+//                                    ^   |wait
+//                                 run|   v
+//                                    paused
+//
+// A function that returns an error has ended the job and cleaned up, unless it says otherwise.
+
+#ifndef SW_DEVICE_LIB_PQC_JOB_H_
+#define SW_DEVICE_LIB_PQC_JOB_H_
+
+#include "sw/device/lib/crypto/drivers/otbn.h"
+#include "sw/device/lib/pqc/abi.h"
+#include "sw/device/lib/pqc/pqc.h"
+
+/** An application and its control words. One that takes no message leaves the last three zero. */
+typedef struct job_app {
+  const otbn_plain_app_t *image;
+  otbn_addr_t mode;
+  otbn_addr_t status;
+  otbn_addr_t msg;
+  otbn_addr_t msg_len;
+  otbn_addr_t msg_next;
+} job_app_t;
+
+typedef enum job_phase {
+  kJobFree = 0,
+  kJobLoading,
+  kJobRunning,
+  kJobPaused,
+  kJobEnded,
+  /** A wait ran out, and DMEM has still to be wiped. */
+  kJobAbandoned,
+} job_phase_t;
+
+/** A result in DMEM. It is read unless `to` is left out, and erased if it is secret. */
+typedef struct job_output {
+  otbn_addr_t addr;
+  size_t len;
+  pqc_out_t to;
+  bool secret;
+} job_output_t;
+
+/** Checks a caller's buffer that must have `expected` bytes. */
+static inline pqc_status_t job_check(const uint8_t *data, size_t len, size_t expected) {
+  if (len != expected) {
+    return kPqcErrLength;
+  }
+  return data != NULL || len == 0 ? kPqcOk : kPqcErrArgument;
+}
+
+#define JOB_CHECK(buffer, expected) job_check((buffer).data, (buffer).len, (expected))
+#define JOB_LEFT_OUT(buffer) ((buffer).data == NULL && (buffer).len == 0)
+
+/** Claims OTBN, loads the application unless it is resident, and writes the mode word. */
+PQC_RESULT job_open(const job_app_t *app, uint32_t mode);
+
+/** Opens a job and closes it again, which leaves its application resident. */
+PQC_RESULT job_preload(const job_app_t *app);
+
+/** The mode word of a pending job of `app` in `phase`, or 0 if there is no such job. */
+uint32_t job_pending(const job_app_t *app, job_phase_t phase);
+
+// Transfers, while OTBN is stopped. The next job_run() or job_close() reports a failure.
+
+void job_write(otbn_addr_t addr, pqc_in_t bytes);
+void job_write_word(otbn_addr_t addr, uint32_t word);
+void job_read(otbn_addr_t addr, pqc_out_t bytes);
+void job_erase(otbn_addr_t addr, size_t len);
+
+/** Completes with zeros the row in which a buffer of `len` bytes ends. */
+void job_pad(otbn_addr_t addr, size_t len);
+
+/** Writes a whole input, padded. */
+void job_input(otbn_addr_t addr, pqc_in_t bytes);
+
+/** Starts or resumes OTBN. */
+PQC_RESULT job_run(void);
+
+/** Sleeps until OTBN stops, which must be in `phase`: paused, or ended with STATUS_OK. */
+PQC_RESULT job_wait(job_phase_t phase);
+
+/** Bracket the time for which a paused job is in the hands of the library's caller. */
+void job_leave(void);
+PQC_RESULT job_return(void);
+
+/** Gives up OTBN, with the application resident. An error voids what job_read() gave. */
+PQC_RESULT job_close(void);
+
+/** Waits for the end of the run, takes its results and closes the job. */
+PQC_RESULT job_finish(const job_output_t *outputs, size_t count);
+
+#endif  // SW_DEVICE_LIB_PQC_JOB_H_

@@ -1,0 +1,324 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+
+#include "sw/device/lib/pqc/mldsa.h"
+
+#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/crypto/drivers/otbn_access.h"
+#include "sw/device/lib/pqc/keys.h"
+#include "sw/device/lib/pqc/stream.h"
+
+OTBN_DECLARE_APP_SYMBOLS(mldsa);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, mode);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, status);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, seed);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, rnd);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, pk);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, sk);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, sig);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, c_tilde);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, ctx);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, ctx_len);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg_len);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg_next);
+
+#define ADDR(symbol) OTBN_ADDR_T_INIT(mldsa, symbol)
+
+static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(mldsa);
+static const job_app_t kApp = {
+    .image = &kImage,
+    .mode = ADDR(mode),
+    .status = ADDR(status),
+    .msg = ADDR(msg),
+    .msg_len = ADDR(msg_len),
+    .msg_next = ADDR(msg_next),
+};
+
+#define SET(set)                                          \
+  {                                                       \
+      .app = &kApp,                                       \
+      .k = set,                                           \
+      .seed = {ADDR(seed), PQC_MLDSA_SEED_BYTES},         \
+      .public_key = {ADDR(pk), PQC_MLDSA_PK_BYTES(set)},  \
+      .private_key = {ADDR(sk), PQC_MLDSA_SK_BYTES(set)}, \
+  }
+
+static const keys_set_t kSets[] = {SET(kPqcMldsa44), SET(kPqcMldsa65), SET(kPqcMldsa87)};
+
+/** A signature begins with its commitment hash, which has lambda / 4 = 8 k bytes. */
+#define C_TILDE_WORDS(set) (2u * (set))
+
+enum { kLongestDigest = 64 };
+
+/** The commitment hash of the signature that is being verified. */
+static uint32_t claimed_c_tilde[C_TILDE_WORDS(kPqcMldsa87)];
+
+pqc_status_t pqc_mldsa_load(void) { return job_preload(&kApp); }
+
+static pqc_status_t check_sig(pqc_mldsa_set_t set, const uint8_t *data, size_t len) {
+  return keys_find(kSets, set) == NULL ? kPqcErrArgument
+                                       : job_check(data, len, PQC_MLDSA_SIG_BYTES(set));
+}
+
+// Messages.
+
+/** Checks a message, of which `more` may follow, and adds its form to a mode word. */
+static pqc_status_t check_message(const pqc_mldsa_message_t *message, bool more, uint32_t *mode) {
+  if (message == NULL) {
+    return kPqcErrArgument;
+  }
+  pqc_mldsa_form_t form = message->form;
+  bool is_digest = form != kPqcMldsaPure && form != kPqcMldsaInternal;
+  bool takes_context = form <= kPqcMldsaShake256;
+  if (form == kPqcMldsaMu || form == kPqcMldsaInternal) {
+    *mode |= is_digest ? ABI_MSG_MU : ABI_MSG_INTERNAL;
+  } else if (takes_context) {
+    *mode |= is_digest ? ABI_MSG_PREHASH | form << ABI_HASH_SHIFT : ABI_MSG_PURE;
+  } else {
+    return kPqcErrArgument;
+  }
+  if ((is_digest && more) || (!takes_context && message->context.len > 0)) {
+    return kPqcErrArgument;
+  }
+  if (message->context.len > PQC_MLDSA_MAX_CONTEXT_BYTES) {
+    return kPqcErrContext;
+  }
+  // The application knows the exact length of each digest.
+  if (is_digest && message->bytes.len > kLongestDigest) {
+    return kPqcErrLength;
+  }
+  PQC_TRY(JOB_CHECK(message->context, message->context.len));
+  return JOB_CHECK(message->bytes, message->bytes.len);
+}
+
+static pqc_status_t send_message(const pqc_mldsa_message_t *message, bool more) {
+  job_write_word(ADDR(ctx_len), message->context.len);
+  job_input(ADDR(ctx), message->context);
+  return stream_begin(&kApp, message->bytes, more);
+}
+
+pqc_status_t pqc_mldsa_update(pqc_in_t piece) { return stream_update(&kApp, piece); }
+
+// Key generation.
+
+pqc_status_t pqc_mldsa_keygen(pqc_mldsa_set_t set, pqc_out_t seed, pqc_out_t pk, pqc_out_t sk) {
+  return keys_generate(keys_find(kSets, set), NULL, seed, pk, sk);
+}
+
+pqc_status_t pqc_mldsa_keygen_derand(pqc_mldsa_set_t set, pqc_in_t seed, pqc_out_t pk,
+                                     pqc_out_t sk) {
+  return keys_generate(keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed}, PQC_NO_OUT, pk, sk);
+}
+
+pqc_status_t pqc_mldsa_keygen_sideload(pqc_mldsa_set_t set, pqc_out_t pk) {
+  return keys_generate(keys_find(kSets, set), &kPqcSideloadKey, PQC_NO_OUT, pk, PQC_NO_OUT);
+}
+
+pqc_status_t pqc_mldsa_keygen_start(pqc_mldsa_set_t set) {
+  return keys_generate_start(keys_find(kSets, set), NULL);
+}
+
+pqc_status_t pqc_mldsa_keygen_derand_start(pqc_mldsa_set_t set, pqc_in_t seed) {
+  return keys_generate_start(keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed});
+}
+
+pqc_status_t pqc_mldsa_keygen_sideload_start(pqc_mldsa_set_t set) {
+  return keys_generate_start(keys_find(kSets, set), &kPqcSideloadKey);
+}
+
+pqc_status_t pqc_mldsa_keygen_finalize(pqc_out_t seed, pqc_out_t pk, pqc_out_t sk) {
+  return keys_generate_finalize(kSets, seed, pk, sk);
+}
+
+// Signing.
+
+/** `rnd` is null for randomness from RND. */
+static pqc_status_t sign_begin(pqc_mldsa_set_t set, const pqc_key_t *key,
+                               const pqc_mldsa_message_t *message, const pqc_in_t *rnd, bool more) {
+  uint32_t mode = ABI_OP_SIGN;
+  if (rnd != NULL) {
+    PQC_TRY(JOB_CHECK(*rnd, PQC_MLDSA_RND_BYTES));
+    mode |= ABI_RANDOM_GIVEN;
+  }
+  PQC_TRY(check_message(message, more, &mode));
+  PQC_TRY(keys_open_private(keys_find(kSets, set), mode, key));
+  if (rnd != NULL) {
+    job_input(ADDR(rnd), *rnd);
+  }
+  return send_message(message, more);
+}
+
+static pqc_status_t sign_end(job_phase_t phase, pqc_out_t sig) {
+  const keys_set_t *set = keys_pending(kSets, ABI_OP_SIGN, phase);
+  if (set == NULL) {
+    return kPqcErrSequence;
+  }
+  PQC_TRY(check_sig(set->k, sig.data, sig.len));
+  if (phase == kJobPaused) {
+    PQC_TRY(stream_end(&kApp));
+  }
+  return job_finish(&(job_output_t){ADDR(sig), sig.len, sig, false}, 1);
+}
+
+static pqc_status_t sign(pqc_mldsa_set_t set, const pqc_key_t *key,
+                         const pqc_mldsa_message_t *message, const pqc_in_t *rnd, pqc_out_t sig) {
+  PQC_TRY(check_sig(set, sig.data, sig.len));
+  PQC_TRY(sign_begin(set, key, message, rnd, false));
+  return sign_end(kJobRunning, sig);
+}
+
+pqc_status_t pqc_mldsa_sign(pqc_mldsa_set_t set, const pqc_key_t *key,
+                            const pqc_mldsa_message_t *message, pqc_out_t sig) {
+  return sign(set, key, message, NULL, sig);
+}
+
+pqc_status_t pqc_mldsa_sign_derand(pqc_mldsa_set_t set, const pqc_key_t *key,
+                                   const pqc_mldsa_message_t *message, pqc_in_t rnd,
+                                   pqc_out_t sig) {
+  return sign(set, key, message, &rnd, sig);
+}
+
+pqc_status_t pqc_mldsa_sign_start(pqc_mldsa_set_t set, const pqc_key_t *key,
+                                  const pqc_mldsa_message_t *message) {
+  return sign_begin(set, key, message, NULL, false);
+}
+
+pqc_status_t pqc_mldsa_sign_derand_start(pqc_mldsa_set_t set, const pqc_key_t *key,
+                                         const pqc_mldsa_message_t *message, pqc_in_t rnd) {
+  return sign_begin(set, key, message, &rnd, false);
+}
+
+pqc_status_t pqc_mldsa_sign_finalize(pqc_out_t sig) { return sign_end(kJobRunning, sig); }
+
+pqc_status_t pqc_mldsa_sign_init(pqc_mldsa_set_t set, const pqc_key_t *key,
+                                 const pqc_mldsa_message_t *message) {
+  return sign_begin(set, key, message, NULL, true);
+}
+
+pqc_status_t pqc_mldsa_sign_derand_init(pqc_mldsa_set_t set, const pqc_key_t *key,
+                                        const pqc_mldsa_message_t *message, pqc_in_t rnd) {
+  return sign_begin(set, key, message, &rnd, true);
+}
+
+pqc_status_t pqc_mldsa_sign_final(pqc_out_t sig) { return sign_end(kJobPaused, sig); }
+
+// Verification.
+
+static pqc_status_t verify_begin(pqc_mldsa_set_t set, pqc_in_t pk,
+                                 const pqc_mldsa_message_t *message, pqc_in_t sig, bool more) {
+  uint32_t mode = ABI_OP_VERIFY;
+  PQC_TRY(check_sig(set, sig.data, sig.len));
+  PQC_TRY(check_message(message, more, &mode));
+  PQC_TRY(keys_open_public(keys_find(kSets, set), mode, pk));
+  job_input(ADDR(sig), sig);
+  for (size_t i = 0; i < C_TILDE_WORDS(set); ++i) {
+    claimed_c_tilde[i] = word_from_bytes(sig.data + 4 * i, 4);
+  }
+  return send_message(message, more);
+}
+
+static pqc_status_t presume_invalid(hardened_bool_t *valid) {
+  if (valid == NULL) {
+    return kPqcErrArgument;
+  }
+  *valid = kHardenedBoolFalse;
+  return kPqcOk;
+}
+
+/**
+ * No instruction here holds the value of truth. It can come only from OTBN's status word, and only
+ * through a mask that a second comparison of the commitment hash opens.
+ */
+static hardened_bool_t verdict(size_t words) {
+  _Static_assert(ABI_STATUS_OK == kHardenedBoolTrue, "The status word is the verdict.");
+  uint32_t difference = 0;
+  size_t i = 0;
+  for (; launder32(i) < words; ++i) {
+    difference |= mmio_region_read32(OTBN_DMEM, ADDR(c_tilde) + 4 * i) ^ claimed_c_tilde[i];
+  }
+  difference |= launder32(i) ^ words;
+  uint32_t status = mmio_region_read32(OTBN_DMEM, ADDR(status));
+  return kHardenedBoolFalse ^ (mask_if_zero(difference) & (status ^ kHardenedBoolFalse));
+}
+
+static pqc_status_t verify_end(job_phase_t phase, hardened_bool_t *valid) {
+  PQC_TRY(presume_invalid(valid));
+  const keys_set_t *set = keys_pending(kSets, ABI_OP_VERIFY, phase);
+  if (set == NULL) {
+    return kPqcErrSequence;
+  }
+  if (phase == kJobPaused) {
+    PQC_TRY(stream_end(&kApp));
+  }
+  PQC_TRY(job_wait(kJobEnded));
+  hardened_bool_t result = verdict(C_TILDE_WORDS(set->k));
+  // Left in place, the hash would vouch for the same signature on another message.
+  job_erase(ADDR(c_tilde), sizeof(claimed_c_tilde));
+  PQC_TRY(job_close());
+  if (launder32(result) != kHardenedBoolTrue) {
+    return kPqcErrFault;
+  }
+  *valid = result;
+  return (pqc_status_t)result;
+}
+
+pqc_status_t pqc_mldsa_verify(pqc_mldsa_set_t set, pqc_in_t pk, const pqc_mldsa_message_t *message,
+                              pqc_in_t sig, hardened_bool_t *valid) {
+  PQC_TRY(presume_invalid(valid));
+  PQC_TRY(verify_begin(set, pk, message, sig, false));
+  return verify_end(kJobRunning, valid);
+}
+
+pqc_status_t pqc_mldsa_verify_start(pqc_mldsa_set_t set, pqc_in_t pk,
+                                    const pqc_mldsa_message_t *message, pqc_in_t sig) {
+  return verify_begin(set, pk, message, sig, false);
+}
+
+pqc_status_t pqc_mldsa_verify_finalize(hardened_bool_t *valid) {
+  return verify_end(kJobRunning, valid);
+}
+
+pqc_status_t pqc_mldsa_verify_init(pqc_mldsa_set_t set, pqc_in_t pk,
+                                   const pqc_mldsa_message_t *message, pqc_in_t sig) {
+  return verify_begin(set, pk, message, sig, true);
+}
+
+pqc_status_t pqc_mldsa_verify_final(hardened_bool_t *valid) {
+  return verify_end(kJobPaused, valid);
+}
+
+// Checks.
+
+pqc_status_t pqc_mldsa_check_private(pqc_mldsa_set_t set, pqc_in_t sk) {
+  return keys_check_private(keys_find(kSets, set), sk);
+}
+
+/** Signs and verifies. A signature that does not verify is zeroed, and gives `if_invalid`. */
+static pqc_status_t sign_and_verify(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
+                                    const pqc_mldsa_message_t *message, const pqc_in_t *rnd,
+                                    pqc_out_t sig, pqc_status_t if_invalid) {
+  PQC_TRY(check_sig(set, sig.data, sig.len));
+  PQC_TRY(JOB_CHECK(pk, PQC_MLDSA_PK_BYTES(set)));
+  PQC_TRY(sign(set, key, message, rnd, sig));
+  hardened_bool_t valid;
+  pqc_status_t status = pqc_mldsa_verify(set, pk, message, pqc_as_in(sig), &valid);
+  if (status == kPqcOk && launder32(valid) == kHardenedBoolTrue) {
+    return (pqc_status_t)valid;
+  }
+  memory_erase(sig.data, sig.len);
+  return status == kPqcOk || status == kPqcErrSignature ? if_invalid : status;
+}
+
+pqc_status_t pqc_mldsa_sign_verified(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
+                                     const pqc_mldsa_message_t *message, pqc_in_t rnd,
+                                     pqc_out_t sig) {
+  return sign_and_verify(set, key, pk, message, JOB_LEFT_OUT(rnd) ? NULL : &rnd, sig, kPqcErrFault);
+}
+
+pqc_status_t pqc_mldsa_check_pair(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
+                                  pqc_out_t scratch) {
+  // No M' of the external interfaces is empty, so this signature is of no use to anyone.
+  static const pqc_mldsa_message_t kMessage = {.form = kPqcMldsaInternal};
+  return sign_and_verify(set, key, pk, &kMessage, NULL, scratch, kPqcErrKey);
+}

@@ -1,0 +1,121 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// What mlkem.h, mldsa.h and sha3.h share. docs/firmware.md is the guide.
+//
+// There is one OTBN, so one operation is pending at a time: from a successful `_start` or `_init`
+// until its `_finalize` or `_final`, or pqc_abort(). The functions are not reentrant.
+//
+// A call that fails gives no output: it leaves its output buffers untouched, or zeroed. A call
+// that is refused for its arguments, or as busy or out of sequence, leaves a pending operation as
+// it was. Any other failure ends the operation and leaves no secret in DMEM.
+
+#ifndef SW_DEVICE_LIB_PQC_PQC_H_
+#define SW_DEVICE_LIB_PQC_PQC_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "sw/device/lib/base/hardened.h"
+
+#ifndef PQC_MAX_WAIT_CYCLES
+/** The bound on each wait for OTBN. It outlasts the 1,000 passes after which signing gives up. */
+#define PQC_MAX_WAIT_CYCLES (1u << 27)
+#endif
+
+/** Compare with kPqcOk, which is not zero. Every other value is at least seven bits from it. */
+typedef enum pqc_status {
+  kPqcOk = kHardenedBoolTrue,
+  /** A pointer is null, or a value is none of its enumerators. */
+  kPqcErrArgument = 0x80c1,
+  /** A buffer does not have exactly the length that the standard gives it. */
+  kPqcErrLength = 0x80c2,
+  /** The context string is longer than 255 bytes. */
+  kPqcErrContext = 0x80c3,
+  /** A key failed its check. */
+  kPqcErrKey = 0x80c4,
+  /** The signature is invalid. */
+  kPqcErrSignature = 0x80c5,
+  /** The key manager offers no key. */
+  kPqcErrNoSideloadKey = 0x80c6,
+  /** RND failed a health check. */
+  kPqcErrEntropy = 0x80c7,
+  /** Signing rejected 1,000 passes, which only a malformed key makes it do. */
+  kPqcErrGaveUp = 0x80c8,
+  /** An operation is pending, or other software has OTBN running. */
+  kPqcErrBusy = 0x80c9,
+  /** The call does not continue the pending operation, or there is none. */
+  kPqcErrSequence = 0x80ca,
+  /** Other software wrote to OTBN's memories, or reset it, while the operation was pending. */
+  kPqcErrReplaced = 0x80cb,
+  /** LOAD_CHECKSUM was wrong after loading the application or after a checked transfer. */
+  kPqcErrChecksum = 0x80cc,
+  /** OTBN did not stop in time. pqc_abort(), or the next operation, waits again and wipes DMEM. */
+  kPqcErrTimeout = 0x80cd,
+  /** OTBN stopped with an unexpected error, or a result failed a check. Suspect an attack. */
+  kPqcErrFault = 0x80ce,
+  /** OTBN is locked until it is reset. */
+  kPqcErrLocked = 0x80cf,
+} pqc_status_t;
+
+#define PQC_RESULT __attribute__((warn_unused_result)) pqc_status_t
+
+/** Returns from the calling function unless `expression` is kPqcOk. */
+#define PQC_TRY(expression)             \
+  do {                                  \
+    pqc_status_t tried_ = (expression); \
+    if (tried_ != kPqcOk) {             \
+      return tried_;                    \
+    }                                   \
+  } while (false)
+
+/** Buffers, of any alignment; those on a word boundary move fastest. Empty ones may be null. */
+typedef struct pqc_in {
+  const uint8_t *data;
+  size_t len;
+} pqc_in_t;
+
+typedef struct pqc_out {
+  uint8_t *data;
+  size_t len;
+} pqc_out_t;
+
+/** A whole byte array as a buffer, and an optional buffer that is left out. */
+#define PQC_IN(array) ((pqc_in_t){(array), sizeof(array)})
+#define PQC_OUT(array) ((pqc_out_t){(array), sizeof(array)})
+#define PQC_NO_IN ((pqc_in_t){NULL, 0})
+#define PQC_NO_OUT ((pqc_out_t){NULL, 0})
+
+static inline pqc_in_t pqc_as_in(pqc_out_t buffer) { return (pqc_in_t){buffer.data, buffer.len}; }
+
+typedef enum pqc_key_form {
+  /** The standard's dk or sk. */
+  kPqcKeyExpanded = 1,
+  /** The seed, from which OTBN derives the key in each operation. */
+  kPqcKeySeed = 2,
+  /** The key manager's key, which the processor never sees. It has no bytes. */
+  kPqcKeySideload = 3,
+} pqc_key_form_t;
+
+/** A private key. */
+typedef struct pqc_key {
+  pqc_key_form_t form;
+  pqc_in_t bytes;
+} pqc_key_t;
+
+static const pqc_key_t kPqcSideloadKey = {.form = kPqcKeySideload};
+
+/**
+ * Chooses how inputs and outputs move from now on: plainly, as at first, or in random order with
+ * LOAD_CHECKSUM checked after each input.
+ */
+void pqc_set_checked_transfers(bool enable);
+
+/** Ends the pending operation, if there is one: waits for OTBN to stop, then wipes DMEM. */
+PQC_RESULT pqc_abort(void);
+
+/** The name of a status, such as "kPqcErrKey", for logs. */
+const char *pqc_status_name(pqc_status_t status);
+
+#endif  // SW_DEVICE_LIB_PQC_PQC_H_

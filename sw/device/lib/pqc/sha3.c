@@ -1,0 +1,100 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+
+#include "sw/device/lib/pqc/sha3.h"
+
+#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/pqc/stream.h"
+
+OTBN_DECLARE_APP_SYMBOLS(sha3);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, mode);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, status);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, msg);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, msg_len);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, msg_next);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, digest);
+OTBN_DECLARE_SYMBOL_ADDR(sha3, digest_len);
+
+#define ADDR(symbol) OTBN_ADDR_T_INIT(sha3, symbol)
+
+static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(sha3);
+static const job_app_t kApp = {
+    .image = &kImage,
+    .mode = ADDR(mode),
+    .status = ADDR(status),
+    .msg = ADDR(msg),
+    .msg_len = ADDR(msg_len),
+    .msg_next = ADDR(msg_next),
+};
+
+/** The length of the pending operation's digest. */
+static size_t pending_len;
+
+pqc_status_t pqc_sha3_load(void) { return job_preload(&kApp); }
+
+static pqc_status_t begin(pqc_sha3_function_t function, size_t digest_len, pqc_in_t piece,
+                          bool more) {
+  static const struct {
+    uint8_t operation;
+    uint8_t fixed_len;
+  } kFunctions[] = {
+      [kPqcSha3_256] = {ABI_OP_SHA3_256, 32},
+      [kPqcSha3_512] = {ABI_OP_SHA3_512, 64},
+      [kPqcShake128] = {ABI_OP_SHAKE128, 0},
+      [kPqcShake256] = {ABI_OP_SHAKE256, 0},
+  };
+  if (function < kPqcSha3_256 || function > kPqcShake256) {
+    return kPqcErrArgument;
+  }
+  if (kFunctions[function].fixed_len != 0 && kFunctions[function].fixed_len != digest_len) {
+    return kPqcErrLength;
+  }
+  PQC_TRY(JOB_CHECK(piece, piece.len));
+  PQC_TRY(job_open(&kApp, kFunctions[function].operation));
+  pending_len = digest_len;
+  job_write_word(ADDR(digest_len), digest_len);
+  return stream_begin(&kApp, piece, more);
+}
+
+/** Reads the digest, for which OTBN pauses after each full buffer but the last. */
+static pqc_status_t read_digest(pqc_out_t rest) {
+  size_t used = size_min(rest.len, ABI_MSG_CHUNK);
+  while (rest.len > ABI_MSG_CHUNK) {
+    PQC_TRY(job_wait(kJobPaused));
+    job_read(ADDR(digest), (pqc_out_t){rest.data, ABI_MSG_CHUNK});
+    rest.data += ABI_MSG_CHUNK;
+    rest.len -= ABI_MSG_CHUNK;
+    PQC_TRY(job_run());
+  }
+  // The application writes whole rows, so up to 31 bytes more than were asked for.
+  return job_finish(&(job_output_t){ADDR(digest), (used + 31) / 32 * 32, rest, true}, 1);
+}
+
+static pqc_status_t finish(pqc_out_t digest) {
+  pqc_status_t status = read_digest(digest);
+  if (status != kPqcOk) {
+    memory_erase(digest.data, digest.len);
+  }
+  return status;
+}
+
+pqc_status_t pqc_sha3(pqc_sha3_function_t function, pqc_in_t message, pqc_out_t digest) {
+  PQC_TRY(JOB_CHECK(digest, digest.len));
+  PQC_TRY(begin(function, digest.len, message, false));
+  return finish(digest);
+}
+
+pqc_status_t pqc_sha3_init(pqc_sha3_function_t function, size_t digest_len, pqc_in_t piece) {
+  return begin(function, digest_len, piece, true);
+}
+
+pqc_status_t pqc_sha3_update(pqc_in_t piece) { return stream_update(&kApp, piece); }
+
+pqc_status_t pqc_sha3_final(pqc_out_t digest) {
+  if (job_pending(&kApp, kJobPaused) == 0) {
+    return kPqcErrSequence;
+  }
+  PQC_TRY(JOB_CHECK(digest, pending_len));
+  PQC_TRY(stream_end(&kApp));
+  return finish(digest);
+}

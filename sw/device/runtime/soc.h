@@ -1,0 +1,77 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// The control block of the simulated system (hw/top_pqc/rtl/soc_control.sv).
+
+#ifndef SW_DEVICE_RUNTIME_SOC_H_
+#define SW_DEVICE_RUNTIME_SOC_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { kSocShareWords = 12 };
+
+typedef struct soc_control {
+  /** A write ends the simulation with this status. */
+  uint32_t exit;
+  /** A write prints a character. */
+  uint32_t console;
+  /** An access of 1, 2 or 4 bytes moves as many to or from the process that runs the system. */
+  uint32_t pipe;
+  /** Each read gives a new pseudo-random word. */
+  uint32_t random;
+  /** Counts cycles, also while Ibex sleeps. */
+  uint32_t cycles;
+  /** Counts down from the value written. At zero the timer interrupt is pending. */
+  uint32_t alarm;
+  /** Counts the cycles in which OTBN executes, without pauses and waits for entropy. */
+  uint32_t otbn_cycles;
+  /** Falls to the lowest address of RAM that is written: that of the stack's deepest word. */
+  uint32_t lowest_store;
+  /** Counts reads from OTBN with wrong check bits, at which a hardened Ibex would trap. */
+  uint32_t bad_reads;
+  /** The soc_fault_t that are in force. */
+  uint32_t faults;
+  /** An offset into OTBN's address range, plus 1 for a write or 0 for a read. */
+  uint32_t glitch_addr;
+  /** The data bits to flip in the next such access, and only in that. */
+  uint32_t glitch_bits;
+  /** Whether the key manager offers a key to OTBN, and the key's two shares. */
+  uint32_t key_valid;
+  uint32_t key[2][kSocShareWords];
+} soc_control_t;
+
+typedef enum soc_fault {
+  kSocFaultRndRepeats = 1 << 0,
+  kSocFaultRndNotFips = 1 << 1,
+  kSocFaultEscalate = 1 << 2,
+  kSocFaultResetOtbn = 1 << 3,
+} soc_fault_t;
+
+#define SOC ((volatile soc_control_t *)0x00020000)
+
+/** The bounds of the stack, from the linker script. */
+extern uint32_t soc_stack_bottom[], soc_stack_top[];
+
+/** For a large buffer that the start-up code need not clear. */
+#define SOC_UNCLEARED __attribute__((section(".noinit"), aligned(4)))
+
+static inline uintptr_t soc_stack_pointer(void) {
+  uintptr_t pointer;
+  __asm__ volatile("mv %0, sp" : "=r"(pointer));
+  return pointer;
+}
+
+_Noreturn void soc_exit(int status);
+
+/** Prints to the console. Knows %s, %u and %x, with no flags. */
+__attribute__((format(printf, 1, 2))) void soc_printf(const char *format, ...);
+
+/** Move bytes through the pipe. The simulation ends if the input does. */
+void soc_read(void *buffer, size_t len);
+void soc_write(const void *buffer, size_t len);
+
+/** Makes the key manager offer the key whose shares are 48 little-endian bytes each. */
+void soc_sideload(const uint8_t shares[2 * 4 * kSocShareWords]);
+
+#endif  // SW_DEVICE_RUNTIME_SOC_H_
