@@ -1,6 +1,6 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""Check the assembler and the simulator against recorded runs of OpenTitan's tools.
+"""Check the assembler and the simulator, or the RTL, against recorded runs of OpenTitan's tools.
 
 Each line of a FILE is a JSON object with a case's `name` and `source`, the `imem` and `dmem` that
 it assembles to, and the `err_bits`, `insn_cnt`, `stop_pc`, `cycles`, `regs` and `dmem_after` of
@@ -8,6 +8,8 @@ its run. Every case runs with the extension and without it.
 """
 
 import argparse
+import contextlib
+import io
 import json
 import sys
 import tempfile
@@ -19,6 +21,7 @@ from otbn_tools.build import build_elf
 from otbn_tools.errors import ToolError, run_command
 from otbnsim import Machine, Program
 from otbnsim.result import Result, run_to_end
+from otbnsim.rtl import run_on_rtl
 
 _MAX_CYCLES = 1_000_000
 
@@ -27,7 +30,8 @@ def _assembler_differences(case: dict[str, Any], folder: Path) -> Iterator[str]:
     source, elf = folder / "case.s", folder / "case.elf"
     source.write_bytes(case["source"].encode())
     try:
-        build_elf([source], elf)
+        with contextlib.redirect_stderr(io.StringIO()):  # some cases deserve their warnings
+            build_elf([source], elf)
     except ToolError as error:
         yield f"assembler: {error}"
         return
@@ -49,11 +53,15 @@ def _run_differences(case: dict[str, Any], result: Result) -> Iterator[str]:
         yield "DMEM differs"
 
 
-def _differences(case: dict[str, Any], folder: Path) -> Iterator[str]:
-    yield from _assembler_differences(case, folder)
+def _differences(case: dict[str, Any], folder: Path, backend: str) -> Iterator[str]:
+    if backend == "sim":
+        yield from _assembler_differences(case, folder)
     program = Program(bytes.fromhex(case["imem"]), bytes.fromhex(case["dmem"]))
     for extension in (True, False):
-        result = run_to_end(Machine(program, extension), _MAX_CYCLES)
+        if backend == "sim":
+            result = run_to_end(Machine(program, extension), _MAX_CYCLES)
+        else:
+            result = run_on_rtl(program, None, extension, _MAX_CYCLES)
         for difference in _run_differences(case, result):
             yield f"extension {'on' if extension else 'off'}: {difference}"
 
@@ -61,13 +69,14 @@ def _differences(case: dict[str, Any], folder: Path) -> Iterator[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--backend", choices=("sim", "rtl"), default="sim")
     args = parser.parse_args()
     cases = [json.loads(line) for path in args.files for line in path.read_text().splitlines()]
     passed = 0
     with tempfile.TemporaryDirectory() as folder:
         for case in cases:
-            differences = [f"{case['name']}: {text}\n" for text in _differences(case, Path(folder))]
-            sys.stdout.writelines(differences)
+            differences = list(_differences(case, Path(folder), args.backend))
+            sys.stdout.writelines(f"{case['name']}: {text}\n" for text in differences)
             passed += not differences
     print(f"{passed} of {len(cases)} cases passed")
     return 0 if cases and passed == len(cases) else 1

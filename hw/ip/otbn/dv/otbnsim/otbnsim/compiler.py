@@ -38,11 +38,12 @@ class Step(NamedTuple):
 
 
 class Block:
-    __slots__ = ("calls", "run", "steps")
+    __slots__ = ("calls", "run", "start", "steps")
 
     def __init__(self, steps: Sequence[Step], run: Callable[[], int]) -> None:
         self.steps = steps
         self.run = run
+        self.start = steps[0].pc
         self.calls = is_call(steps[-1].decoded)
 
 

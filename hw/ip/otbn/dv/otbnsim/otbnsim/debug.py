@@ -33,7 +33,7 @@ class Watchpoint:
         for write in machine.state.writes:
             match write:
                 case (_, start, size) if start < self._end and self._start < start + size:
-                    self.pc = block.steps[0].pc
+                    self.pc = block.start
                     return True
         return False
 

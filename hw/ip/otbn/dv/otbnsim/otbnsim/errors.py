@@ -23,6 +23,10 @@ def located(place: str) -> Iterator[None]:
         raise SimulatorError(f"{place}: {error}") from None
 
 
+def error_names(bits: ErrBits) -> str:
+    return " and ".join(str(bit.name) for bit in ErrBits if bit in bits)
+
+
 class Fault(NamedTuple):
     """The instruction at `pc` raised error bits and changed nothing."""
 

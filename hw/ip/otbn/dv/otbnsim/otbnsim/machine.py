@@ -13,7 +13,7 @@ from otbn_tools.registers import ErrBits
 from otbnsim.compiler import Block, Compiler, Trap
 from otbnsim.dmem import Dmem
 from otbnsim.emitter import DMEM_NAMES, STATE_NAMES
-from otbnsim.errors import Fault, SimulatorError
+from otbnsim.errors import Fault, SimulatorError, error_names
 from otbnsim.keccak import ROUNDS
 from otbnsim.lanes import M32, repeat
 from otbnsim.program import Program
@@ -51,7 +51,10 @@ class Observer(Protocol):
     single_step: bool
 
     def retired(self, machine: "Machine", block: Block) -> bool | None:
-        """Called after each block. Returning True stops the run."""
+        """Called after each block. Returning True stops the run.
+
+        `machine.pc` is where the run goes on, and negative if the block has ended or paused it.
+        """
 
 
 class _Blocks(dict[int, Block]):
@@ -149,8 +152,7 @@ class Machine:
         if program.holds(self.pc):
             lines[0] += f": {program.disassemble(self.pc)}"
         if fault:
-            names = " and ".join(str(bit.name) for bit in ErrBits if bit in fault.bits)
-            lines.insert(0, f"{names}: {fault.cause}")
+            lines.insert(0, f"{error_names(fault.bits)}: {fault.cause}")
             if fault.address is not None:
                 word = self.dmem.first_unwritten(fault.address, 32) or fault.address
                 lines[0] += f": {program.describe_data(word)}"

@@ -72,8 +72,12 @@ class Profile:
         self._frames: defaultdict[tuple[int, ...], _Frame] = defaultdict(_Frame)
         self._frame = self._frames[()]
         self._stack: list[int] = []
+        self._next = 0
 
     def retired(self, machine: Machine, block: Block) -> None:
+        if block.start != self._next and block.start != ~self._next:  # another run has begun
+            self._frame, self._stack = self._frames[()], []
+        self._next = machine.pc
         state, frame = machine.state, self._frame
         frame.blocks[block] += 1
         if state.waits:
@@ -84,7 +88,7 @@ class Profile:
             site = block.steps[-1].pc
             self.calls[site, machine.pc] += 1
             self._sites.add(site)
-        stack = [] if machine.pc < 0 and block.steps[-1].mnemonic != "wfi" else state.stack
+        stack = state.stack
         if stack != self._stack:
             self._stack = stack.copy()
             sites = self._sites

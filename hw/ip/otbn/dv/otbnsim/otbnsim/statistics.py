@@ -69,13 +69,13 @@ class Statistics(Profile):
 
     def report(self, machine: Machine) -> str:
         sections = {
-            "Execution time": execution_time(machine.state.retired, machine.cycles),
             "Instruction frequencies": self._frequencies(),
             "Basic block statistics": self._histograms(),
             "Function call statistics": "\n".join(self._calls()) or "No function was called.",
             "Loop statistics": self._loops(),
         }
-        return "".join(section(title, text) for title, text in sections.items())
+        rest = "".join(_section(title, text) for title, text in sections.items())
+        return execution_time(machine.state.retired, machine.cycles) + rest
 
     def _frequencies(self) -> str:
         counts: Counter[str] = Counter()
@@ -119,15 +119,17 @@ class Statistics(Profile):
         return text
 
 
-def section(title: str, text: str) -> str:
+def _section(title: str, text: str) -> str:
     return f"\n{title}\n{'-' * len(title)}\n{text}\n"
 
 
 def execution_time(instructions: int, cycles: int) -> str:
+    """The report's first section, which is the one that scripts parse."""
     stalls = cycles - instructions
     percent = 100 * stalls / instructions if instructions else 0
-    return (
+    return _section(
+        "Execution time",
         f"OTBN executed {instructions} instructions in {cycles} cycles.\n"
         f"The execution stalled for {stalls} cycles ({percent:.1f} percent).\n"
-        f"The execution would take {cycles / _CLOCK_MHZ / 1000:.2f} ms @ {_CLOCK_MHZ} MHz."
+        f"The execution would take {cycles / _CLOCK_MHZ / 1000:.2f} ms @ {_CLOCK_MHZ} MHz.",
     )

@@ -54,7 +54,7 @@ class CycleTrace:
         self._cycle = 0
 
     def retired(self, machine: Machine, block: Block) -> None:
-        pc = block.steps[0].pc
+        pc = block.start
         stalls, self._cycle = machine.state.cycle - self._cycle - 1, machine.state.cycle
         changes = ", ".join(_changes(machine, None, by_name=False))
         self._out.write(f"{pc:08x} | {'(stall)':45} | []\n" * stalls)
@@ -85,7 +85,7 @@ class SourceTrace:
         self._depth_before: int | None = None
 
     def retired(self, machine: Machine, block: Block) -> None:
-        pc, depth = block.steps[0].pc, len(machine.state.stack)
+        pc, depth = block.start, len(machine.state.stack)
         if self._depth is None and pc == self._start:
             before = self._depth_before
             self._depth = depth - block.calls if before is None else before

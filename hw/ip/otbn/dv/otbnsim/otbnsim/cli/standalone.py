@@ -5,24 +5,27 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TextIO
 
 from otbn_tools.errors import run_command
 from otbn_tools.registers import ErrBits
 from otbnsim.coverage import lcov
 from otbnsim.debug import Observers
-from otbnsim.errors import SimulatorError
+from otbnsim.errors import SimulatorError, error_names
 from otbnsim.expectations import Case, read_case
 from otbnsim.machine import Machine, Observer
 from otbnsim.profile import Profile
 from otbnsim.program import Program
 from otbnsim.result import Result, run_to_end
-from otbnsim.statistics import Statistics
+from otbnsim.rtl import run_on_rtl
+from otbnsim.statistics import Statistics, execution_time
 from otbnsim.trace import CycleTrace, SourceTrace
 
 _OUTPUTS = ("dump_regs", "dump_dmem", "dump_stats", "profile", "flame_graph", "trace", "coverage")
+_SIMULATOR_ONLY = ("verbose", "garbage", "profile", "flame_graph", "trace")
 
 
 def _positive(text: str) -> int:
@@ -46,6 +49,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--max-cycles", type=_positive, metavar="N", help="fail if the run is longer")
     add("--fail-on-fault", action="store_true", help="exit with 1 if the program sets ERR_BITS")
     add("--garbage", type=_positive, metavar="SEED", help="start with random registers, not zeros")
+    add("--backend", choices=("sim", "rtl"), default="sim", help="the model that runs it")
+    add("--waveform", type=Path, metavar="FILE", help="write a VCD file of the RTL")
 
     add = parser.add_argument_group("debugging").add_argument
     add("--profile", metavar="FILE", help="write the cycles and stalls of each function")
@@ -62,6 +67,11 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         args.profile = "-"
     if (args.trace_routine or args.trace_lanes) and not args.trace:
         args.trace = "-"
+    if args.waveform and args.backend != "rtl":
+        parser.error("--waveform needs --backend rtl")
+    for name in _SIMULATOR_ONLY:
+        if args.backend == "rtl" and getattr(args, name):
+            parser.error(f"--{name.replace('_', '-')} needs --backend sim")
     return args
 
 
@@ -70,7 +80,7 @@ def _open_outputs(args: argparse.Namespace, files: ExitStack) -> dict[str, TextI
     paths = {name: path for name in _OUTPUTS if (path := getattr(args, name))}
     inputs = [path for path in (args.elf, args.testcase) if path]
     opened = {"-": sys.stdout}
-    for path in set(paths.values()) - {"-"}:
+    for path in {*paths.values(), args.waveform} - {"-", None}:
         if os.path.exists(path) and any(os.path.samefile(path, read) for read in inputs):
             raise SimulatorError(f"{path}: an output would overwrite this input")
     for path in paths.values():
@@ -108,6 +118,15 @@ def _simulate(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]
     return result
 
 
+def _run_rtl(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]) -> Result:
+    extension = not args.no_extension
+    result = run_on_rtl(machine.program, machine.dmem, extension, args.max_cycles, args.waveform)
+    _write_dumps(result, out)
+    if "dump_stats" in out:
+        out["dump_stats"].write(execution_time(result.registers["INSN_CNT"], result.cycles))
+    return result
+
+
 def _write_dumps(result: Result, out: dict[str, TextIO]) -> None:
     if "dump_regs" in out:
         out["dump_regs"].write(result.register_dump())
@@ -116,15 +135,17 @@ def _write_dumps(result: Result, out: dict[str, TextIO]) -> None:
         out["dump_dmem"].buffer.write(result.dmem.dump())
 
 
-def _judge(args: argparse.Namespace, program: Program, case: Case, result: Result, why: str) -> int:
+def _judge(
+    args: argparse.Namespace, program: Program, case: Case, result: Result, why: Callable[[], str]
+) -> int:
     """Say on stderr what went wrong, if anything, and choose the exit status."""
     if not result.finished:
-        raise SimulatorError(f"{args.elf}: still running after {args.max_cycles} cycles, {why}")
+        raise SimulatorError(f"{args.elf}: still running after {args.max_cycles} cycles, {why()}")
     errors, stop_pc = result.registers["ERR_BITS"], result.registers["STOP_PC"]
     if case.entrypoint and errors == ErrBits.CALL_STACK and program.is_return(stop_pc):
         errors = 0  # the only way for a routine that was not called to end
     if errors:
-        print(f"{args.elf}: {why}", file=sys.stderr)
+        print(f"{args.elf}: {why()}", file=sys.stderr)
     expected_end = program.symbols.get("_expected_end_addr", stop_pc)
     if stop_pc != expected_end:
         raise SimulatorError(
@@ -141,9 +162,19 @@ def _run(args: argparse.Namespace) -> int:
     machine = Machine(program, extension=not args.no_extension)
     machine.start(args.garbage)
     case.prepare(machine)
+    on_rtl = args.backend == "rtl"
+    if on_rtl and (case.entrypoint or case.given.registers or program.loop_warps()):
+        raise SimulatorError("the RTL takes no entry point, input registers or loop warps")
     with ExitStack() as files:
-        result = _simulate(args, machine, _open_outputs(args, files))
-    return _judge(args, program, case, result, machine.explain())
+        result = (_run_rtl if on_rtl else _simulate)(args, machine, _open_outputs(args, files))
+
+    def explain() -> str:
+        if not on_rtl:
+            return machine.explain()
+        names = error_names(ErrBits(result.registers["ERR_BITS"]))
+        return f"{names} at {program.describe(result.registers['STOP_PC'])}".lstrip()
+
+    return _judge(args, program, case, result, explain)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

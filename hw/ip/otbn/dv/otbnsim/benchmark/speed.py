@@ -1,0 +1,132 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Measure the simulator's speed, and exit with 1 if it misses a target.
+
+All times are processor time, and rates include the compiling of blocks. The ELF
+files are named by MODEXP_ELF, MLKEM_ELF and MLDSA_ELF.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from modexp import exponentiate
+
+from otbnsim import Machine, Observer, Program, Stop
+from otbnsim.statistics import Statistics
+from otbnsim.text import table
+
+Workload = Callable[[Machine, Observer | None], int]
+
+_MAX_START_UP_SECONDS = 0.3
+_MIN_SHARE_WITH_STATISTICS = 1 / 3
+
+
+def _operate(machine: Machine, observer: Observer | None, k: int, op: str, **inputs: bytes) -> int:
+    symbols = machine.program.symbols
+    for name, data in inputs.items():
+        machine.write(name, data + bytes(-len(data) % 32))
+    machine.write_word("mode", symbols[op] | k << symbols["SET_SHIFT"])
+    machine.start()
+    stop = machine.run(observer=observer)
+    if stop is not Stop.DONE or machine.read_word("status") != symbols["STATUS_OK"]:
+        raise AssertionError(f"{op} failed {machine.explain()}")
+    return machine.cycles
+
+
+def _mlkem(machine: Machine, observer: Observer | None) -> int:
+    cycles = 0
+    for k in [2, 3, 4] * 40:
+        cycles += _operate(machine, observer, k, "OP_KEYGEN")
+        ek, dk = machine.read("ek", 384 * k + 32), machine.read("dk", 768 * k + 96)
+        cycles += _operate(machine, observer, k, "OP_ENCAPS", ek=ek)
+        ct = machine.read("ct", {2: 768, 3: 1088, 4: 1568}[k])
+        cycles += _operate(machine, observer, k, "OP_DECAPS", dk=dk, ct=ct)
+    return cycles
+
+
+def _mldsa(machine: Machine, observer: Observer | None) -> int:
+    def message() -> dict[str, bytes]:
+        for name, value in (("ctx_len", 0), ("msg_len", 32), ("msg_next", last)):
+            machine.write_word(name, value)
+        return {"msg": bytes(32)}
+
+    last = machine.program.symbols["NEXT_LAST"]
+    sizes = {4: (1312, 2560, 2420), 6: (1952, 4032, 3309), 8: (2592, 4896, 4627)}
+    cycles = 0
+    for k in [4, 6, 8] * 8:
+        pk_bytes, sk_bytes, sig_bytes = sizes[k]
+        cycles += _operate(machine, observer, k, "OP_KEYGEN")
+        pk, sk = machine.read("pk", pk_bytes), machine.read("sk", sk_bytes)
+        cycles += _operate(machine, observer, k, "OP_SIGN", sk=sk, **message())
+        sig = machine.read("sig", sig_bytes)
+        cycles += _operate(machine, observer, k, "OP_VERIFY", pk=pk, sig=sig, **message())
+    return cycles
+
+
+# Each workload's variable, its function, and the least rate that it must reach.
+_WORKLOADS: dict[str, tuple[str, Workload, int]] = {
+    "2048-bit exponentiation": ("MODEXP_ELF", lambda m, o: exponentiate(m, 8, o), 1_000_000),
+    "ML-KEM": ("MLKEM_ELF", _mlkem, 200_000),
+    "ML-DSA": ("MLDSA_ELF", _mldsa, 200_000),
+}
+
+
+def _elf(variable: str) -> str:
+    return next(path for path in os.environ[variable].split(":") if path.endswith(".elf"))
+
+
+def _rate(elf: str, workload: Workload, with_statistics: bool) -> tuple[int, int]:
+    began = time.process_time()
+    machine = Machine(Program.load(elf))
+    rng = random.Random(0)
+    machine.rnd = iter(lambda: rng.getrandbits(256), None)
+    statistics = Statistics(machine.program) if with_statistics else None
+    cycles = workload(machine, statistics)
+    if statistics:
+        statistics.report(machine)
+    return cycles, round(cycles / (time.process_time() - began))
+
+
+def _start_up() -> float:
+    """The mean time of a standalone.py that loads ML-DSA and a test case with no operation."""
+    runs = 10
+    with tempfile.TemporaryDirectory() as folder:
+        case = Path(folder, "case.hjson")
+        case.write_text('{input: {dmem: {mode: "0x0"}}}')
+        script = Path(__file__).parents[1] / "standalone.py"
+        command = [sys.executable, script, "--fail-on-fault", "--testcase", case, _elf("MLDSA_ELF")]
+        before = os.times()
+        for _ in range(runs):
+            subprocess.run([str(word) for word in command], check=True)
+        after = os.times()
+    user = after.children_user - before.children_user
+    return (user + after.children_system - before.children_system) / runs
+
+
+def main() -> int:
+    rows, missed = [], []
+    for name, (variable, workload, floor) in _WORKLOADS.items():
+        print(f"running {name}", file=sys.stderr)
+        cycles, plain = _rate(_elf(variable), workload, with_statistics=False)
+        _, counted = _rate(_elf(variable), workload, with_statistics=True)
+        rows.append([name, cycles, plain, counted, floor])
+        if plain < floor or counted < floor * _MIN_SHARE_WITH_STATISTICS:
+            missed.append(name)
+    print(table(["workload", "cycles", "a second", "with statistics", "target"], rows))
+    seconds = _start_up()
+    print(f"\nstart-up: {seconds:.2f} s (target {_MAX_START_UP_SECONDS} s)")
+    if seconds >= _MAX_START_UP_SECONDS:
+        missed.append("start-up")
+    if missed:
+        print(f"too slow: {', '.join(missed)}")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,39 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""standalone.py gives the same dumps and cycles with `--backend rtl`."""
+
+from pathlib import Path
+
+import pytest
+
+from otbnsim.cli.standalone import main
+
+SIMPLE = Path(__file__).with_name("simple")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *((SIMPLE / f"{name}.s").read_text() for name in ("base", "control", "environment")),
+        "lw x2, 0(x0) | bn.broadcast w1, x2 | bn.st w1, 32(x0) | lw x3, 1(x0) | .data | a: .word 0",
+    ],
+    ids=["base", "control", "environment", "fault"],
+)
+@pytest.mark.parametrize("flags", [[], ["--no-extension"]])
+def test_same_results(build, source, flags):
+    elf = build(source)
+    Path("case").write_text('{input: {dmem: {a: "0x1234"}}}' if " a:" in source else "{}")
+    outcomes = []
+    for backend in ("sim", "rtl"):
+        dumps = ["--dump-regs=regs", "--dump-dmem=dmem", "--dump-stats=stats", "--testcase=case"]
+        status = main([f"--backend={backend}", "--fail-on-fault", *dumps, *flags, elf])
+        time = Path("stats").read_text().splitlines()[:6]
+        outcomes.append((status, Path("regs").read_text(), Path("dmem").read_bytes(), time))
+    assert outcomes[0] == outcomes[1]
+
+
+def test_limits(build, capsys):
+    assert main(["--backend=rtl", "--max-cycles=100", build("1: jal x0, 1b")]) == 1
+    assert "still running after 100 cycles" in capsys.readouterr().err
+    assert main(["--backend=rtl", build("loopi 9, 1 | _loop_warp_1_8: nop | ecall")]) == 1
+    assert "loop warps" in capsys.readouterr().err
