@@ -128,11 +128,7 @@ pack_t:
   bn.st    w31, 0(x11)
   li       x5, (1<<(D-1))-1
   bn.broadcast w31, x5
-  .set V, 0
-  .rept POLY_ROWS - 1
-    bn.addv.8s w0+V, w0+V, w31
-    .set V, V + 1
-  .endr
+  unroll   V, POLY_ROWS-1, bn.addv.8s w0+V, w0+V, w31
   bn.st    w30, 32(x11)
   bn.ld    w30, 0(x11)
   addi     x5, x11, 0
@@ -143,11 +139,7 @@ pack_t:
   each_vector bn.shv.8s w0+V, w0+V >> D
   each_vector bn.stp.8s w0+V, 10, x10++
 
-  .irp v, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
-    bn.ld    w\v, 32*\v(x11)
-  .endr
-  .irp v, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
-    bn.not   w\v, w\v
-    bn.st    w\v, 0(x11++)
-  .endr
+  unroll   V, T0_ROWS, bn.ld w0+V, 32*V(x11)
+  unroll   V, T0_ROWS, bn.not w0+V, w0+V
+  unroll   V, T0_ROWS, bn.st w0+V, 0(x11++)
   ret

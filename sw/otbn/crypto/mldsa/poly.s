@@ -6,21 +6,13 @@
 
 /* Repeat an instruction for each vector of P, whose number is V. */
 .macro each_vector insn:vararg
-  .set V, 0
-  .rept POLY_ROWS
-    \insn
-    .set V, V + 1
-  .endr
+  unroll   V, POLY_ROWS, \insn
 .endm
 
 /* The same, with the matching vector of the polynomial at x10 in TW; x10 is left just past it. */
 .macro each_pair insn:vararg
   bn.ldt   0(x10++)
-  .set V, 0
-  .rept POLY_ROWS - 1
-    \insn, x10++
-    .set V, V + 1
-  .endr
+  unroll   V, POLY_ROWS-1, \insn, x10++
   \insn
 .endm
 
@@ -91,9 +83,7 @@ poly_multiply:
  */
 poly_ntt_scaled:
   bn.ldt   0(x10)
-  .irp v, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-    bn.qmult.dsa w\v, w\v, tw[0]
-  .endr
+  unroll   V, POLY_ROWS/2, bn.qmult.dsa w0+V, w0+V, tw[0]
   jal      x0, .Lntt_layers
 
 /**

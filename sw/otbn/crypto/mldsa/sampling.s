@@ -23,16 +23,12 @@
 .macro sample_secrets eta, width
   loop     x5
     .irp half, 0, 1
-      .irp v, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-        kc.bounded w\v, \eta
-      .endr
+      unroll   V, POLY_ROWS/2, kc.bounded w0+V, \eta
       .if \half
         addi     x6, x6, 1
         start_seeded w30, w31, x6, 2
       .endif
-      .irp v, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-        bn.stp.8s w\v, \width, x10++
-      .endr
+      unroll   V, POLY_ROWS/2, bn.stp.8s w0+V, \width, x10++
     .endr
   endloop
 .endm
