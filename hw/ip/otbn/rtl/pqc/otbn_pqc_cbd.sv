@@ -18,7 +18,7 @@ module otbn_pqc_cbd
     logic [5:0] bits;
     assign bits = (6'(chunk_i[4*i+:4] ^ 4'b1100) & {6{ctrl_i.eta_2}}) |
                   ((chunk_i[6*i+:6] ^ 6'b111000) & {6{ctrl_i.eta_3}});
-    assign counts_o[i] = 12'(3'($countones(bits)));
+    assign counts_o[i] = {9'b0, 3'($countones(bits))};
   end
 
 endmodule
