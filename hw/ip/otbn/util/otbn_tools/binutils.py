@@ -13,8 +13,8 @@ from pathlib import Path
 from otbn_tools.errors import ToolError
 
 # Far beyond what 48 KiB of memory can need. They stop a runaway `.rept` or `.zero`.
-_LIMITS = {resource.RLIMIT_AS: 1 << 30, resource.RLIMIT_FSIZE: 1 << 26, resource.RLIMIT_CPU: 60}
-_LIMITS_TEXT = "1 GiB of memory, 64 MiB of output or 60 s"
+_LIMITS = {resource.RLIMIT_AS: 1 << 30, resource.RLIMIT_FSIZE: 1 << 24, resource.RLIMIT_CPU: 60}
+_LIMITS_TEXT = "1 GiB of memory, 16 MiB of output or 60 s"
 
 
 def find_tool(name: str) -> str:

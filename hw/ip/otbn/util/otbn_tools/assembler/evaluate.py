@@ -82,13 +82,16 @@ def evaluate(items: Sequence[Item], options: gas.Options, folder: Path, report: 
     trial = folder / "trial.o"
     args: list[str | Path] = [*options.shared_args(), "-o", trial]
     args += ["-march=rv64i", "-mabi=lp64"]  # So that a symbol keeps all 64 bits of its value.
+    operand_lines = {item.statement for item in items if isinstance(item, Instruction)}
     text = _trial_text(items)
     for _ in range(_MAX_PASSES):
         for message in gas.messages(gas.run_gas(text, args), {gas.STDIN: text}):
             # For a missing operand or a division by zero, GNU as only warns, and guesses.
-            guessed = re.search("zero assumed|division by zero|shift count", message.text)
+            guessed = re.search("(zero|0) assumed|division by zero|shift count", message.text)
             if message.is_error or guessed:
-                message._replace(is_error=True).add_to(report)
+                in_operand = message.origin in operand_lines
+                problem = f"expected an expression: {message.text}" if in_operand else message.text
+                message._replace(text=problem, is_error=True).add_to(report)
         report.stop_on_errors()
         _take_values(items, trial, report)
         report.stop_on_errors()

@@ -22,6 +22,7 @@ _CONTROL = re.compile(
     r"\.(if\w*|else|elseif|endif|rept|irpc?|endr|macro|endm|exitm|purgem|(no)?altmacro)"
 )
 _OPENER = {".endm": "macro", ".endr": "rept|irp", ".endif": "if"}
+_DEPTH, _MAX_DEPTH = "otbn$depth", 32
 
 # Stand-ins, in printed text, for the characters that a string would not keep.
 _QUOTE, _BACKSLASH, _END = "\x01", "\x02", "\x03"
@@ -56,25 +57,34 @@ class _Expander:
         self._included: dict[str, str] = {}
         self._macro_names: set[str] = set()
         self._calls: set[Statement] = set()
+        self._last: Statement | None = None
         self._texts: dict[str, gas.Text] = {}
 
-    def _include(self, statement: Statement) -> str:
-        """A directive that includes the instrumented file, or fails if it is reached."""
+    def _include(self, statement: Statement) -> list[str]:
+        """Directives that include the instrumented file, or fail if they are reached."""
         name = re.fullmatch(r'\S+?\s*"([^"\\]+)"', statement.text)
         if not name:
-            return '.error "expected a plain file name in double quotes"'
+            return ['.error "expected a plain file name in double quotes"']
         folders = ["", *self._includes, os.path.dirname(statement.file)]
         paths = (os.path.normpath(os.path.join(folder, name[1])) for folder in folders)
         path = next(filter(os.path.isfile, paths), None)
         if path is None:
             searched = ", ".join(dict.fromkeys(folder or "." for folder in folders))
-            return ".error " + gas.quote(f"cannot find {name[1]} in {searched}")
+            return [".error " + gas.quote(f"cannot find {name[1]} in {searched}")]
         if path not in self._included:
             copy = self._included[path] = str(self._folder / f"{len(self._included)}.inc")
             text = self._texts[copy] = gas.Text()
             self._instrument(read_statements(path, read_text(path), self._report), text)
             Path(copy).write_text(str(text), "utf-8", "surrogateescape")
-        return ".include " + gas.quote(self._included[path])
+        return [
+            f".if {_DEPTH} == {_MAX_DEPTH}",
+            f'.error "{_MAX_DEPTH} includes are open: a file includes itself"',
+            ".abort",
+            ".endif",
+            f".set {_DEPTH}, {_DEPTH} + 1",
+            ".include " + gas.quote(self._included[path]),
+            f".set {_DEPTH}, {_DEPTH} - 1",
+        ]
 
     def _check_nesting(self, statements: Sequence[Statement]) -> None:
         blocks: list[tuple[Statement, str]] = []
@@ -103,7 +113,7 @@ class _Expander:
                 self._macro_names.add(_macro_name(statement))
                 text.add(statement, f'.print "{record}"', body)
             elif head == ".include":
-                text.add(statement, self._include(statement))
+                text.add(statement, *self._include(statement))
             elif _CONTROL.fullmatch(head):
                 text.add(statement, body)
             elif head in (".print", ".warning", ".error"):
@@ -116,6 +126,7 @@ class _Expander:
     def _prologue(self) -> gas.Text:
         text = gas.Text()
         text.add(None, *(f".set {name}, {value}" for name, value in REGISTERS.items()))
+        text.add(None, f".set {_DEPTH}, 0")
         for name in sorted({*spellings(), "endloop"} - self._macro_names):
             parameters = "register, value:vararg" if name == "li" else "operands:vararg"
             text.add(None, f".macro {name} {parameters}", f".skip {_ROOM.get(name, 4)}", ".endm")
@@ -131,6 +142,7 @@ class _Expander:
                 continue
             index, _, body = record.partition(" ")
             source = self._statements[int(index.lstrip(_ENTER))]
+            self._last = source
             statement = None
             for piece in split_labels(body.translate(_RESTORE)):
                 statement = Statement(source.file, source.line, piece, callers[-1])
@@ -149,8 +161,10 @@ class _Expander:
 
     def _is_final(self, message: gas.Message) -> bool:
         """Whether a message is about expansion. Later passes say more about the other ones."""
+        if message.text.startswith("Infinite loop"):
+            return False
         if message.is_fatal or not message.is_error or message.origin is None:
-            return message.is_fatal
+            return message.is_fatal and not self._report.errors
         head = message.origin.head
         expands = message.origin in self._calls or head == ".include" or _CONTROL.fullmatch(head)
         return bool(expands) or "junk at end" in message.text
@@ -167,7 +181,7 @@ class _Expander:
             output.seek(0)
             flat = self._read_records(output.read().decode("utf-8", "surrogateescape"))
         for message in filter(self._is_final, gas.messages(result, self._texts)):
-            message.add_to(self._report)
+            message._replace(origin=message.origin or self._last).add_to(self._report)
         self._report.stop_on_errors()
         return flat
 

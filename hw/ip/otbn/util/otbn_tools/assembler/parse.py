@@ -95,7 +95,7 @@ def _unknown(head: str) -> ParseError:
     if head in _INSTEAD:
         return ParseError(f"{message} (OTBN writes it as {_INSTEAD[head]})")
     close = [name for name in spellings() if name.startswith(head + ".")]
-    close = close or difflib.get_close_matches(head, spellings(), n=3, cutoff=0.75)
+    close = close or difflib.get_close_matches(head, spellings(), n=2, cutoff=0.75)
     return ParseError(f"{message} (did you mean {' or '.join(close)}?)" if close else message)
 
 

@@ -17,7 +17,8 @@ from otbn_tools.operand import GPR_KINDS, WDR_KINDS
 _NAME = re.compile(r"(?<![\w$.])[A-Za-z_.$][\w$.]*")
 _LITERAL = re.compile(r"-?(0|[1-9]\d*|0x[\da-f]+|0b[01]+)", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"((?:\.(?:set|equ|equiv|eqv) ([\w$.]+) ?,|([\w$.]+) ?==?))(.*)", re.I)
-_SCRATCH_SECTION = re.compile(r"\.section \.scratch[\w.]*", re.IGNORECASE)
+# GNU as gives no memory to a section whose name it does not know, unless flags ask for it.
+_BARE_SECTION = re.compile(r"\.section (?!\.(?:bss|rodata|debug|note|comment))([\w.$]+)", re.I)
 
 
 @dataclass
@@ -118,6 +119,8 @@ def _instruction(statement: Statement, parsed: Parsed, names: _Names) -> Instruc
         elif (insn.mnemonic == "la" and name == "imm") or (
             insn.rv32i and kind == "imm" and (operands[name].pc_rel or given.startswith("%"))
         ):
+            if given in names.aliases or (given in REGISTERS and given not in names.defined):
+                raise ParseError(f"expected a label, found the register {given}")
             item.linked[name] = given
         elif _LITERAL.fullmatch(text := names.resolve(given, kind)):
             item.values[name] = int(text, 0)
@@ -139,9 +142,8 @@ def read_program(
     def plain(text: str) -> str | None:
         if assignment := _ASSIGNMENT.fullmatch(text):
             return assignment[1] + names.assigned(assignment[4])
-        if _SCRATCH_SECTION.fullmatch(text):
-            # GNU as knows the flags of the other sections by their names.
-            return text + ', "aw"'
+        if section := _BARE_SECTION.fullmatch(text):
+            return text + (', "ax"' if section[1].startswith(".text") else ', "aw"')
         return text if text.startswith(".") or text.endswith(":") else None
 
     items: list[Item] = []

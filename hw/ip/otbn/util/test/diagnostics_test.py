@@ -1,0 +1,184 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""What the assembler refuses, and what it says."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from helpers import build, run
+
+from otbn_tools.assembler.parse import ParseError, parse
+from otbn_tools.assembler.source import Report, read_statements
+from otbn_tools.disassembler import disassemble
+from otbn_tools.errors import ToolError
+from otbn_tools.isa import load_isa
+
+# The source, the line at fault, and part of the message.
+ERRORS = [
+    ("nop\nbn.ad w1, w2, w3", 2, "found bn.ad (did you mean bn.and or bn.add?)"),
+    ("bn.qadd w1, w2, w3", 1, "bn.qadd.kem or bn.qadd.dsa"),
+    ("mv x2, x3", 1, "addi rd, rs, 0"),
+    ("slt x2, x3, x4", 1, "expected an instruction"),
+    ("bn.add w1, w2", 1, "expected bn.add wrd, wrs1, wrs2[ {<<|>>} shift_bits][, FG{0|1}]"),
+    ("bn.add w1, w2, x3", 1, "expected a WDR (w0 to w31) for wrs2, found x3"),
+    ("bn.add w1, w2, 3", 1, "expected a WDR (w0 to w31) for wrs2, found 3"),
+    ("bn.mov w1, w32", 1, "expected a WDR (w0 to w31), found w32"),
+    ("bn.mov w1, w30+2", 1, "found w32"),
+    ("bn.mov w1, w0-1", 1, "found w0-1"),
+    ("bn.mov w1, w2+w3", 1, "expected a WDR"),
+    ("add x2, x3, w4", 1, "expected a GPR (x0 to x31) for grs2, found w4"),
+    ("bn.add w1, w2, w3 << 4", 1, "expected a multiple of 8 from 0 to 248"),
+    ("bn.addi w1, w2, w3", 1, "expected a number from 0 to 1023 for imm, found w3"),
+    ("bn.addi w1, w2, 1 << 32", 1, "found 4294967296"),
+    ("addi x2, x2, 2048", 1, "from -2048 to 2047"),
+    ("addi x2, x2, 1 +", 1, "expected an expression"),
+    ("addi x2, x2, 1 2", 1, "expected an expression"),
+    ("addi x2, x2, 1 / 0", 1, "division by zero"),
+    ("li x2, 0x100000000", 1, "from -2^31 to 2^32 - 1"),
+    ("li x2, 1 + 0x10000000000000000", 1, "bignum"),
+    ("li x2, here\nhere:", 1, "expected a constant, found the address here"),
+    ("li x2, N", 1, "found N, which is not defined"),
+    ("a: li x2, 4095 + (b - a - 4) / 4\nb:", 1, "own length"),
+    ("bn.compress w1, w2, 6", 1, "expected 1, 4, 5, 10 or 11 for bits, found 6"),
+    ("bn.sel w1, w2, w3, FG0.X", 1, "expected one of C, M, L, Z, found X"),
+    ("bn.cmp w1, w2, FG2", 1, "from 0 to 1 for flag_group"),
+    ("csrrs x2, fg2, x0", 1, "expected a CSR's name or number, found fg2"),
+    ("bn.lid x2++, 0(x3++)", 1, "expected ++ on at most one operand"),
+    ("bn.ct.kem w0, w3, tw", 1, "different banks"),
+    ("bn.ct.kem w0, w1, tw[1+:2]", 1, "a multiple of 2"),
+    ("bn.ct.kem w0, w1, tw[0+:3]", 1, "a count of 1, 2, 4 or 8"),
+    ("bn.ldp.8s w0, 4, x2", 1, "expected bn.ldp.8s wrd, width, grs++"),
+    ("beq x2, x3, x4", 1, "expected a label, found the register x4"),
+    ("la x2, x3", 1, "expected a label, found the register x3"),
+    (".byte 1\nnop", 2, "multiple of 4"),
+    ("loopi 0, 1\nnop", 1, "at least 1 iteration"),
+    ("loopi 2, 0\nnop", 1, "from 1 to 4096"),
+    ("loopi 2\nnop", 1, "expected a body size, or an endloop"),
+    ("nop\nendloop", 2, "expected a loop or loopi before"),
+    ("loopi 2\nendloop", 1, "at least one instruction"),
+    ("loopi 2, 2\nli x2, 70000\nnop\nendloop", 1, "a body size of 3, to the endloop on line 4"),
+    ("loopi 2, 3\nnop\nendloop", 1, "expected a body size of 1"),
+    ("loopi 2\njal x1, f\nendloop\nf: ret", 1, "found jal x1, f on line 2"),
+    (
+        "loopi 2\nloopi 2\nnop\nendloop\nendloop",
+        2,
+        "shares its end with that of the loop on line 1",
+    ),
+    ("loopi 2, 2\nnop\nli x2, 70000", 1, "ends inside li x2, 70000 on line 3"),
+    ("nop // no", 1, "expected # or /* */ for a comment"),
+    ("nop\n/* open\nnop", 2, "expected */"),
+    ('.ascii "open', 1, 'expected "'),
+    ("addi x2, x2, \N{MINUS SIGN}1", 1, "found U+2212"),
+    ("nop\n.macro m\nnop", 2, "expected .endm"),
+    (".rept 2\n.if 1\n.endr", 3, "expected .endif"),
+    (".if N\n.endif", 1, "non-constant expression"),
+    (".macro m a\n.endm\nm 1, 2", 3, "too many positional arguments"),
+    (".macro m\nm\n.endm\nm", 2, "nested too deeply"),
+    ('nop\n.include "none.inc"', 2, "cannot find none.inc in ."),
+    ('.include "prog.s"', 1, "includes itself"),
+    ("nop\n.bogus 1", 2, "unknown pseudo-op"),
+    ("a: nop\na: nop", 2, "already defined"),
+    ('.error "too small"', 1, "too small"),
+]
+
+
+@pytest.mark.parametrize(("source", "line", "message"), ERRORS)
+def test_error(source, line, message):
+    with pytest.raises(ToolError) as caught:
+        build(source)
+    first, text, *_ = str(caught.value).splitlines()
+    assert first.startswith(f"prog.s:{line}: error: ")
+    assert message in first
+    assert text.strip() in source.splitlines()[line - 1]
+
+
+def test_an_error_in_a_macro_names_the_calls():
+    with pytest.raises(ToolError) as caught:
+        build(".macro inner n\nbn.mov w0, w30+\\n\n.endm\n.macro outer\nnop\ninner 2\n.endm\nouter")
+    assert str(caught.value).splitlines() == [
+        "prog.s:2: error: expected a WDR (w0 to w31) for wrs, found w32",
+        "    bn.mov w0, w30+2",
+        "prog.s:6: note: from inner 2",
+        "prog.s:8: note: from outer",
+    ]
+
+
+@pytest.mark.parametrize("source", ["loopi 2, 1\nret", "loopi 2, 2\nloopi 2, 1\nnop"])
+def test_a_counted_loop_that_would_go_wrong_is_a_warning(source):
+    lenient = run("otbn_as.py", stdin=source)
+    assert (lenient.returncode, ": warning: " in lenient.stderr) == (0, True)
+    assert run("otbn_as.py", "--fatal-warnings", stdin=source).returncode == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [".rept 1000000000\nnop\n.endr", ".rept 3000\n.rept 3000\nnop\n.endr\n.endr", ".zero 1 << 30"],
+)
+def test_a_runaway_program_is_refused(source):
+    with pytest.raises(ToolError, match="too large"):
+        build(source)
+
+
+def test_bad_files_get_one_line():
+    Path("binary.s").write_bytes(b"\x7fELF\x01\x01\x00")
+    Path("good.s").write_text("nop\n")
+    for args, message in [
+        (["binary.s"], "binary.s: not a text file"),
+        (["none.s"], "none.s: No such file"),
+        (["."], ".: Is a directory"),
+        (["good.s", "-o", "good.s"], "also an input"),
+        (["good.s", "-o", "no/folder.o"], "no/folder.o"),
+        (["good.s", "--defsym", "N"], "defsym"),
+        (["good.s", "--no-such-flag"], "--no-such-flag"),
+    ]:
+        result = run("otbn_as.py", *args)
+        assert (result.returncode, result.stderr.count("\n")) == (1, 1), result.stderr
+        assert message in result.stderr
+    assert Path("good.s").read_text() == "nop\n"
+
+
+def test_a_missing_tool_is_named(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ToolError, match="install the RISC-V GNU binutils"):
+        build("nop")
+    monkeypatch.setenv("RV32_TOOL_AS", "/no/as")
+    with pytest.raises(ToolError, match="RV32_TOOL_AS is /no/as"):
+        build("nop")
+
+
+def damaged_lines(seed, count):
+    rng = random.Random(seed)
+    patterns = [pattern for insn in load_isa().insns.values() for pattern in insn.patterns]
+    for _ in range(count):
+        mask, match = rng.choice(patterns)
+        text = disassemble(match | rng.getrandbits(32) & ~mask)
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(text) + 1)
+            insert = rng.choice(["", *"()[],.+-*/<>:\\\"'%@ =xw09", "++", "/*", "((((", "9" * 30])
+            text = text[:at] + insert + text[at + rng.randrange(3) :]
+        yield text
+
+
+def test_the_parsers_survive_damaged_lines():
+    refused = 0
+    for text in damaged_lines(seed=1, count=5000):
+        for statement in read_statements("f", text, Report()):
+            try:
+                parse(statement.text)
+            except ParseError as error:
+                refused += 1
+                assert str(error).startswith("expected")
+    assert refused > 1000
+
+
+def test_the_assembler_locates_or_accepts_damaged_lines():
+    for text in damaged_lines(seed=2, count=80):
+        try:
+            build("nop\n" + text)
+        except ToolError as error:
+            assert re.match(r"prog\.s:2: error: ", str(error)) or "undefined ref" in str(error), (
+                text
+            )
