@@ -52,8 +52,9 @@ def commands(files: list[str], fix: bool) -> Iterator[list[str]]:
     typed = [name for name in python if name.endswith(TEST_RUNNER) or not TEST_FILE.search(name)]
     buildifier = ["-mode=fix", "-lint=fix"] if fix else ["-mode=check", "-lint=warn"]
     linters = [
-        (["ruff", "check", "--quiet", *(["--fix"] if fix else [])], python),
+        (["ruff", "check", "--quiet", "--fix-only"], python if fix else []),
         (["ruff", "format", "--quiet", *([] if fix else ["--check"])], python),
+        (["ruff", "check", "--quiet"], python),
         (["mypy", "--no-error-summary"], typed),
         (["clang-format", "--Werror", "-i" if fix else "--dry-run"], matching(r"\.(c|cc|cpp|h)$")),
         (["buildifier", *buildifier], matching(r"\.(bazel|bzl)$|(^|/)WORKSPACE$")),

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+#
+# Installs the package on the oldest supported Python, from the checkout (`folder`), a wheel
+# (`wheel`) or the latest commit (`git`), and uses it outside the checkout with only binutils.
+set -eu -o pipefail
+checkout="$(cd "$(dirname "$0")/.." && pwd)"
+python="$("$checkout/bazel.sh" oldest-python)"
+scratch="$(mktemp -d)"
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+"$python" -m venv venv
+case "$1" in
+  folder) source="$checkout" ;;
+  git) source="git+file://$checkout" ;;
+  wheel)
+    venv/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
+    source="$(echo dist/*.whl)"
+    ;;
+esac
+venv/bin/pip install --quiet "$source"
+
+for tool in as ld objcopy objdump; do
+  ln -s "$("$checkout/bazel.sh" exec which "riscv32-unknown-elf-$tool")" venv/bin/
+done
+installed() { env -i PATH="$scratch/venv/bin" XDG_CACHE_HOME="$scratch/cache" "$@"; }
+
+echo "a message" > message
+installed otbn-pqc mldsa keygen --private dsa.key --public dsa.pub
+installed otbn-pqc mldsa sign --private dsa.key --signature signature message
+installed otbn-pqc mldsa verify --public dsa.pub --signature signature message
+installed otbn-pqc acvp "$checkout"/test_vectors/{ML-KEM-encapDecap,SHAKE-256}.json
+installed otbn-pqc bench --backend sim --set ML-KEM-512 --check > bench.txt
+
+printf '.section .text.start\nli x2, 7\nbn.broadcast w1, x2\necall\n' > program.s
+echo "x2 = 7" > program.exp
+installed otbn-as -o program.o program.s
+installed otbn-ld -o program.elf program.o
+installed otbn-objdump -d program.elf | grep "bn.broadcast"
+installed otbn-build --app-name app program.s
+installed otbn-sim --dump-regs - app.elf | grep -E "w1 += 0x(00000007){8}"
+installed otbn-sim-test --expected_regs program.exp "$scratch/venv/bin/otbn-sim" program.elf
+
+# With the machine's programs back on PATH, it finds the checkout that it was installed from.
+if [[ $1 == folder ]]; then
+  XDG_CACHE_HOME="$scratch/cache" venv/bin/otbn-pqc acvp --backend soc \
+    "$checkout/test_vectors/ML-KEM-keyGen.json"
+fi
