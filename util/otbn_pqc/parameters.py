@@ -69,7 +69,7 @@ ML_DSA_87 = _ml_dsa(8, 7, eta=2, z_bits=20, strength=256, omega=75)
 
 PARAMETER_SETS = (ML_KEM_512, ML_KEM_768, ML_KEM_1024, ML_DSA_44, ML_DSA_65, ML_DSA_87)
 
-# The size of ML-KEM's m and shared secret, and of ML-DSA's rnd.
+# The size of ML-KEM's d, z, m and shared secret, and of ML-DSA's rnd.
 SECRET_SIZE = 32
 
 

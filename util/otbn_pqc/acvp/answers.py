@@ -7,9 +7,9 @@ from collections.abc import Callable
 from otbn_pqc.acvp.vectors import Answer, CannotRun, Case
 from otbn_pqc.device import DETERMINISTIC, Otbn
 from otbn_pqc.errors import InputError
-from otbn_pqc.keys import PrivateKey, PublicKey
+from otbn_pqc.keys import PrivateKey, PublicKey, check_size
 from otbn_pqc.messages import Digest, Internal, Message, Mu
-from otbn_pqc.parameters import Family, ParameterSet, parameter_set
+from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet, parameter_set
 
 
 def _parameters(case: Case) -> ParameterSet:
@@ -20,8 +20,10 @@ def _parameters(case: Case) -> ParameterSet:
 
 
 def _seed(case: Case) -> bytes:
-    is_split = "seed" not in case and _parameters(case).family is Family.ML_KEM
-    return case.hex("d") + case.hex("z") if is_split else case.hex("seed")
+    if "seed" in case or _parameters(case).family is Family.ML_DSA:
+        return case.hex("seed")
+    check_size("d", case.hex("d"), SECRET_SIZE)
+    return case.hex("d") + case.hex("z")
 
 
 def _private_key(case: Case, expanded: str) -> PrivateKey:

@@ -2,13 +2,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """Taking the figures. A report is plain data, which `--json` writes as it is."""
 
-from __future__ import annotations
-
 import dataclasses
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 from elftools.elf.elffile import ELFFile
 
@@ -16,15 +14,13 @@ from otbn_pqc.abi import Application, Operation
 from otbn_pqc.backends.assembly import application_elf
 from otbn_pqc.backends.interface import Request, Response
 from otbn_pqc.backends.sim import SimBackend
+from otbn_pqc.backends.soc import SocBackend
 from otbn_pqc.bench import rivals
 from otbn_pqc.bench.workload import Job
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError
 from otbn_pqc.parameters import Family, ParameterSet
 from otbnsim import Profile
-
-if TYPE_CHECKING:
-    from otbn_pqc.backends.soc import SocBackend
 
 OPERATIONS = {
     Family.ML_KEM: (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS),

@@ -58,6 +58,7 @@ def _check_chart(path: Path) -> None:
 
 def _run(options: argparse.Namespace) -> Exit:
     # The simulator and the tables take long to load; other subcommands may need neither.
+    from otbn_pqc.backends.soc import SocBackend
     from otbn_pqc.bench import measure, tables
 
     if options.chart:
@@ -76,8 +77,6 @@ def _run(options: argparse.Namespace) -> Exit:
     with contextlib.ExitStack() as stack:
         soc = None
         if options.backend == "soc":
-            from otbn_pqc.backends.soc import SocBackend
-
             soc = stack.enter_context(contextlib.closing(SocBackend(*soc_files(options.checkout))))
         bar = stack.enter_context(progress_bar(sum(map(len, jobs.values())), " inputs"))
         report = measure.measure(jobs, soc, bar.update)

@@ -55,6 +55,6 @@ def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
         unit=unit,
         unit_scale=unit == "B",
         leave=False,
-        delay=0.5 if on_terminal else 2,
-        mininterval=0.1 if on_terminal else 5,
+        delay=0.5,
+        mininterval=0.1 if on_terminal else 2,
     )

@@ -1,0 +1,107 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""The Python API, where the vectors do not reach."""
+
+import hashlib
+import random
+
+import pytest
+from dilithium_py.ml_dsa import ML_DSA_44 as OTHER_DSA
+from kyber_py.ml_kem import ML_KEM_512 as OTHER_KEM
+
+from otbn_pqc import (
+    DETERMINISTIC,
+    ML_DSA_44,
+    ML_KEM_512,
+    BackendError,
+    Digest,
+    InputError,
+    Mu,
+    PrivateKey,
+    PublicKey,
+    SideloadedKey,
+)
+from otbn_pqc.abi import CHUNK_SIZE, KeySource, Operation
+from otbn_pqc.backends.interface import Request
+
+SEED = bytes(range(32))
+PK, SK = OTHER_DSA.key_derive(SEED)
+EK, DK = OTHER_KEM.key_derive(2 * SEED)
+DSA_PUBLIC, DSA_PRIVATE = PublicKey(ML_DSA_44, PK), PrivateKey(ML_DSA_44, expanded=SK)
+KEM_PUBLIC, KEM_PRIVATE = PublicKey(ML_KEM_512, EK), PrivateKey(ML_KEM_512, expanded=DK)
+
+
+@pytest.mark.parametrize("size", [0, 1, CHUNK_SIZE - 1, CHUNK_SIZE, CHUNK_SIZE + 1, 3 * CHUNK_SIZE])
+@pytest.mark.parametrize("piece", [1, 700, CHUNK_SIZE, 5000])
+def test_chunks_do_not_depend_on_the_pieces(size, piece):
+    data = random.Random(size).randbytes(size)
+    pieces = [b"", *(data[i : i + piece] for i in range(0, size, piece)), b""]
+    starts = range(0, max(size, 1), CHUNK_SIZE)
+    expected = [(data[i : i + CHUNK_SIZE], i + CHUNK_SIZE < size) for i in starts]
+    assert list(Request(Operation.SHA3_256, None, message=pieces).chunks()) == expected
+
+
+@pytest.mark.parametrize("size", [0, 1, CHUNK_SIZE, CHUNK_SIZE + 1, 2 * CHUNK_SIZE])
+def test_shake_output_of_any_size(otbn, size):
+    assert otbn.shake128(b"abc", size) == hashlib.shake_128(b"abc").digest(size)
+
+
+def test_a_seed_serves_as_a_private_key(otbn):
+    signature = otbn.sign(PrivateKey(ML_DSA_44, SEED), b"abc", randomness=DETERMINISTIC)
+    assert signature == OTHER_DSA.sign(SK, b"abc", deterministic=True)
+    secret, ciphertext = OTHER_KEM.encaps(EK)
+    assert otbn.decapsulate(PrivateKey(ML_KEM_512, 2 * SEED), ciphertext) == secret
+
+
+def test_randomness_is_fresh_unless_it_is_given(otbn):
+    assert otbn.generate_key(ML_KEM_512) != otbn.generate_key(ML_KEM_512)
+    assert otbn.encapsulate(KEM_PUBLIC) != otbn.encapsulate(KEM_PUBLIC)
+    assert otbn.sign(DSA_PRIVATE, b"") != otbn.sign(DSA_PRIVATE, b"")
+
+
+def test_a_sideloaded_key_signs_for_its_public_half(otbn):
+    key = SideloadedKey(ML_DSA_44, (1 << 383, 5))
+    public = otbn.sideloaded_public_key(key)
+    assert OTHER_DSA.verify(public.data, b"abc", otbn.sign(key, b"abc"))
+    assert public != otbn.sideloaded_public_key(SideloadedKey(ML_DSA_44, (1 << 383, 4)))
+
+
+def test_a_fault_is_reported_and_the_next_call_works(otbn):
+    with pytest.raises(BackendError, match="KEY_INVALID"):
+        otbn.backend.run(Request(Operation.KEYGEN, ML_KEM_512, key_source=KeySource.SIDELOAD))
+    assert otbn.generate_key(ML_KEM_512, 2 * SEED).public == KEM_PUBLIC
+
+
+def test_a_message_that_fails_halfway_leaves_otbn_usable(otbn):
+    def failing():
+        yield bytes(3 * CHUNK_SIZE)
+        raise OSError("unplugged")
+
+    with pytest.raises(OSError, match="unplugged"):
+        otbn.sign(DSA_PRIVATE, failing())
+    assert OTHER_DSA.verify(PK, b"abc", otbn.sign(DSA_PRIVATE, b"abc"))
+
+
+MISUSE = {
+    "needs an ML-KEM key": lambda otbn: otbn.encapsulate(DSA_PUBLIC),
+    "needs an ML-DSA key": lambda otbn: otbn.sign(KEM_PRIVATE, b""),
+    "needs a private key": lambda otbn: otbn.sign(DSA_PUBLIC, b""),
+    "needs a public key": lambda otbn: otbn.encapsulate(KEM_PRIVATE),
+    "768 bytes, not 767": lambda otbn: otbn.decapsulate(KEM_PRIVATE, bytes(767)),
+    "64 bytes, not 32": lambda otbn: otbn.generate_key(ML_KEM_512, SEED),
+    "32 bytes, not 0": lambda otbn: otbn.encapsulate(KEM_PUBLIC, randomness=b""),
+    "255 bytes, not 256": lambda otbn: otbn.sign(DSA_PRIVATE, b"", context=bytes(256)),
+    "include the context": lambda otbn: otbn.sign(DSA_PRIVATE, Mu(bytes(64)), context=b"x"),
+    "not text": lambda otbn: otbn.sign(DSA_PRIVATE, "abc"),
+    "64 bytes, not 31": lambda otbn: Digest("SHA2-512", bytes(31)),
+    "'MD5' is not one of": lambda otbn: Digest.of("MD5", b""),
+    "384 bits": lambda otbn: SideloadedKey(ML_DSA_44, (1 << 384, 0)),
+    "not 1099511627776": lambda otbn: otbn.shake256(b"", 1 << 40),
+    "key check": lambda otbn: otbn.encapsulate(PublicKey(ML_KEM_512, b"\xff" * 800)),
+}
+
+
+@pytest.mark.parametrize("cause", MISUSE)
+def test_misuse_is_refused(otbn, cause):
+    with pytest.raises(InputError, match=cause):
+        MISUSE[cause](otbn)

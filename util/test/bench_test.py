@@ -1,0 +1,73 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""`otbn-pqc bench`, and its inputs. //util/performance:cycles_test checks the figures."""
+
+import copy
+import json
+from pathlib import Path
+
+import pytest
+from conftest import VECTORS
+from dilithium_py import ml_dsa
+
+from otbn_pqc import Family
+from otbn_pqc.bench import rivals, workload
+from otbn_pqc.parameters import sets_of
+
+BENCH = "bench --backend sim --set ml-kem-512"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "mean"),
+    list(zip(sets_of(Family.ML_DSA), (4.25, 5.1, 3.85), strict=True)),
+    ids=str,
+)
+def test_the_messages_take_the_passes_that_are_listed(parameters, mean):
+    dsa = copy.copy(getattr(ml_dsa, parameters.name.replace("-", "_")))
+    pk, sk = dsa.key_derive(workload.seed(parameters, 0))
+    matrix, expand_mask, masks = dsa._expand_matrix_from_seed(pk[:32]), dsa._expand_mask_vector, []
+    dsa._expand_matrix_from_seed = lambda rho: matrix
+    dsa._expand_mask_vector = lambda *arguments: masks.append(None) or expand_mask(*arguments)
+    counts = []
+    for passes, numbers in workload.MESSAGES_BY_PASSES[parameters.name].items():
+        for number in numbers:
+            masks.clear()
+            dsa.sign(sk, workload.message(parameters, number), deterministic=True)
+            assert len(masks) == passes
+            counts.append(passes)
+    assert (len(counts), sum(counts)) == (32, round(32 * mean))
+
+
+def test_the_routines_add_up_to_the_cycles(command):
+    operations = json.loads(command(f"{BENCH} --json").out)["operations"]
+    assert [figures["operation"] for figures in operations] == ["keygen", "encaps", "decaps"]
+    for figures in operations:
+        parts = [routine[part] for routine in figures["routines"] for part in ("work", "stalls")]
+        assert sum(parts) + 13 == pytest.approx(figures["otbn_cycles"], abs=0.05 * len(parts))
+
+
+def test_the_tables_json_and_chart_agree(command):
+    finished = command(f"{BENCH} --json out.json --chart out.svg")
+    cycles = json.loads(Path("out.json").read_text())["operations"][0]["otbn_cycles"]
+    row = next(line for line in finished.out.splitlines() if line.startswith("ML-KEM-512 keygen"))
+    lead = f"{27_646 / cycles:.1f}x"
+    assert row.split()[2:6] == [f"{cycles:,.0f}", "2,750", lead, "27,646"]
+    assert f">{lead}<" in Path("out.svg").read_text()
+
+
+def test_vectors_are_measured_without_their_invalid_cases(command):
+    file = VECTORS / "ML-KEM-encapDecap.json"
+    operations = json.loads(command(f"{BENCH} --json --vectors", file).out)["operations"]
+    command("acvp --out .", file)
+    groups = json.loads(Path(file.name).read_text())["testGroups"]
+    assert [(figures["runs"], figures["otbn_cycles"]) for figures in operations] == [
+        (1, group["tests"][0]["cycles"]) for group in (groups[0], groups[2])
+    ]
+
+
+def test_check_fails_on_a_missed_budget(command, monkeypatch):
+    words = f"{BENCH} --check --vectors"
+    assert command(words, VECTORS / "ML-KEM-keyGen.json").status == 0
+    monkeypatch.setitem(rivals.BUDGETS, "ML-KEM-512", (100, 100, 100))
+    finished = command(words, VECTORS / "ML-KEM-keyGen.json")
+    assert (finished.status, "MISSED 100" in finished.out) == (1, True)

@@ -1,0 +1,176 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""`otbn-pqc mlkem` and `mldsa`: their files, messages and exit codes."""
+
+import hashlib
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from dilithium_py.ml_dsa import ML_DSA_44 as OTHER_DSA
+
+from otbn_pqc import ML_DSA_44, PrivateKey, dump_key, load_private_key, load_public_key
+from otbn_pqc.backends import checkout
+
+SIGN = "mldsa sign --private key --signature new"
+VERIFY = "mldsa verify --public pub --signature sig"
+
+
+def folder():
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+@pytest.fixture
+def signed(command):
+    Path("msg").write_bytes(b"a message\r\n")
+    assert command("mldsa keygen --set 44 --private key --public pub").status == 0
+    assert command("mldsa sign --private key --signature sig msg").status == 0
+
+
+@pytest.mark.parametrize("format", ["pem", "der", "raw", "hex"])
+def test_a_key_exchange_keeps_its_secrets_private(command, format):
+    data_format = "hex" if format == "hex" else "raw"
+    umask = os.umask(0o022)
+    assert command("mlkem keygen --private key --public pub --format", format).status == 0
+    rest = f"--ciphertext ct --format {data_format} --secret"
+    assert command(f"mlkem encaps --public pub {rest} a").status == 0
+    assert command(f"mlkem decaps --private key {rest} b").status == 0
+    os.umask(umask)
+    assert folder()["a"] == folder()["b"]
+    assert len(folder()["a"]) == {"raw": 32, "hex": 65}[data_format]
+    modes = {name: os.stat(name).st_mode & 0o777 for name in folder()}
+    assert modes == {"key": 0o600, "a": 0o600, "b": 0o600, "pub": 0o644, "ct": 0o644}
+
+
+def test_a_bare_seed_needs_its_set(command):
+    command("mlkem keygen --set 512 --private key --public pub --format hex --private-form seed")
+    secret = command("mlkem encaps --public pub --ciphertext ct --secret - --format hex").out
+    decaps = "mlkem decaps --private key --ciphertext ct --secret - --format hex"
+    assert command(decaps).refusal().startswith("key: a bare seed")
+    assert command(decaps, "--set", "ml-kem-512") == (0, secret, "")
+
+
+def test_exit_codes_tell_an_invalid_signature_from_an_error(command, signed):
+    assert command(VERIFY, "msg") == (0, "sig: valid ML-DSA-44 signature\n", "")
+    assert command(VERIFY, "pub") == (1, "sig: INVALID ML-DSA-44 signature\n", "")
+    assert command(VERIFY, "--context", "other", "msg").status == 1
+    assert command(VERIFY, "--prehash", "sha2-256", "msg").status == 1
+    assert command(VERIFY, "absent").refusal() == "absent: No such file or directory"
+    Path("sig").write_bytes(folder()["sig"][:-1])
+    assert command(VERIFY, "msg")[:2] == (
+        1,
+        "sig: INVALID ML-DSA-44 signature: it has 2419 bytes, not 2420\n",
+    )
+
+
+def test_context_prehash_and_mu(command, signed):
+    key, text = load_private_key(folder()["key"]), folder()["msg"]
+    expected = OTHER_DSA.sign(key.expanded, text, "caf\xe9".encode(), deterministic=True)
+    mu = OTHER_DSA.prehash_external_mu(load_public_key(folder()["pub"]).data, text, b"caf\xc3\xa9")
+    Path("mu").write_text(mu.hex())
+    for way in ("--context caf\xe9 msg", "--context-hex 636166C3A9 msg", "--mu mu"):
+        assert command(f"{SIGN} --deterministic --force {way}").status == 0
+        assert folder()["new"] == expected
+    assert command(f"{SIGN} --force --prehash SHA2-512 msg").status == 0
+    assert OTHER_DSA._verify_internal(
+        load_public_key(folder()["pub"]).data,
+        bytes.fromhex("01000609608648016503040203") + hashlib.sha512(text).digest(),
+        folder()["new"],
+    )
+
+
+REFUSED = {
+    "mldsa keygen --private key --public new": "key: the file exists; --force replaces it",
+    "mldsa keygen --private new --public pub": "pub: the file exists; --force replaces it",
+    "mldsa keygen --private new --public ./new": "new: this output is also another output",
+    "mldsa keygen --private new --public no/pub": "no/pub: its folder does not exist",
+    "mldsa keygen --private new --public . --force": ".: not a regular file",
+    "mldsa keygen --private a --public b --set 768": "'768' is not one of ML-DSA-44",
+    "mldsa keygen --private a --public b --seed sig": "sig: an ML-DSA-65 seed has 32 bytes",
+    "mldsa keygen --private a --public b --format raw --private-form both": "only PEM and DER",
+    "mldsa sign --private key --signature key --force msg": "key: this output is also an input",
+    "mldsa sign --private pub --signature new msg": "pub: the PEM block is a PUBLIC KEY",
+    "mldsa sign --private . --signature new msg": ".: Is a directory",
+    "mldsa sign --private /dev/zero --signature new msg": "/dev/zero: the file is larger than",
+    "mldsa sign --private /dev/null --signature new msg": "/dev/null: the file is empty",
+    f"{SIGN} --context {'x' * 256} msg": "a context has at most 255 bytes",
+    f"{SIGN} --mu sig": "sig: mu has 64 bytes",
+    "mldsa verify --public pub --signature msg msg": "msg: not hex",
+    "mlkem encaps --public pub --ciphertext a --secret b": "pub: the key is for ML-DSA-44, not",
+}
+
+
+def test_a_refusal_is_one_line_and_changes_no_file(command, signed):
+    before = folder()
+    for words, cause in REFUSED.items():
+        assert command(words).refusal().startswith(cause)
+        assert folder() == before
+
+
+def test_a_damaged_private_key_signs_nothing(command, signed):
+    key = load_private_key(folder()["key"])
+    damaged = key.expanded[:-1] + bytes([key.expanded[-1] ^ 1])
+    for seed, cause in ((key.seed, "disagree"), (None, "fails the key check")):
+        Path("key").write_bytes(dump_key(PrivateKey(ML_DSA_44, seed, damaged)))
+        assert command(SIGN, "msg").refusal().endswith(cause)
+        assert "new" not in folder()
+
+
+def test_force_replaces_a_readable_file_with_a_private_one(command, signed):
+    before = folder()["key"]
+    os.chmod("key", 0o644)
+    assert command("mldsa keygen --private key --public pub --force").status == 0
+    assert folder()["key"] != before
+    assert os.stat("key").st_mode & 0o777 == 0o600
+
+
+def test_a_full_disk_leaves_the_old_pair(command, signed, monkeypatch):
+    before, synced = folder(), []
+
+    def fsync(descriptor):
+        if synced:
+            raise OSError(28, "No space left on device")
+        synced.append(descriptor)
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    finished = command("mldsa keygen --private key --public pub --force")
+    assert finished.refusal() == "pub: No space left on device"
+    assert folder() == before
+
+
+def test_the_help_warns_against_production_keys(command, capsys):
+    for words in ("", "mlkem", "mldsa sign"):
+        with pytest.raises(SystemExit):
+            command(words, "--help")
+        assert "no place for production keys" in " ".join(capsys.readouterr().out.split())
+
+
+def test_soc_says_what_it_needs(command, monkeypatch):
+    monkeypatch.setattr(checkout, "_candidates", lambda: [Path.cwd()])
+    assert "give --checkout DIR" in command("bench").refusal()
+    assert command("bench --checkout .").refusal() == ".: not a checkout of otbn-pqc"
+
+
+# Reports its peak memory. The kernel's own count of a child would include the parent's.
+MEASURED = """
+import re, sys
+from otbn_pqc.cli.main import main
+status = main(sys.argv[1:])
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+sys.exit(status)
+"""
+
+
+def test_a_long_message_streams_in_constant_memory(signed):
+    def sign(message):
+        arguments = [sys.executable, "-c", MEASURED, *SIGN.split(), "--force", "-"]
+        return subprocess.run(arguments, input=message, capture_output=True, check=True)
+
+    message = random.Random(1).randbytes(3_000_000)
+    short, long = sign(message[:3000]), sign(message)
+    assert int(long.stdout) - int(short.stdout) < 1500  # KiB
+    assert b"B/s" in long.stderr
+    assert OTHER_DSA.verify(load_public_key(folder()["pub"]).data, message, folder()["new"])

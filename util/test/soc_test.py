@@ -1,0 +1,34 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Ibex and the RTL give the vectors' answers, in the simulator's cycles."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from conftest import VECTORS
+
+
+def test_both_backends_write_the_same_responses(command):
+    files = sorted(VECTORS.glob("*.json"))
+    responses = {}
+    for backend in ("sim", "soc"):
+        finished = command(f"acvp --backend {backend} --out {backend}", *files)
+        assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 78 passed, 0 failed")
+        responses[backend] = [json.loads(Path(backend, file.name).read_text()) for file in files]
+    assert responses["soc"] == responses["sim"]
+
+
+def test_keys_from_one_backend_work_on_the_other(command):
+    assert command("mlkem keygen --backend soc --private key --public pub").status == 0
+    sent = command("mlkem encaps --public pub --ciphertext ct --secret - --format hex")
+    got = command(
+        "mlkem decaps --backend soc --private key --ciphertext ct --secret - --format hex"
+    )
+    assert (got, len(got.out)) == (sent, 65)
+
+
+def test_the_demo_passes():
+    output = subprocess.check_output([os.environ["DEMO"]], text=True)
+    assert (output.count(" ok: "), output.splitlines()[-1]) == (7, "Every check passed.")
