@@ -2,8 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Write test vectors in ACVP's shape, with kyber-py's, dilithium-py's and hashlib's answers.
 
-The defaults give the files in this folder. More cases and another seed give a differential test
-for `otbn-pqc acvp`. Nothing here comes from the code under test.
+Nothing here comes from the code under test.
 """
 
 import argparse
@@ -52,6 +51,10 @@ HASHES: dict[str, Callable[[bytes], bytes]] = {
 SHAKES = {"SHAKE-128": hashlib.shake_128, "SHAKE-256": hashlib.shake_256}
 
 
+def acvp_hex(data: bytes) -> str:
+    return data.hex().upper()
+
+
 def flip_bit(rng: random.Random, data: bytes) -> bytes:
     value = int.from_bytes(data, "little") ^ 1 << rng.randrange(8 * len(data))
     return value.to_bytes(len(data), "little")
@@ -70,29 +73,35 @@ def kem_key_gen(rng: random.Random, kem: Any) -> Fields:
     return {"d": d, "z": z, "ek": ek, "dk": dk}
 
 
-def encapsulation(rng: random.Random, kem: Any) -> Fields:
+def encapsulation(rng: random.Random, kem: Any, damaged: str | None) -> Fields:
     ek, m = kem_key_gen(rng, kem)["ek"], rng.randbytes(32)
+    if damaged:  # In a way that the key check cannot see.
+        flipped = (flip_bit(rng, ek) for _ in itertools.count())
+        ek = next(key for key in flipped if accepts(partial(kem.encaps, key)))
     k, c = kem._encaps_internal(ek, m)
-    return {"ek": ek, "m": m, "c": c, "k": k}
+    return {"ek": ek, "m": m, "c": c, "k": k} | ({"reason": "modified key"} if damaged else {})
 
 
-def decapsulation(rng: random.Random, kem: Any, damaged: bool) -> Fields:
+def decapsulation(rng: random.Random, kem: Any, damaged: str | None) -> Fields:
     key = kem_key_gen(rng, kem)
-    c = kem._encaps_internal(key["ek"], rng.randbytes(32))[1]
-    c = flip_bit(rng, c) if damaged else c
-    reason = "modified ciphertext" if damaged else "valid decapsulation"
-    return {"dk": key["dk"], "c": c, "k": kem.decaps(key["dk"], c), "reason": reason}
+    dk, c = key["dk"], kem._encaps_internal(key["ek"], rng.randbytes(32))[1]
+    if damaged == "ciphertext":
+        c = flip_bit(rng, c)
+    if damaged == "key":  # In s, which the key check does not cover.
+        dk = flip_bit(rng, dk[: 384 * kem.k]) + dk[384 * kem.k :]
+    reason = f"modified {damaged}" if damaged else "valid decapsulation"
+    return {"dk": dk, "c": c, "k": kem.decaps(dk, c), "reason": reason}
 
 
-def encapsulation_key_check(rng: random.Random, kem: Any, damaged: bool) -> Fields:
+def encapsulation_key_check(rng: random.Random, kem: Any, damaged: str | None) -> Fields:
     ek = bytearray(kem_key_gen(rng, kem)["ek"])
     if damaged:  # Lift the first coefficient of a random pair to at least 3840.
         ek[3 * rng.randrange(128 * kem.k) + 1] |= 0x0F
     return {"ek": bytes(ek), "testPassed": accepts(lambda: kem.encaps(bytes(ek)))}
 
 
-def decapsulation_key_check(rng: random.Random, kem: Any, damaged: bool) -> Fields:
-    test = decapsulation(rng, kem, damaged=False)
+def decapsulation_key_check(rng: random.Random, kem: Any, damaged: str | None) -> Fields:
+    test = decapsulation(rng, kem, damaged=None)
     dk, start = test["dk"], 384 * kem.k
     if damaged:  # In ek or its hash, which are what the check covers.
         dk = dk[:start] + flip_bit(rng, dk[start:-32]) + dk[-32:]
@@ -122,12 +131,15 @@ def message(rng: random.Random, interface: Fields, pk: bytes) -> tuple[Fields, b
     return {**fields, "hashAlg": name}, bytes([1, len(context)]) + context + tail
 
 
-def sig_gen(rng: random.Random, dsa: Any, interface: Fields, deterministic: bool) -> Fields:
+def sig_gen(
+    rng: random.Random, dsa: Any, interface: Fields, deterministic: bool, damaged: bool
+) -> Fields:
     key = dsa_key_gen(rng, dsa)
     fields, formatted = message(rng, interface, key["pk"])
+    sk = flip_bit(rng, key["sk"]) if damaged else key["sk"]
     rnd = {} if deterministic else {"rnd": rng.randbytes(32)}
-    signature = dsa._sign_internal(key["sk"], formatted, rnd.get("rnd", bytes(32)))
-    return {"sk": key["sk"], **fields, **rnd, "signature": signature}
+    signature = dsa._sign_internal(sk, formatted, rnd.get("rnd", bytes(32)))
+    return {"sk": sk, **fields, **rnd, "signature": signature}
 
 
 def sig_ver(rng: random.Random, dsa: Any, interface: Fields, damaged: str | None) -> Fields:
@@ -158,23 +170,26 @@ def key_gen_groups(
 
 def encap_decap_groups(rng: random.Random) -> Iterator[Group]:
     functions = {
-        "decapsulation": decapsulation,
-        "encapsulationKeyCheck": encapsulation_key_check,
-        "decapsulationKeyCheck": decapsulation_key_check,
+        "encapsulation": (encapsulation, [None, "key"]),
+        "decapsulation": (decapsulation, [None, "ciphertext", "key"]),
+        "encapsulationKeyCheck": (encapsulation_key_check, [None, "key"]),
+        "decapsulationKeyCheck": (decapsulation_key_check, [None, "key"]),
     }
-    for name, kem in KEMS.items():
-        yield {"parameterSet": name, "function": "encapsulation"}, partial(encapsulation, rng, kem)
-        for (function, make), damaged in itertools.product(functions.items(), (False, True)):
-            fields = {"testType": "VAL", "parameterSet": name, "function": function}
+    for (name, kem), function in itertools.product(KEMS.items(), functions):
+        make, kinds_of_damage = functions[function]
+        test_type = "AFT" if function == "encapsulation" else "VAL"
+        for damaged in kinds_of_damage:
+            fields = {"testType": test_type, "parameterSet": name, "function": function}
             yield fields, partial(make, rng, kem, damaged)
 
 
 def sig_gen_groups(rng: random.Random) -> Iterator[Group]:
+    kinds = [*((interface, False) for interface in INTERFACES), (INTERFACES[0], True)]
     for place, (name, dsa) in enumerate(DSAS.items()):
-        for number, interface in enumerate(INTERFACES):
+        for number, (interface, damaged) in enumerate(kinds):
             deterministic = (place + number) % 2 == 0
             fields = {"parameterSet": name, "deterministic": deterministic, **interface}
-            yield fields, partial(sig_gen, rng, dsa, interface, deterministic)
+            yield fields, partial(sig_gen, rng, dsa, interface, deterministic, damaged)
 
 
 def sig_ver_groups(rng: random.Random) -> Iterator[Group]:
@@ -198,29 +213,25 @@ def vector_sets(rng: random.Random) -> Iterator[tuple[Fields, Iterator[Group]]]:
         yield header, iter([({}, partial(digest, rng, name, size)) for size in (0, 200, 2500)])
 
 
-def generate(seed: int = 0, cases: int = 1) -> Iterator[tuple[str, str]]:
-    """Yield each file's name and text, with `cases` tests in each group."""
-    for header, groups in vector_sets(random.Random(seed)):
-        numbers = itertools.count(1)
+def generate() -> Iterator[tuple[str, str]]:
+    """Yield each file's name and text, with one test in each group."""
+    for header, groups in vector_sets(random.Random(0)):
         listed = [
-            {"tgId": number, "testType": "AFT", **fields}
-            | {"tests": [{"tcId": next(numbers), **make()} for _ in range(cases)]}
+            {"tgId": number, "testType": "AFT", **fields, "tests": [{"tcId": number, **make()}]}
             for number, (fields, make) in enumerate(groups, 1)
         ]
         document = {"vsId": 0, **header, "isSample": True, "testGroups": listed}
         name = "-".join(header[key] for key in ("algorithm", "mode") if key in header)
-        text = json.dumps(document, indent=1, default=lambda data: data.hex().upper())
+        text = json.dumps(document, indent=1, default=acvp_hex)
         yield f"{name}.json", text + "\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to write the files")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--cases", type=int, default=1, help="tests in each group (default: 1)")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    for name, text in generate(options.seed, options.cases):
+    for name, text in generate():
         (options.folder / name).write_text(text)
 
 
