@@ -307,8 +307,8 @@ module otbn_core
   );
 
   logic [63:0] mul_a, mul_b;
-  logic [127:0] product;
-  logic mul_dual;
+  logic [127:0] mul_addend, mul_sum;
+  logic mul_dual, mul_carry;
   pqc_mul_req_t lane_operands;
   pqc_mul_rsp_t lane_products;
 
@@ -316,32 +316,36 @@ module otbn_core
     .PqcEn(PqcEn)
   ) u_mac (
     .clk_i,
-    .ctrl_i    (ctrl.mac),
-    .phase_i   (phase),
-    .go_i      (go),
-    .wipe_i    (wipe.rest),
-    .a_i       (wdr_a),
-    .b_i       (wdr_b),
-    .mod_i     (modulus[63:0]),
-    .urnd_i    (urnd_o),
-    .mul_a_o   (mul_a),
-    .mul_b_o   (mul_b),
-    .mul_dual_o(mul_dual),
-    .product_i (product),
-    .result_o  (mac_result),
-    .quarters_o(quarters),
-    .intg_err_o(reg_intg_err.acc)
+    .ctrl_i      (ctrl.mac),
+    .phase_i     (phase),
+    .go_i        (go),
+    .wipe_i      (wipe.rest),
+    .a_i         (wdr_a),
+    .b_i         (wdr_b),
+    .mod_i       (modulus[63:0]),
+    .urnd_i      (urnd_o),
+    .mul_a_o     (mul_a),
+    .mul_b_o     (mul_b),
+    .mul_dual_o  (mul_dual),
+    .mul_addend_o(mul_addend),
+    .mul_sum_i   (mul_sum),
+    .mul_carry_i (mul_carry),
+    .result_o    (mac_result),
+    .quarters_o  (quarters),
+    .intg_err_o  (reg_intg_err.acc)
   );
 
   otbn_multiplier #(
     .PqcEn(PqcEn)
   ) u_multiplier (
-    .a_i      (mul_a),
-    .b_i      (mul_b),
-    .dual_i   (mul_dual),
-    .product_o(product),
-    .lanes_i  (lane_operands),
-    .lanes_o  (lane_products)
+    .a_i     (mul_a),
+    .b_i     (mul_b),
+    .addend_i(mul_addend),
+    .dual_i  (mul_dual),
+    .sum_o   (mul_sum),
+    .carry_o (mul_carry),
+    .lanes_i (lane_operands),
+    .lanes_o (lane_products)
   );
 
   otbn_ispr u_ispr (
@@ -369,11 +373,24 @@ module otbn_core
   );
 
   if (PqcEn) begin : gen_pqc
+    otbn_pqc_ctrl_pkg::factors_req_t factors_req;
+    otbn_pqc_ctrl_pkg::factors_rsp_t factors_rsp;
+
+    otbn_pqc_factors u_pqc_factors (
+      .clk_i, .dmem_rdata_i,
+      .wdr_a_i  (wdr_intg[0]),
+      .wdr_b_i  (wdr_b),
+      .req_i    (factors_req),
+      .rsp_o    (factors_rsp),
+      .mul_req_o(lane_operands)
+    );
+
     otbn_pqc #(
       .KeccakRoundsPerCycle(otbn_insn_pkg::KeccakRoundsPerCycle)
     ) u_pqc (
       .clk_i, .rst_ni,
       .req_i('{
+        next_insn:  imem_rdata_i[31:0],
         insn:       insn,
         valid:      ctrl.pqc,
         go:         ctrl.pqc && go,
@@ -387,7 +404,9 @@ module otbn_core
         start:      launch
       }),
       .rsp_o    (pqc),
-      .mul_req_o(lane_operands),
+      .advance_i(advance),
+      .factors_o(factors_req),
+      .factors_i(factors_rsp),
       .mul_rsp_i(lane_products)
     );
   end else begin : gen_stock

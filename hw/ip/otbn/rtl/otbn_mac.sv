@@ -32,7 +32,9 @@ module otbn_mac
   output logic [63:0]  mul_a_o,
   output logic [63:0]  mul_b_o,
   output logic         mul_dual_o,
-  input  logic [127:0] product_i,
+  output logic [127:0] mul_addend_o,
+  input  logic [127:0] mul_sum_i,
+  input  logic         mul_carry_i,
 
   output wide_t      result_o,    // zero when the MAC is not in use
   output logic [3:0] quarters_o,  // those of d to write in this cycle; all, when it is not in use
@@ -83,15 +85,27 @@ module otbn_mac
 
   assign mul_dual_o = ctrl_i.vector;
 
-  // One extra bit above the first quarter passes the carry on, or stops it between two lanes.
-  wide_t augend, addend, total;
+  // The multiplier adds the two quarters of ACC that the product meets. Those above take its carry.
+  logic [3:0][63:0] augend;
+  logic [Half-1:0] above;
+  wide_t total;
   logic [1:0] shift;
-  logic unused_link;
   assign shift  = second_step ? 2'd2 : ctrl_i.shift;
   assign augend = ctrl_i.add_acc || second_step || third_step ? acc : '0;
-  assign addend = WLEN'(product_i) << {shift, 6'b0};
-  assign {total[WLEN-1:64], unused_link, total[63:0]} =
-      {augend[WLEN-1:64], !ctrl_i.vector, augend[63:0]} + {addend[WLEN-1:64], 1'b0, addend[63:0]};
+  assign above  = shift[0] ? Half'(augend[3]) : augend[3:2];
+
+  assign mul_addend_o = Half'(augend >> {shift, 6'b0});
+
+  always_comb begin
+    logic [Half-1:0] carried;
+    carried = mul_carry_i ? above + 1'b1 : above;
+    unique case (shift)
+      2'd0:    total = {carried, mul_sum_i};
+      2'd1:    total = {carried[63:0], mul_sum_i, augend[0]};
+      2'd2:    total = {mul_sum_i, augend[1:0]};
+      default: total = {mul_sum_i[63:0], augend[2:0]};
+    endcase
+  end
 
   logic [63:0] lanes;
   assign lanes = ctrl_i.montgomery ? {total[96+:32], total[32+:32]} : {total[64+:32], total[0+:32]};

@@ -8,7 +8,8 @@ module otbn_multiplier_tile (
   input  logic [23:0] y_i,
   // The product is {x[23:12] * y[23:12], x[11:0] * y[11:0]}.
   input  logic        split_i,
-  output logic [47:0] product_o
+  // The product is their sum.
+  output logic [47:0] rows_o[2]
 );
 
   // What the bits of y's lower half, of its upper half, and bit 23 alone, multiply.
@@ -17,13 +18,20 @@ module otbn_multiplier_tile (
   assign x_for_upper = {x_i[23:12], x_i[11:0] & {12{!split_i}}};
   assign x_for_top   = {x_i[23:12], 12'b0};
 
-  // As one sum of rows, synthesis builds one carry-save tree with one adder after it.
-  always_comb begin
-    product_o = '0;
-    for (int i = 0; i < 24; i++) begin
-      product_o += {24'b0, (i < 12 ? x_for_lower : i < 23 ? x_for_upper : x_for_top) & {24{y_i[i]}}}
-                   << i;
-    end
+  logic [47:0] rows[24];
+  for (genvar i = 0; i < 24; i++) begin : gen_rows
+    logic [23:0] x;
+    assign x       = i < 12 ? x_for_lower : i < 23 ? x_for_upper : x_for_top;
+    assign rows[i] = {24'b0, x & {24{y_i[i]}}} << i;
   end
+
+  otbn_carry_save #(
+    .Rows (24),
+    .Width(48)
+  ) u_tree (
+    .rows_i(rows),
+    .cut_i ('0),
+    .rows_o
+  );
 
 endmodule

@@ -5,8 +5,8 @@
 //
 //     first stage                                 | second stage (late instructions)
 //                                                 |
-//     TW ----> operands --> multiplier array -----|-> reduce --+--> add, subtract,
-//     A, B --^     +------> addends --------------|------------|--> round, zip ----> banks
+//     otbn_pqc_factors ---> otbn_multiplier ------|-> reduce --+--> add, subtract,
+//     (TW, A, B)   +------> addends --------------|------------|--> round, zip ----> banks
 //                                ^                |            |                      ^
 //     A -> pack -> rotate --> samplers            |   unpack --+                      |
 //            ^       +------> chunk --------------|-----^-----------------------------+
@@ -28,8 +28,11 @@ module otbn_pqc
 
   input  pqc_req_t     req_i,
   output pqc_rsp_t     rsp_o,
+  // `next_insn` becomes `insn`. This depends on `stall`, so it is no part of the request.
+  input  logic         advance_i,
 
-  output pqc_mul_req_t mul_req_o,
+  output factors_req_t factors_o,
+  input  factors_rsp_t factors_i,
   input  pqc_mul_rsp_t mul_rsp_i
 );
 
@@ -44,7 +47,7 @@ module otbn_pqc
   ctrl_t      ctrl;
   late_ctrl_t late;
   logic       stall, chunk_moved, vector_full;
-  logic       decoder_err, late_err, stream_err, sponge_err, sampler_err;
+  logic       decoder_err, early_err, late_err, stream_err, sponge_err, sampler_err;
 
   otbn_pqc_decoder u_decoder (
     .insn_i (req_i.insn),
@@ -53,6 +56,32 @@ module otbn_pqc
     .ctrl_o (ctrl),
     .err_o  (decoder_err)
   );
+
+  // The factors have no time to wait for that decoder, so theirs works a cycle ahead.
+  ctrl_t         next_ctrl;
+  factors_ctrl_t early_q;
+  logic          unused_next_err, unused_next_ctrl;
+
+  otbn_pqc_decoder u_next_decoder (
+    .insn_i (req_i.next_insn),
+    .valid_i(1'b1),
+    .gpr_i  ('0),
+    .ctrl_o (next_ctrl),
+    .err_o  (unused_next_err)
+  );
+  assign unused_next_ctrl = ^next_ctrl;
+
+  always_ff @(posedge clk_i) if (advance_i) early_q <= {next_ctrl.twiddle, next_ctrl.operands};
+
+  assign factors_o = '{
+      ctrl: req_i.valid ? early_q : '0,
+      // SEC_CM: PQC.DATA_REG.SEC_WIPE
+      write_tw: (ctrl.write_tw && req_i.go) || req_i.wipe,
+      load_tw: late.load_twiddles
+  };
+
+  // SEC_CM: PQC.CTRL.REDUN
+  assign early_err = factors_o.ctrl != {ctrl.twiddle, ctrl.operands};
 
   assign stall = ((ctrl.sponge.give || ctrl.sponge.take) && !chunk_moved) ||
                  (ctrl.sampler != '0 && !vector_full);
@@ -68,8 +97,9 @@ module otbn_pqc
     .err_o(late_err)
   );
 
-  assign rsp_o.stall     = stall;
-  assign rsp_o.state_err = decoder_err || late_err || stream_err || sponge_err || sampler_err;
+  assign rsp_o.stall = stall;
+  assign rsp_o.reg_intg_err = factors_i.intg_err;
+  assign rsp_o.state_err = |{decoder_err, early_err, late_err, stream_err, sponge_err, sampler_err};
 
   /////////////
   // Vectors //
@@ -84,38 +114,6 @@ module otbn_pqc
     .result_o  (rsp_o.wdr_wdata),
     .any_lane_o(rsp_o.any_lane)
   );
-
-  vector_t    twiddles, addend, second_addend;
-  logic [7:0] hints;
-
-  otbn_pqc_twiddle u_twiddle (
-    .clk_i,
-    .ctrl_i      (ctrl.twiddle),
-    .kem_i       (ctrl.operands.kem),
-    .commit_i    (req_i.go),
-    .wipe_i      (req_i.wipe),
-    .wdr_i       (req_i.wdr_a),
-    .load_i      (late.load_twiddles),
-    .dmem_rdata_i(req_i.dmem_rdata),
-    .use_hint_i  (ctrl.use_hint),
-    .twiddles_o  (twiddles),
-    .hints_o     (hints),
-    .intg_err_o  (rsp_o.reg_intg_err)
-  );
-
-  otbn_pqc_operands u_operands (
-    .ctrl_i         (ctrl.operands),
-    .wdr_a_i        (wdr_a),
-    .wdr_b_i        (req_i.wdr_b),
-    .twiddles_i     (twiddles),
-    .left_o         (mul_req_o.x),
-    .right_o        (mul_req_o.y),
-    .addend_o       (addend),
-    .second_addend_o(second_addend)
-  );
-
-  assign mul_req_o.en    = ctrl.operands.kem || ctrl.operands.dsa;
-  assign mul_req_o.split = ctrl.operands.kem;
 
   ///////////
   // Bytes //
@@ -218,9 +216,9 @@ module otbn_pqc
   otbn_pqc_late u_late (
     .clk_i,
     .product_i      (mul_rsp_i),
-    .addend_i       (addend),
-    .second_addend_i(second_addend | sampled | cbd_counts),
-    .hints_i        (hints),
+    .addend_i       (factors_i.addend | {8{ctrl.addend_constant}}),
+    .second_addend_i(factors_i.second_addend | sampled | cbd_counts),
+    .hints_i        (factors_i.hints),
     .result_i       (late.result),
     .bank_i         (late.bank),
     .kem_i          (late.kem),

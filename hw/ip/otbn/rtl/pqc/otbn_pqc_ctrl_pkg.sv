@@ -4,11 +4,12 @@
 // The extension's decoded controls. All are zero for a unit that is idle.
 package otbn_pqc_ctrl_pkg;
   import otbn_pqc_lanes_pkg::word_t;
+  import otbn_pqc_lanes_pkg::vector_t;
   import otbn_pqc_bytes_pkg::format_t;
 
   typedef struct packed {
-    logic       from_wdr;    // TW = port A
     logic       read;
+    logic       read_hints;  // bit 0 of each word
     logic [2:0] first;
     logic [1:0] log2_count;
   } twiddle_ctrl_t;
@@ -27,8 +28,26 @@ package otbn_pqc_ctrl_pkg;
     logic       inverse;          // left = b - a, and b is the second addend
     logic       right_is_one;
     word_t      left_constant;
-    word_t      addend_constant;
   } operand_ctrl_t;
+
+  typedef struct packed {
+    twiddle_ctrl_t twiddle;
+    operand_ctrl_t operands;
+  } factors_ctrl_t;
+
+  // Between otbn_pqc and otbn_pqc_factors.
+  typedef struct packed {
+    factors_ctrl_t ctrl;
+    logic          write_tw;  // from port A
+    logic          load_tw;   // from DMEM, for the previous instruction
+  } factors_req_t;
+
+  typedef struct packed {
+    vector_t    addend;
+    vector_t    second_addend;
+    logic [7:0] hints;
+    logic       intg_err;
+  } factors_rsp_t;
 
   typedef struct packed {
     logic lanes_16h;
@@ -102,7 +121,8 @@ package otbn_pqc_ctrl_pkg;
   typedef struct packed {
     twiddle_ctrl_t twiddle;
     operand_ctrl_t operands;
-    logic          use_hint;
+    word_t         addend_constant;
+    logic          write_tw;
     vector_ctrl_t  vector;
     source_ctrl_t  source;
     logic          store;

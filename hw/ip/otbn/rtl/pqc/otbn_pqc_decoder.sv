@@ -50,7 +50,7 @@ module otbn_pqc_decoder
     ctrl_t c = in_ring(kem ? RingKem : RingDsa, ResultSum);
     c.operands.a_is_right = 1'b1;
     c.operands.left_constant = each_lane(23'(factor), kem);
-    c.operands.addend_constant = each_lane(kem ? 23'(KemQ / 2) : 23'(DsaQ / 2), kem);
+    c.addend_constant = each_lane(kem ? 23'(KemQ / 2) : 23'(DsaQ / 2), kem);
     c.late.round = round;
     return c;
   endfunction
@@ -66,11 +66,11 @@ module otbn_pqc_decoder
     c.late.result = ResultDifference;
     c.late.width = width;
     unique case (width)
-      5'd3:    c.operands.addend_constant = 24'd2;
-      5'd4:    c.operands.addend_constant = 24'd4;
-      5'd13:   c.operands.addend_constant = 24'd1 << 12;
-      5'd18:   c.operands.addend_constant = 24'd1 << 17;
-      default: c.operands.addend_constant = 24'd1 << 19;
+      5'd3:    c.addend_constant = 24'd2;
+      5'd4:    c.addend_constant = 24'd4;
+      5'd13:   c.addend_constant = 24'd1 << 12;
+      5'd18:   c.addend_constant = 24'd1 << 17;
+      default: c.addend_constant = 24'd1 << 19;
     endcase
     return c;
   endfunction
@@ -126,7 +126,7 @@ module otbn_pqc_decoder
       InsnBnBroadcast: ctrl.vector.broadcast = 1'b1;
 
       InsnBnLdt:  ctrl.late.load_twiddles = 1'b1;
-      InsnBnMovt: ctrl.twiddle.from_wdr = 1'b1;
+      InsnBnMovt: ctrl.write_tw = 1'b1;
 
       InsnBnQadd, InsnBnQsub: begin
         ctrl = in_ring(ring, sum_or_difference);
@@ -175,7 +175,7 @@ module otbn_pqc_decoder
       InsnBnHighbits: ctrl = high_bits(ops.parts);
       InsnBnUsehint: begin
         ctrl = high_bits(ops.parts);
-        ctrl.use_hint = 1'b1;
+        ctrl.twiddle.read_hints = 1'b1;
         ctrl.late.load_twiddles = ops.grs != '0;
       end
 
@@ -230,7 +230,7 @@ module otbn_pqc_decoder
         ctrl = taking(6'(ops.eta) << 2, ResultSum);
         ctrl.cbd.eta_2 = ops.eta == 5'd2;
         ctrl.cbd.eta_3 = !ctrl.cbd.eta_2;
-        ctrl.operands.addend_constant =
+        ctrl.addend_constant =
             each_lane(ctrl.cbd.eta_2 ? 23'(KemQ - 2) : 23'(KemQ - 3), 1'b1);
         ctrl.late.kem = 1'b1;
       end

@@ -41,7 +41,7 @@ module otbn_pqc_operands
     assign a = (words[i] & {24{ctrl_i.a_is_addend}}) | (words[2*i] & {24{ctrl_i.unzip}});
     assign b = (words[8+i] & {24{ctrl_i.b_is_left}}) | (words[2*i+1] & {24{ctrl_i.unzip}});
 
-    assign addend_o[i]        = a | ctrl_i.addend_constant;
+    assign addend_o[i]        = a;
     assign second_addend_o[i] = b & {24{ctrl_i.inverse}};
 
     // Subtracting zero leaves any value as it is, which saves a multiplexer round the subtracter.

@@ -13,6 +13,8 @@ package otbn_pqc_pkg;
   typedef logic [7:0][38:0] pqc_row_t;
 
   typedef struct packed {
+    // The word that arrives from IMEM.
+    logic [31:0]  next_insn;
     // The instruction in the execute stage. Until `valid`, the extension's datapaths stay at zero.
     logic [31:0]  insn;
     // `insn` is an instruction that otbn_pqc executes. It may still be waiting, or about to fault.

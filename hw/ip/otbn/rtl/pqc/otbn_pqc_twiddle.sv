@@ -11,14 +11,11 @@ module otbn_pqc_twiddle
 
   input  twiddle_ctrl_t ctrl_i,
   input  logic          kem_i,
-  input  logic          commit_i,
-  input  logic          wipe_i,
+  input  logic          write_i,
   input  pqc_row_t      wdr_i,
   // The previous instruction loaded TW: `dmem_rdata_i` is its value already in this cycle.
   input  logic          load_i,
   input  pqc_row_t      dmem_rdata_i,
-  // TW is read as one hint bit in each word.
-  input  logic          use_hint_i,
 
   output vector_t       twiddles_o,
   output logic [7:0]    hints_o,
@@ -29,8 +26,7 @@ module otbn_pqc_twiddle
   pqc_row_t tw_q, tw;
   assign tw = load_i ? dmem_rdata_i : tw_q;
 
-  // SEC_CM: PQC.DATA_REG.SEC_WIPE
-  always_ff @(posedge clk_i) tw_q <= (ctrl_i.from_wdr && commit_i) || wipe_i ? wdr_i : tw;
+  always_ff @(posedge clk_i) tw_q <= write_i ? wdr_i : tw;
 
   // The core checks a row as it arrives from DMEM.
   logic [7:0] word_err;
@@ -38,7 +34,7 @@ module otbn_pqc_twiddle
     .data_i(tw_q),
     .err_o (word_err)
   );
-  assign intg_err_o = (ctrl_i.read || use_hint_i) && !load_i && word_err != '0;
+  assign intg_err_o = (ctrl_i.read || ctrl_i.read_hints) && !load_i && word_err != '0;
 
   // Level k settles bit k of each word's index: its own below log2_count, else that of `first`.
   always_comb begin
@@ -46,7 +42,7 @@ module otbn_pqc_twiddle
     for (int i = 0; i < 8; i++) begin
       // SEC_CM: PQC.DATA_REG.SCA
       twiddles_o[i] = narrow(tw[i][27:0], ctrl_i.read && kem_i, ctrl_i.read && !kem_i);
-      hints_o[i]    = tw[i][0] && use_hint_i;
+      hints_o[i]    = tw[i][0] && ctrl_i.read_hints;
     end
     for (int k = 0; k < 3; k++) begin
       level = twiddles_o;
