@@ -8,6 +8,7 @@ from otbnsim.machine import Machine, Observer, Stop
 from otbnsim.profile import Profile
 from otbnsim.program import Program
 from otbnsim.state import Stall
+from otbnsim.taint import Taint
 from otbnsim.trace import SourceTrace
 
 __all__ = [
@@ -22,5 +23,6 @@ __all__ = [
     "SourceTrace",
     "Stall",
     "Stop",
+    "Taint",
     "Watchpoint",
 ]

@@ -80,7 +80,7 @@ class Compiler:
         }
 
     def compile(self, start: int, single_step: bool) -> Block:
-        lines = ["s.writes.clear()"] if single_step else []
+        lines = ["s.begin_step()"] if single_step else []
         steps: list[Step] = []
         cycles = pending = 0
         end = min(start + 4 * (1 if single_step else MAX_BLOCK_LENGTH), 4 * len(self._words))

@@ -17,7 +17,7 @@ from otbn_tools.registers import DMEM_WINDOW_BYTES
 from otbnsim.errors import SimulatorError
 
 # Labels that the linker or a test adds, which say nothing of what is at their address.
-_MARKER = re.compile(r"_(imem_|dmem_|loop_warp_|expected_end_addr$)")
+_MARKER = re.compile(r"_(imem_|dmem_|loop_warp_|public_|expected_end_addr$)")
 _LOOP_WARP = re.compile(r"_loop_warp_([0-9]{1,10})_([0-9]{1,10})")
 
 
@@ -51,7 +51,7 @@ class Program:
         self.dmem = dmem
         self.words: list[int] = [word for (word,) in struct.iter_unpack("<I", imem)]
         self._linked = linked
-        self._all_symbols = linked.all_symbols if linked else ()
+        self.all_symbols = linked.all_symbols if linked else ()
         self._symbols = linked.symbols if linked else {}
         self.symbols = {name: symbol.address for name, symbol in self._symbols.items()}
         self._disassembly: dict[int, str] = {}
@@ -108,7 +108,7 @@ class Program:
     def loop_warps(self) -> dict[int, dict[int, int]]:
         """By address, the iteration to which each iteration of the enclosing loop is moved."""
         warps: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        for name, symbol in self._all_symbols:
+        for name, symbol in self.all_symbols:
             if match := _LOOP_WARP.fullmatch(name):
                 old, new = map(int, match.groups())
                 if new < old:
@@ -122,7 +122,7 @@ class Program:
     def _labels(self, in_imem: bool) -> list[tuple[str, elf.Symbol]]:
         return [
             (name, symbol)
-            for name, symbol in self._all_symbols
+            for name, symbol in self.all_symbols
             if symbol.in_imem == in_imem and not symbol.is_absolute and not _MARKER.match(name)
         ]
 

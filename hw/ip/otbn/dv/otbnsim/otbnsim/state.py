@@ -57,7 +57,7 @@ class State:
     __slots__ = (
         "acc", "carry", "cycle", "late", "loop_count", "loop_end", "loop_left", "loop_start", "mod",
         "outer_loops", "result", "retired", "sb", "sponge", "stack", "tw", "urnd", "w", "waits",
-        "writes", "x",
+        "writes", "x", "x_before",
     )  # fmt: skip
 
     def __init__(self, permutation_cycles: int) -> None:
@@ -72,6 +72,8 @@ class State:
         self.waits: defaultdict[tuple[int, Stall], int] = defaultdict(int)
         # What the last single step wrote: ("x", 5), ("w", 0), ("dmem", address, size), ("acc",)...
         self.writes: list[tuple[str] | tuple[str, int] | tuple[str, int, int]] = []
+        # The GPRs as that step found them, with the top of the call stack in x1.
+        self.x_before = [0] * 32
         self.reset()
 
     def reset(self, garbage_seed: int | None = None) -> None:
@@ -98,6 +100,12 @@ class State:
         self.loop_start = self.loop_count = self.loop_left = 0
         self.loop_end = NO_LOOP
         self.late = 0  # the hazards that the previous instruction leaves, as in `hazards`
+
+    def begin_step(self) -> None:
+        self.writes.clear()
+        self.x_before[:] = self.x
+        if self.stack:
+            self.x_before[1] = self.stack[-1] & M32
 
     def flags(self, group: int) -> int:
         result = self.result[group]

@@ -4,6 +4,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -14,6 +15,7 @@ from otbn_tools.errors import run_command
 from otbn_tools.registers import ErrBits
 from otbnsim.coverage import lcov
 from otbnsim.debug import Observers
+from otbnsim.dmem import check_range
 from otbnsim.errors import SimulatorError, error_names
 from otbnsim.expectations import Case, read_case
 from otbnsim.machine import Machine, Observer
@@ -21,11 +23,21 @@ from otbnsim.profile import Profile
 from otbnsim.program import Program
 from otbnsim.result import Result, run_to_end
 from otbnsim.rtl import run_on_rtl
+from otbnsim.state import REGISTERS
 from otbnsim.statistics import Statistics, execution_time
+from otbnsim.taint import Taint
 from otbnsim.trace import CycleTrace, SourceTrace
 
 _OUTPUTS = ("dump_regs", "dump_dmem", "dump_stats", "profile", "flame_graph", "trace", "coverage")
-_SIMULATOR_ONLY = ("verbose", "garbage", "profile", "flame_graph", "trace")
+_SIMULATOR_ONLY = (
+    "verbose",
+    "garbage",
+    "profile",
+    "flame_graph",
+    "trace",
+    "secret",
+    "secret_output",
+)
 
 
 def _positive(text: str) -> int:
@@ -61,6 +73,12 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--trace-routine", metavar="SYMBOL", help="trace only this routine and what it calls")
     add("--trace-lanes", type=int, choices=(16, 32), help="show all wide values as such lanes")
 
+    add = parser.add_argument_group("following secrets").add_argument
+    add("--secret", metavar="REGISTER|SYMBOL:BYTES", action="append", default=[],
+        help="fail if it, RND or the sideloaded key steers time or an address")  # fmt: skip
+    add("--secret-output", metavar="SYMBOL:BYTES", action="append", default=[],
+        help="fail if a secret is left in DMEM anywhere else")  # fmt: skip
+
     args = parser.parse_args(argv)
     args.coverage = os.environ.get("COVERAGE_OUTPUT_FILE")
     if args.annotate and not args.profile:
@@ -90,11 +108,31 @@ def _open_outputs(args: argparse.Namespace, files: ExitStack) -> dict[str, TextI
     return {name: opened[path] for name, path in paths.items()}
 
 
-def _simulate(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]) -> Result:
+def _buffer(program: Program, text: str) -> tuple[str, int]:
+    symbol, _, size = text.partition(":")
+    if not re.fullmatch("[0-9]{1,9}", size):
+        raise SimulatorError(f"expected SYMBOL:BYTES, with a decimal size, not {text!r}")
+    check_range(program.address(symbol), int(size))
+    return symbol, int(size)
+
+
+def _follow_secrets(program: Program, secrets: Sequence[str]) -> Taint:
+    taint = Taint(program)
+    for secret in secrets:
+        if secret in REGISTERS:
+            taint.set_register(secret)
+        else:
+            taint.set_dmem(*_buffer(program, secret))
+    return taint
+
+
+def _simulate(
+    args: argparse.Namespace, machine: Machine, out: dict[str, TextIO], taint: Observer | None
+) -> Result:
     program = machine.program
     statistics = Statistics(program) if "dump_stats" in out else None
     profile = statistics or Profile(program)
-    observers: list[Observer] = []
+    observers = [taint] if taint else []
     if out.keys() & {"dump_stats", "profile", "flame_graph", "coverage"}:
         observers.append(profile)
     if args.verbose:
@@ -165,8 +203,15 @@ def _run(args: argparse.Namespace) -> int:
     on_rtl = args.backend == "rtl"
     if on_rtl and (case.entrypoint or case.given.registers or program.loop_warps()):
         raise SimulatorError("the RTL takes no entry point, input registers or loop warps")
+    outputs = dict(_buffer(program, text) for text in args.secret_output)
+    taint = _follow_secrets(program, args.secret) if args.secret or outputs else None
     with ExitStack() as files:
-        result = (_run_rtl if on_rtl else _simulate)(args, machine, _open_outputs(args, files))
+        out = _open_outputs(args, files)
+        result = _run_rtl(args, machine, out) if on_rtl else _simulate(args, machine, out, taint)
+    findings = (
+        [f"{args.elf}: {line}\n" for line in taint.findings(outputs or None)] if taint else []
+    )
+    sys.stderr.writelines(findings)
 
     def explain() -> str:
         if not on_rtl:
@@ -174,7 +219,7 @@ def _run(args: argparse.Namespace) -> int:
         names = error_names(ErrBits(result.registers["ERR_BITS"]))
         return f"{names} at {program.describe(result.registers['STOP_PC'])}".lstrip()
 
-    return _judge(args, program, case, result, explain)
+    return _judge(args, program, case, result, explain) or int(bool(findings))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,53 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""The marks by which a program's source declares a value public.
+
+A mark is a label `_public_N` on an instruction, with symbols `_public_N_FIELD` that say what it
+is about. The macros of sw/otbn/crypto/common/public.inc write them.
+"""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from otbnsim.errors import SimulatorError
+from otbnsim.program import Program
+
+_SYMBOL = re.compile(r"(_public_[0-9]+)(?:_([a-z]+))?")
+
+
+class RegisterMark(NamedTuple):
+    pc: int
+    register: str
+
+
+class DmemMark(NamedTuple):
+    pc: int
+    base: int  # a GPR's number
+    offset: int
+    size: int
+
+
+Mark = RegisterMark | DmemMark
+
+
+def _mark(name: str, fields: dict[str, int]) -> Mark:
+    match fields:
+        case {"label": pc, "base": base, "offset": offset, "bytes": size} if base < 32:
+            return DmemMark(pc, base, offset, size)
+        case {"label": pc, **rest} if len(rest) == 1:
+            [(kind, index)] = rest.items()
+            if index < {"x": 32, "w": 32, "fg": 2}.get(kind, 0):
+                return RegisterMark(pc, f"{kind}{index}")
+    raise SimulatorError(f"the mark {name} names no register, flag group or range of DMEM")
+
+
+def read_marks(program: Program) -> list[Mark]:
+    marks: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for name, symbol in program.all_symbols:
+        if match := _SYMBOL.fullmatch(name):
+            fields, field = marks[match[1]], match[2] or "label"
+            if field in fields:
+                raise SimulatorError(f"{name} is in two objects: assemble marked files as one unit")
+            fields[field] = symbol.address
+    return [_mark(name, fields) for name, fields in marks.items()]
