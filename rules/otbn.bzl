@@ -237,6 +237,21 @@ otbn_consttime_test = rule(
     test = True,
 )
 
+def _otbn_clobbers_test(ctx):
+    elf = _only_elf(ctx.files.deps)
+    return _test(ctx, [ctx.attr._checker], [elf] + ctx.files.srcs, ["-v", rooted(elf.short_path)])
+
+otbn_clobbers_test = rule(
+    implementation = _otbn_clobbers_test,
+    doc = "Fails if a routine changes a register that its header comment does not list.",
+    attrs = {
+        "deps": _CHECK_ATTRS["deps"],
+        "srcs": attr.label_list(allow_files = True, doc = "Every file that the program came from."),
+        "_checker": _tool("//hw/ip/otbn/util:check_clobbers", "target"),
+    },
+    test = True,
+)
+
 def _otbn_insn_count_range(ctx):
     elf = _only_elf(ctx.files.deps)
     output = ctx.actions.declare_file(ctx.label.name + ".txt")

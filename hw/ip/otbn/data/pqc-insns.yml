@@ -576,7 +576,7 @@
   late: true
   sponge: true
   iflow: &squeezed
-    - {to: [wrd], from: [sponge]}
+    - {to: [wrd, sponge], from: [sponge]}
   encoding: {scheme: pq-sponge, mapping: {funct3: b011, op: b00, rd: wrd, rs2: size}}
 
 - mnemonic: kc.squeezex
@@ -585,7 +585,7 @@
   doc: Take the byte of the state at `pos`, zero-extended.
   sponge: true
   iflow:
-    - {to: [grd], from: [sponge]}
+    - {to: [grd, sponge], from: [sponge]}
   encoding: {scheme: pq-sponge, mapping: {funct3: b011, op: b01, rd: grd}}
 
 - mnemonic: kc.save
@@ -596,7 +596,8 @@
     zeros. `pos` stays, and LEFT is not saved.
   late: true
   sponge: true
-  iflow: *squeezed
+  iflow:
+    - {to: [wrd], from: [sponge]}
   encoding: {scheme: pq-sponge, mapping: {funct3: b100, op: b00, rd: wrd, rs2: row}}
 
 - mnemonic: kc.restore

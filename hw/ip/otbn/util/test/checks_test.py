@@ -9,6 +9,7 @@ import random
 import pytest
 from helpers import build, run
 
+from otbn_tools.checks.clobbers import check_clobbers
 from otbn_tools.checks.code import Code
 from otbn_tools.checks.const_time import check_const_time
 from otbn_tools.checks.insn_count import count_range
@@ -156,6 +157,55 @@ def test_constant_time_options():
     assert "cannot tell where" in check_const_time(program, "h", ["w0"]).errors[0]
     with pytest.raises(ToolError, match="unknown secret w32"):
         check_const_time(program, secrets=["w32"])
+
+
+ROUTINE = """
+.equ ptr, x10
+jal x1, f
+jal x1, g
+/**
+ * @param[in,out] ptr: a pointer
+ *
+ * clobbered: {}
+ */
+f:
+  li x5, 2
+  loopi 3, 1
+    bn.lid x5++, 0(ptr)
+  beq x6, x0, fail
+  jal x1, helper
+  bn.st w0, 0(ptr++)
+  ret
+g:
+  bn.cmp w0, w1, FG1
+  ret
+/* Neither of these has a header. */
+helper:
+  kc.squeezex x6
+  ret
+fail:
+  li x20, 1
+  ecall
+"""
+
+
+@pytest.mark.parametrize(
+    ("listed", "errors", "warnings"),
+    [
+        ("x5, x6, w2 to w4,\n * FG1, the sponge", [], []),
+        ("x5", ["also changes x6, w2 to w4, FG1.C, FG1.M, FG1.L, FG1.Z, the sponge"], []),
+        (
+            "x5 to x7, w2 to w4, FG1, the sponge, TW",
+            [],
+            ["does not change x7", "does not change TW"],
+        ),
+        ("x5, x6, w2 to w4, FG1, sponge, prt", ["lists prt, which is no register or range"], []),
+    ],
+)
+def test_clobbers(listed, errors, warnings):
+    findings = check_clobbers(code(ROUTINE.format(listed)))
+    assert findings.errors == [f"prog.s:5: f {text}" for text in errors]
+    assert findings.warnings == [f"prog.s:5: f {text}" for text in warnings]
 
 
 def test_commands():

@@ -7,8 +7,9 @@ A register is its number plus a large offset for its file. So `.equ acc, w8` and
 nothing but GNU as's arithmetic, and a GPR, a WDR and a plain number still cannot be mixed up.
 """
 
-GPR_BASE = 1 << 40
-WDR_BASE = 1 << 52
+# An ELF symbol keeps 32 bits, and so the letter as well as the number: 0x78000005 is x5.
+GPR_BASE = 1 << 40 | ord("x") << 24
+WDR_BASE = 1 << 52 | ord("w") << 24
 
 REGISTERS = {f"x{i}": GPR_BASE + i for i in range(32)} | {f"w{i}": WDR_BASE + i for i in range(32)}
 

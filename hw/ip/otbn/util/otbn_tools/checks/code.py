@@ -13,6 +13,9 @@ from otbn_tools.elf import read_program
 from otbn_tools.errors import ToolError
 from otbn_tools.isa import Decoded, load_isa
 
+# The call stack and the loop stack hold 8 entries each, so a path that nests deeper faults.
+MAX_DEPTH = 17
+
 
 class Kind(Enum):
     """What an instruction does to the flow of control."""

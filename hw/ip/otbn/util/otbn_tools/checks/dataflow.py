@@ -16,11 +16,12 @@ from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.operand import GPR_KINDS, WDR_KINDS
 
 _WDRS = [f"w{i}" for i in range(32)]
+SPECIAL_NODES = ("acc", "mod", "dmem", "rnd", "urnd", "key", "tw", "sb", "sponge", "sponge-pos")
 NODES = [
     *(f"x{i}" for i in range(32)),
     *_WDRS,
     *(f"fg{group}-{flag}" for group in (0, 1) for flag in "cmlz"),
-    *("acc", "mod", "dmem", "rnd", "urnd", "key", "tw", "sb", "sponge", "sponge-pos"),
+    *SPECIAL_NODES,
 ]
 _INDEX = {name: i for i, name in enumerate(NODES)}
 
@@ -117,13 +118,13 @@ def _constant(decoded: Decoded, name: str, state: State) -> int | None:
     return None
 
 
-def step(decoded: Decoded, state: State) -> State:
-    """The state after an instruction."""
+def step(decoded: Decoded, state: State, mark: int = 0) -> State:
+    """The state after an instruction. What it writes gains the bits of `mark`."""
     written: dict[str, int] = {}
     constants = list(state.constants)
     for flow in _flows(decoded):
         sources = (node for name in flow.sources for node in _nodes(name, decoded, state)[0])
-        incoming = state.secrets_in(sources)
+        incoming = state.secrets_in(sources) | mark
         for name in flow.targets:
             nodes, replaces = _nodes(name, decoded, state)
             for node in nodes:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from otbn_tools.checks.code import Code, Exit, Kind
+from otbn_tools.checks.code import MAX_DEPTH, Code, Exit, Kind
 from otbn_tools.errors import ToolError, run_command
 
 
@@ -38,8 +38,6 @@ Graph = dict[Node, list[tuple[int, Count]]]
 
 _ONE = Count(1, 1)
 _UNKNOWN = dict.fromkeys((Exit.RETURN, Exit.STOP), Count(1, math.inf))
-# The call stack and the loop stack hold 8 entries each.
-_MAX_DEPTH = 17
 
 
 def _bounds(graph: Graph, entry: int, end: Exit) -> Count:
@@ -113,7 +111,7 @@ class _Counter:
             return self._summaries[entry, body_end]
         # This stands in while the answer is being worked out, which is for recursion.
         unknown = _UNKNOWN | ({} if body_end is None else {Exit.BODY_END: _UNKNOWN[Exit.STOP]})
-        if self._depth > _MAX_DEPTH:
+        if self._depth > MAX_DEPTH:
             return unknown
         self._summaries[entry, body_end] = unknown
         self._depth += 1

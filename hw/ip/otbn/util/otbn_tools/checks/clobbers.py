@@ -1,0 +1,123 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Check that each routine's header comment lists every register that the routine changes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from otbn_tools.assembler.registers import REGISTERS
+from otbn_tools.checks.code import Code, Exit, Kind
+from otbn_tools.checks.dataflow import NODES, State
+from otbn_tools.checks.findings import Findings, check_parser
+from otbn_tools.checks.walker import Walker
+from otbn_tools.errors import ToolError, run_command
+from otbn_tools.textfile import read_text
+
+# A comment at the left margin, or a label there.
+_LANDMARK = re.compile(r"^(/\*.*?\*/|\.macro\b)|^([A-Za-z_][\w$.]*):", re.MULTILINE | re.DOTALL)
+_LIST = re.compile(r"clobbered[ a-z]*:(.*?)(?=\n\n|\n *(?:clobbered|@)|\Z)", re.DOTALL)
+_OUTPUT = re.compile(r"@param\[(?:in, ?)?out\]([^:\n]*):")
+
+_STATE = [node for node in NODES if node not in ("x1", "dmem", "rnd", "urnd", "key", "sponge-pos")]
+_BY_VALUE = {value % (1 << 32): name for name, value in REGISTERS.items()}
+_START = State((0,) * len(NODES), (0,) + (None,) * 31)
+
+
+class _Header(NamedTuple):
+    where: str
+    text: str
+    routines: list[str]
+
+
+def _headers(file: str, called: set[str]) -> Iterator[_Header]:
+    """Each `/** */` with the label after it, and the called labels up to the next comment."""
+    source = read_text(file)
+    header = None
+    for landmark in _LANDMARK.finditer(source):
+        if landmark[1] and landmark[1].startswith("/**"):
+            line = source.count("\n", 0, landmark.start()) + 1
+            header = _Header(f"{file}:{line}", re.sub(r"(?m)^ *\*+/? *", "", landmark[1][3:-2]), [])
+        elif landmark[1]:
+            header = None
+        elif header and (not header.routines or landmark[2] in called):
+            header.routines.append(landmark[2])
+            if len(header.routines) == 1:
+                yield header
+
+
+def _listed(code: Code, item: str) -> list[str] | None:
+    """The nodes that an item such as `x5 to x7`, `FG0` or an alias names, if it is understood."""
+
+    def node(name: str) -> str:
+        symbol = code.program.symbols.get(name)
+        alias = _BY_VALUE.get(symbol.address) if symbol and symbol.is_absolute else None
+        return alias or name.lower().removeprefix("the ").replace(".", "-")
+
+    first, _, last = " ".join(item.split()).partition(" to ")
+    first, last = node(first), node(last or first)
+    if first in ("fg0", "fg1") and last == first:
+        return [flag for flag in _STATE if flag.startswith(first)]
+    if first in _STATE and last in _STATE and first[0] == last[0]:
+        return _STATE[_STATE.index(first) : _STATE.index(last) + 1] or None
+    return [] if first == "none" else None
+
+
+def _spell(nodes: Sequence[str]) -> str:
+    """Nodes as a header lists them."""
+    runs: list[list[str]] = []
+    for node in nodes:
+        if runs and node in REGISTERS and runs[-1][-1] == f"{node[0]}{int(node[1:]) - 1}":
+            runs[-1][1:] = [node]
+        else:
+            runs.append([node])
+    names = (" to ".join(run) if run[0] in REGISTERS else run[0].upper() for run in runs)
+    return ", ".join(names).replace("-", ".").replace("SPONGE", "the sponge")
+
+
+def _check_header(code: Code, walker: Walker, header: _Header, findings: Findings) -> None:
+    changed: set[str] = set()
+    for name in header.routines:
+        symbol = code.program.symbols.get(name)
+        exits = walker.walk(symbol.address, _START) if symbol and symbol.in_imem else {}
+        if Exit.RETURN not in exits:
+            return
+        changed.update(node for node in _STATE if exits[Exit.RETURN].secrets_in([node]))
+    subject = f"{header.where}: {header.routines[0]}"
+    allowed: set[str] = set()
+    for item in ",".join(_OUTPUT.findall(header.text)).split(","):
+        allowed.update(_listed(code, item) or ())
+    for item in filter(None, map(str.strip, ",".join(_LIST.findall(header.text)).split(","))):
+        nodes = _listed(code, item)
+        allowed.update(nodes or ())
+        if nodes is None:
+            findings.errors.append(f"{subject} lists {item}, which is no register or range")
+        elif kept := [node for node in nodes if node not in changed and node[:2] != "fg"]:
+            findings.warnings.append(f"{subject} does not change {_spell(kept)}")
+    if unlisted := [node for node in _STATE if node in changed - allowed]:
+        findings.errors.append(f"{subject} also changes {_spell(unlisted)}")
+
+
+def check_clobbers(code: Code) -> Findings:
+    """Check the headers in the program's source files. Paths that end the run do not count."""
+    targets = {code.target(pc) for pc in code.insns if code.kind(pc) == Kind.CALL}
+    called = {
+        name for name, s in code.program.symbols.items() if s.in_imem and s.address in targets
+    }
+    files = sorted({file for file, _ in code.program.source_lines().values()})
+    if not files:
+        raise ToolError(f"{code.program.path}: no line numbers lead to its source files")
+    findings = Findings()
+    walker = Walker(code, mark=1)
+    for header in [header for file in files for header in _headers(file, called)]:
+        _check_header(code, walker, header, findings)
+    findings.errors += [f"cannot tell where this goes: {code.describe(pc)}" for pc in walker.lost]
+    return findings
+
+
+def main() -> int:
+    """The command check_clobbers.py."""
+    args = check_parser(__doc__).parse_args()
+    prefix = "check_clobbers: "
+    return run_command(lambda: check_clobbers(Code(args.elf)).report(prefix, args.verbose))
