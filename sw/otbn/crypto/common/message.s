@@ -13,7 +13,7 @@
  *
  * @param[out] x10: STATUS_OK, STATUS_BAD_LENGTH or STATUS_ABORTED
  *
- * clobbered: x5, x6, x10, x11, w0, w1
+ * clobbered: x5, x6, x10, x11, w0, w1, the sponge
  */
 absorb_message:
   la       x6, msg_next

@@ -11,7 +11,7 @@
  * @param[in] x10: DMEM address, a multiple of 32; the string's last row is written in full
  * @param[in] x11: length in bytes, 0 allowed
  *
- * clobbered: x5, x10, x11, w0, w1
+ * clobbered: x5, x10, x11, w0, w1, the sponge
  */
 .type absorb_bytes, @function
 absorb_bytes:

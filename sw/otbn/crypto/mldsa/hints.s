@@ -18,7 +18,7 @@
  *
  * @param[out] x10: not 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, x_out, w0 to w31, TW, FG0, the sponge
+ * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, x_out, w0 to w31, TW, FG0, SB, the sponge
  */
 make_hints:
   lw       x5, SET_SK_T0(x_set)
@@ -117,7 +117,7 @@ too_many_hints:
  *
  * @param[in] x_out: the end of the signature's stream
  *
- * clobbered: x5 to x7, x10 to x14, x_out, x_aux, w0, FG0
+ * clobbered: x5, x7, x10 to x14, x_out, w0, FG0, SB
  */
 .type pack_hints, @function
 pack_hints:
@@ -174,7 +174,7 @@ pack_hints:
  * @param[out] x_hint_end: the address of the first count, which follows the last index
  * @param[out] x_aux: the same
  *
- * clobbered: x5, x6, x10, x_hint, x_hint_end, x_aux, w0
+ * clobbered: x5, x6, x10, x_hint, x_hint_end, x_aux, w0, SB
  */
 unpack_hints:
   resume_stream

@@ -65,7 +65,8 @@ take_seed:
  *
  * @param[in] w2: xi
  *
- * clobbered: x5, x6, x10 to x12, x_rho, x_entry, the cursors, w0 to w31, TW, FG0, the sponge
+ * clobbered: x5, x6, x10 to x12, x_rho, x_entry, x_packed, x_poly, x_out, x_aux, w0 to w31, TW,
+ *            FG0, SB, the sponge
  */
 expand_key:
   kc.init  shake256
@@ -108,7 +109,8 @@ spill_address:
  *
  * @param[in] x_aux: DMEM address for t0
  *
- * clobbered: x5, x6, x10, x11, x_rho, x_entry, the cursors, w0 to w31, TW, FG0, the sponge
+ * clobbered: x5, x6, x10, x11, x_rho, x_entry, x_packed, x_poly, x_out, x_aux, w0 to w31, TW, FG0,
+ *            SB, the sponge
  */
 compute_t:
   la       x_rho, pk

@@ -11,7 +11,7 @@
 /**
  * P = a polynomial of s1 or s2 (skDecode, Algorithm 25).
  *
- * clobbered: x10, w0 to w31
+ * clobbered: x10, w0 to w31, SB
  */
 unpack_s:
   bne      x_eta_4, x0, 1f
@@ -24,7 +24,7 @@ unpack_s:
 /**
  * P = a polynomial of t0 (skDecode, Algorithm 25).
  *
- * clobbered: x10, w0 to w31
+ * clobbered: x10, w0 to w31, SB
  */
 unpack_t0:
   each_vector bn.ldps w0+V, D, x10++
@@ -33,7 +33,7 @@ unpack_t0:
 /**
  * P = a polynomial of t1 (pkDecode, Algorithm 23).
  *
- * clobbered: x10, w0 to w31
+ * clobbered: x10, w0 to w31, SB
  */
 unpack_t1:
   each_vector bn.ldp.8s w0+V, 10, x10++
@@ -53,7 +53,7 @@ unpack_t1:
 /**
  * P = a polynomial of z (sigDecode, Algorithm 27).
  *
- * clobbered: x10, w0 to w31
+ * clobbered: x10, w0 to w31, SB
  */
 unpack_z:
   bne      x_set_44, x0, 1f
@@ -67,7 +67,7 @@ unpack_z:
 /**
  * Append P = gamma1 - z to the stream of a signature (sigEncode, Algorithm 26).
  *
- * clobbered: x10
+ * clobbered: x10, SB
  */
 pack_z:
   bne      x_set_44, x0, 1f
@@ -80,7 +80,7 @@ pack_z:
 /**
  * Pack a polynomial of w1 (w1Encode, Algorithm 28).
  *
- * clobbered: x10
+ * clobbered: x10, SB
  */
 pack_w1:
   bne      x_set_44, x0, 1f
@@ -93,7 +93,7 @@ pack_w1:
 /**
  * Pack the lowest bit of each coefficient of P into one row.
  *
- * clobbered: x10
+ * clobbered: x10, SB
  */
 pack_parity:
   each_vector bn.stp.8s w0+V, 1, x10++
@@ -121,7 +121,7 @@ poly_high_bits:
  * @param[in,out] x10: DMEM address for t1; left just past it
  * @param[in,out] x11: DMEM address for t0; left just past it
  *
- * clobbered: x5, x10, x11, w0 to w31, FG0
+ * clobbered: x5, x10, x11, w0 to w31, FG0, SB
  */
 pack_t:
   /* The constant needs a register: two vectors wait in t0's place by turns. */

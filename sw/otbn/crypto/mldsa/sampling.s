@@ -43,7 +43,7 @@
  * @param[in]      x10: DMEM address for s1 and s2
  * @param[in] w30, w31: rho'
  *
- * clobbered: x5, x6, x10, w0 to w15, the sponge
+ * clobbered: x5, x6, x10, w0 to w15, SB, the sponge
  */
 expand_s:
   add      x5, x_l, x_k

@@ -84,7 +84,8 @@ sign:
  * Point x_key at the private key. It is at hidden_key, with x_sealed set, unless the host gave it
  * expanded and the message needs no pause.
  *
- * clobbered: x5 to x7, x10 to x12, x_key, x_sealed, and all that expand_key changes
+ * clobbered: x5 to x7, x10 to x12, x_key, x_sealed, x_rho, x_entry, x_packed, x_poly, x_out, x_aux,
+ *            w0 to w31, TW, FG0, SB, the sponge
  */
 take_signing_key:
   la       x_key, hidden_key
@@ -114,7 +115,7 @@ take_signing_key:
  *
  * The time depends on rho alone.
  *
- * clobbered: x5, x6, x10, x11, x_kappa, x_entry, x_poly, x_out, w0 to w31, TW, the sponge
+ * clobbered: x5, x6, x10, x11, x_kappa, x_entry, x_poly, x_out, w0 to w31, TW, SB, the sponge
  */
 commit:
   la       x_poly, vector_hat
@@ -148,7 +149,7 @@ commit:
  *
  * @param[in,out] x_packed: the address of s in `sk`; left just past it
  *
- * clobbered: x5, x10 to x13, x_packed, w0 to w31, TW, FG0, the sponge
+ * clobbered: x5, x10 to x13, x_packed, w0 to w31, TW, FG0, SB, the sponge
  */
 challenge_times_secret:
   lw       x11, SET_S_ROWS(x_set)
@@ -166,7 +167,7 @@ challenge_times_secret:
  *
  * @param[out] x10: not 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, w0 to w31, TW, FG0, the sponge
+ * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, w0 to w31, TW, FG0, SB, the sponge
  */
 check_low_bits:
   lw       x5, SET_SK_S2(x_set)
@@ -197,7 +198,7 @@ check_low_bits:
  *
  * @param[out] x10: not 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, w0 to w31, TW, FG0, the sponge
+ * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, w0 to w31, TW, FG0, SB, the sponge
  */
 check_z:
   addi     x_packed, x_key, SK_S1
@@ -221,7 +222,7 @@ check_z:
 /**
  * sigEncode, Algorithm 26: c-tilde, z and the hints, as one stream. They are public by now.
  *
- * clobbered: x5 to x7, x10 to x14, x_poly, x_out, w0 to w31, TW, FG0
+ * clobbered: x5, x7, x10 to x14, x_poly, x_out, w0 to w31, TW, FG0, SB
  */
 encode_signature:
   la       x10, c_tilde
