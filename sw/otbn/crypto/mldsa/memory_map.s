@@ -39,7 +39,8 @@ host_buffer seed, 32
 host_buffer rnd, 32
 .equ MAX_SK_ROWS, 4896 / 32
 /* A signature, at most 4,627 bytes, takes the place of the private key that made it. */
-host_buffer sig, 0
+export sig
+sig:
 host_buffer sk, 32*MAX_SK_ROWS
 host_buffer pk, 2592
 host_buffer ctx, 255
