@@ -214,7 +214,6 @@
   doc: >-
     `grd = csr`, then `csr |= grs1`. With x0 as `grs1`, nothing is written.
   rv32i: true
-  uses-isr: true
   errs: [ILLEGAL_INSN]
   lsu: {type: csr, target: [csr]}
   iflow:
@@ -228,7 +227,6 @@
   doc: >-
     `grd = csr`, then `csr = grs1`. With x0 as `grd`, nothing is read.
   rv32i: true
-  uses-isr: true
   errs: [ILLEGAL_INSN]
   lsu: {type: csr, target: [csr]}
   iflow:

@@ -290,7 +290,6 @@
   operands: [wrd, wsr]
   doc: >-
     `wrd = wsr`
-  uses-isr: true
   errs: [ILLEGAL_INSN, KEY_INVALID]
   lsu: {type: wsr-load, target: [wsr]}
   iflow:
@@ -302,7 +301,6 @@
   operands: [wsr, wrs]
   doc: >-
     `wsr = wrs`
-  uses-isr: true
   errs: [ILLEGAL_INSN]
   lsu: {type: wsr-store, target: [wsr]}
   iflow:

@@ -86,6 +86,11 @@ SAME = {
         ".equ acc, w8\n.irp n, 1, 2\nbn.add acc+\\n, w\\n, w0+2*\\n+1\n.endr",
         "bn.add w9, w1, w3\nbn.add w10, w2, w5",
     ),
+    "quarter of an argument": (
+        ".macro m a\n.irp b, w2\nbn.mulqacc.so \\a.U, \\a.1, \\b.2, 0\n.endr\n.endm\nm w1",
+        "bn.mulqacc.so w1.U, w1.1, w2.2, 0",
+    ),
+    "end": ("li x2, 1 + 1\n.end\nnop", "li x2, 2"),
     "mnemonic as argument": (
         ".macro apply op, ring, rest:vararg\n\\op\\().\\ring \\rest\n.endm\n"
         "apply bn.qmult, kem.odd, w1, w2, tw[1+1+:2], x5++",

@@ -161,6 +161,13 @@ def test_otbn_build():
     assert "secret" not in remote
 
 
+def test_another_object_may_define_a_label_named_like_a_register():
+    Path("a.s").write_text(".section .text.start\nla x2, w1")
+    Path("b.s").write_text(".data\n.word 0\n.globl w1\nw1: .word 0")
+    assert run("util/otbn_build.py", "a.s", "b.s").returncode == 0
+    assert read_program("a.elf").words() == [0x00000137, 0x00410113]
+
+
 def test_otbn_build_refuses_two_files_of_one_name():
     result = run("util/otbn_build.py", "a/x.s", "b/x.s")
     assert (result.returncode, result.stderr) == (1, "a/x.s and b/x.s would both become x.o\n")

@@ -9,13 +9,13 @@ what a condition leaves out, so what it prints is the flat program.
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 
 from otbn_tools.assembler import gas
 from otbn_tools.assembler.parse import spellings
 from otbn_tools.assembler.registers import REGISTERS
-from otbn_tools.assembler.source import STRING, Report, Statement, read_statements, split_labels
+from otbn_tools.assembler.source import Report, Statement, read_statements, split_labels
 from otbn_tools.textfile import read_text
 
 _CONTROL = re.compile(
@@ -36,12 +36,19 @@ _LI_ROOM = r"4 + 4 * (((\value) + 2048 & 0xfffff000) != 0 && ((\value) & 0xfff) 
 _ROOM = {"la": "8", "li": _LI_ROOM, "endloop": "0"}
 
 
-def _printable(text: str) -> str:
-    def protect(string: re.Match[str]) -> str:
-        escapes = re.sub(r'\\([0-7"\\]|x0)', lambda m: _BACKSLASH + m[1], string[0])
-        return escapes.replace(_BACKSLASH + "\\", 2 * _BACKSLASH).replace('"', _QUOTE)
+def _printable(text: str, parameters: Set[str]) -> str:
+    """A statement as the inside of a string, in which only macro parameters keep their meaning."""
 
-    return re.sub(STRING, protect, text)
+    def protect(escape: re.Match[str]) -> str:
+        if escape[1] in parameters:
+            return escape[0]
+        # To GNU as the dot in `\a.0` is part of the name. A space ends that, and we ignore it.
+        name, dot, rest = escape[1].partition(".")
+        if name in parameters and text.partition(" ")[0].lower() in spellings():
+            return f"\\{name} {dot}{rest}"
+        return escape[0].replace("\\", _BACKSLASH)
+
+    return re.sub(r"\\([\w.$]+|\(\)|.?)", protect, text).replace('"', _QUOTE)
 
 
 def _macro_name(statement: Statement) -> str:
@@ -56,6 +63,7 @@ class _Expander:
         self._statements: list[Statement] = []
         self._included: dict[str, str] = {}
         self._macro_names: set[str] = set()
+        self._parameters = {"@", "()"}
         self._calls: set[Statement] = set()
         self._last: Statement | None = None
         self._texts: dict[str, gas.Text] = {}
@@ -107,7 +115,10 @@ class _Expander:
         self._check_nesting(statements)
         for statement in statements:
             head, body = statement.head, statement.text
-            record = f"{len(self._statements)} {_printable(body)}{_END}"
+            if head in (".macro", ".irp", ".irpc"):
+                names = re.findall(r"(?<=[ ,])[A-Za-z_.$][\w.$]*", body)
+                self._parameters.update(names[1:] if head == ".macro" else names[:1])
+            record = f"{len(self._statements)} {_printable(body, self._parameters)}{_END}"
             self._statements.append(statement)
             if head in (".macro", ".purgem"):
                 self._macro_names.add(_macro_name(statement))
@@ -151,6 +162,8 @@ class _Expander:
                     macros.add(_macro_name(statement))
                 elif head == ".purgem":
                     macros.discard(_macro_name(statement))
+                elif head == ".end":
+                    break
                 elif head in macros:
                     self._calls.add(source)
                 else:

@@ -122,6 +122,8 @@ def parse(text: str) -> list[Parsed]:
     """Parse an instruction. A pseudo-instruction with a fixed expansion gives that."""
     if len(text) > _MAX_LENGTH:
         raise ParseError(f"expected an instruction of at most {_MAX_LENGTH} characters")
+    if stray := re.search(r"\\[\w.$]*", text):
+        raise ParseError(f"expected a parameter of the enclosing macro, found {stray[0]}")
     head, _, rest = text.partition(" ")
     if head.lower() not in spellings():
         raise _unknown(head)

@@ -119,7 +119,7 @@ def _instruction(statement: Statement, parsed: Parsed, names: _Names) -> Instruc
         elif (insn.mnemonic == "la" and name == "imm") or (
             insn.rv32i and kind == "imm" and (operands[name].pc_rel or given.startswith("%"))
         ):
-            if given in names.aliases or (given in REGISTERS and given not in names.defined):
+            if given in names.aliases:
                 raise ParseError(f"expected a label, found the register {given}")
             item.linked[name] = given
         elif _LITERAL.fullmatch(text := names.resolve(given, kind)):
