@@ -51,6 +51,7 @@ def commands(files: list[str], fix: bool) -> Iterator[list[str]]:
     python = matching(r"\.py$")
     typed = [name for name in python if name.endswith(TEST_RUNNER) or not TEST_FILE.search(name)]
     buildifier = ["-mode=fix", "-lint=fix"] if fix else ["-mode=check", "-lint=warn"]
+    buildifier.append("-add_tables=rules/buildifier_tables.json")  # Lists whose order matters.
     linters = [
         (["ruff", "check", "--quiet", "--fix-only"], python if fix else []),
         (["ruff", "format", "--quiet", *([] if fix else ["--check"])], python),
