@@ -39,7 +39,7 @@ make_hints:
   beq      x_set_44, x0, 2f
   li       x10, GAMMA2_44
   jal      x1, poly_norm_reaches
-  /* Public: which polynomial rejects a pass. */
+  public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 3f
 2:
   addi     x10, x_poly, 0
@@ -137,6 +137,7 @@ pack_hints:
   add      x_total, x_list, x5
 
   la       x10, hint_bitmaps
+  public_dmem 0, x10, 32*MAX_K, "the hints of the accepted signature"
   loop     x_k
     addi     x_first, x0, 0
     loopi    8

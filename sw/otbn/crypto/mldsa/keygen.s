@@ -78,6 +78,7 @@ expand_key:
   kc.squeeze w30, 32   /* rho' */
   kc.squeeze w31, 32
   kc.squeeze w1, 32    /* K */
+  public   w0, "rho is part of the public key"
   bn.st    w0, 0(x_key)
   bn.st    w1, SK_K(x_key)
 
@@ -153,6 +154,7 @@ compute_t:
     addi     x_out, x10, 0
     addi     x_aux, x11, 0
   endloop
+  public_dmem 0, x_rho, MAX_PK_BYTES, "this is the public key"
   ret
 
 /**
@@ -205,7 +207,7 @@ check_private:
   srli     x11, x11, 5
   jal      x1, erase_rows
   addi     x10, x0, STATUS_BAD_KEY
-  /* Public: the verdict of a key check. */
+  public   x_faults, "the verdict of a key check"
   bne      x_faults, x0, finish
   addi     x10, x0, STATUS_OK
   jal      x0, finish

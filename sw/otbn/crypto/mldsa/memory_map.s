@@ -42,7 +42,8 @@ host_buffer rnd, 32
 export sig
 sig:
 host_buffer sk, 32*MAX_SK_ROWS
-host_buffer pk, 2592
+.equ MAX_PK_BYTES, PK_T1 + MAX_K * T1_BYTES
+host_buffer pk, MAX_PK_BYTES
 host_buffer ctx, 255
 host_buffer c_tilde, 64
 buffer mu, 64

@@ -62,10 +62,10 @@ sign:
   jal      x1, commit
   jal      x1, hash_commitment
   la       x10, c_tilde
+  public_dmem 0, x10, 64, "the challenge of a pass"
   la       x15, scale_sign_challenge
   jal      x1, make_challenge
 
-  /* Public: which check rejects a pass. */
   jal      x1, check_low_bits
   bne      x10, x0, .Lpass
   jal      x1, check_z
@@ -73,6 +73,7 @@ sign:
   jal      x1, make_hints
   bne      x10, x0, .Lpass
   jal      x1, too_many_hints
+  public   x10, "which check rejects a pass"
   bne      x10, x0, .Lpass
 
   jal      x1, erase_secret_inputs
@@ -186,7 +187,7 @@ check_low_bits:
   lw       x10, SET_R0_LOW(x_set)
   lw       x11, SET_R0_HIGH(x_set)
   jal      x1, poly_any_between
-  /* Public: which polynomial rejects a pass. */
+  public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 2f
   addi     x_count, x_count, -1
   bne      x_count, x0, 1b
@@ -211,7 +212,7 @@ check_z:
   jal      x1, poly_intt
   lw       x10, SET_Z_BOUND(x_set)
   jal      x1, poly_norm_reaches
-  /* Public: which polynomial rejects a pass. */
+  public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 2f
   each_vector bn.st w0+V, 0(x_poly++)
   addi     x_count, x_count, -1

@@ -7,6 +7,7 @@
 
 .include "abi.inc"
 .include "common/ntt.inc"
+.include "common/public.inc"
 .include "common/unroll.inc"
 .include "common/memory.s"
 .include "common/sideload.s"

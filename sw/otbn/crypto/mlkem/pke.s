@@ -30,7 +30,7 @@ pke_keygen:
   rewind_factor
   kc.squeeze w1, 32
   kc.squeeze w0, 32
-  /* Public from here: rho is part of the encapsulation key. */
+  public   w1, "rho is part of the encapsulation key"
   bn.st    w1, 0(x_rho)
   bn.st    w0, NOISE_SEED(x_secrets)
 
@@ -56,6 +56,8 @@ pke_keygen:
     start_prf
     jal      x1, encode_12
     each_vector bn.stp.16h F+i, 12, x_stream_copy++
+    public_dmem -POLY_BYTES, x_stream, POLY_BYTES, "t is part of the encapsulation key"
+    public_dmem -POLY_BYTES, x_stream_copy, POLY_BYTES, "the same"
     addi     x_nonce, x_nonce, 1
     addi     x_row, x_row, 1 << 8
   endloop

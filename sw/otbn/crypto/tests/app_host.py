@@ -8,7 +8,7 @@ import random
 from pathlib import Path
 
 from otbn_tools.registers import DMEM_WINDOW_BYTES
-from otbnsim import Machine, Program, Stop
+from otbnsim import Machine, Program, Stop, Taint
 
 SHARES = (random.Random(0).getrandbits(384), random.Random(1).getrandbits(384))
 VISIBLE_ROWS = DMEM_WINDOW_BYTES // 32
@@ -85,6 +85,14 @@ class Host:
     def run(self, k, *names, **inputs):
         self.start(self.mode(k, *names), **inputs)
         return self.resume()
+
+    def start_tainted(self, k, names, inputs, secrets):
+        """Start a run, and give an observer to which `secrets`, (symbol, offset, size), are so."""
+        self.start(self.mode(k, *names), **inputs)
+        taint = Taint(self.machine.program)
+        for symbol, offset, size in secrets:
+            taint.set_dmem(self.symbols[symbol] + offset, size)
+        return taint
 
 
 class VisibleWrites:

@@ -8,12 +8,11 @@ import random
 
 import pytest
 from app_host import flip, rows
-from mldsa_cases import SIGN, key_inputs, output, random_case, sideload_case
+from mldsa_cases import SIGN, SOURCES, key_inputs, output, random_case, sideload_case
 
 from otbn_tools.registers import ErrBits
 from otbnsim import Stop
 
-SOURCES = ["KEY_DEFAULT", "KEY_SEED", "KEY_SIDELOAD"]
 OID = bytes.fromhex("06096086480165030402")
 DIGEST_BYTES = dict(enumerate([32, 48, 64, 28, 28, 32, 28, 32, 48, 64, 32, 64], start=1))
 

@@ -7,9 +7,7 @@ import hashlib
 
 import pytest
 from app_host import VISIBLE_ROWS, Steps, VisibleWrites, flip, rows
-from mldsa_cases import SIGN, key_inputs, random_case, sideload_case
-
-SOURCES = ["KEY_DEFAULT", "KEY_SEED", "KEY_SIDELOAD"]
+from mldsa_cases import SIGN, SOURCES, key_inputs, random_case, sideload_case
 
 
 def words(*strings):

@@ -65,6 +65,32 @@ def test_only_public_rows_and_outputs_appear(host, k, name):
         assert row < first_buffer or value in harmless, f"DMEM at {32 * row:#x}"
 
 
+def secret_inputs(k, inputs):
+    """Of a decapsulation key, only dk_PKE and z are secret."""
+    places = {"seed": [(0, 64)], "m": [(0, 32)], "dk": [(0, 384 * k), (768 * k + 64, 32)]}
+    return [(name, *place) for name in inputs for place in places.get(name, [])]
+
+
+@pytest.mark.parametrize("name", scenarios(2))
+def test_no_secret_steers_or_stays(host, k, name):
+    names, inputs, status, outputs = scenarios(k)[name]
+    taint = host.start_tainted(k, names, inputs, secret_inputs(k, inputs))
+    assert host.resume(taint) == status
+    sizes = {buffer: len(data) for buffer, data in outputs.items()}
+    assert list(taint.findings(sizes)) == []
+
+
+@pytest.mark.parametrize("operation", ["OP_KEYGEN", "OP_ENCAPS"])
+def test_nothing_from_rnd_steers_or_stays(host, k, operation):
+    case = random_case(k)
+    taint = host.start_tainted(k, [operation], {"ek": case.ek}, [])
+    assert host.resume(taint) == "OK"
+    keys = {"seed": 64, "dk": len(case.dk)}
+    outputs = keys if operation == "OP_KEYGEN" else {"ct": len(case.ct), "ss": 32}
+    assert list(taint.findings(outputs)) == []
+    assert list(taint.findings({})) != []
+
+
 def path(host, mode, **inputs):
     host.start(mode, **inputs)
     host.machine.start()
