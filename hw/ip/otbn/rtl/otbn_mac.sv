@@ -94,7 +94,8 @@ module otbn_mac
   assign augend = ctrl_i.add_acc || second_step || third_step ? acc : '0;
   assign above  = shift[0] ? Half'(augend[3]) : augend[3:2];
 
-  assign mul_addend_o = Half'(augend >> {shift, 6'b0});
+  // Written as a shift and a cast, this is cut before it is shifted in Verilator 5.052.
+  assign mul_addend_o = {shift == 2'd3 ? 64'b0 : augend[shift+1'b1], augend[shift]};
 
   always_comb begin
     logic [Half-1:0] carried;
