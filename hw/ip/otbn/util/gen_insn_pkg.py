@@ -86,11 +86,14 @@ def _decode_insn(isa: Isa) -> Iterator[str]:
     yield "    unique casez (word)"
     for insn in isa.insns.values():
         result = f"pqc ? {_name(insn)} : InsnIllegal" if insn.pqc else _name(insn)
-        yield ",\n".join(
-            "      32'b"
-            + "".join(str(match >> i & 1) if mask >> i & 1 else "?" for i in range(31, -1, -1))
-            for mask, match in insn.patterns
-        ) + f": return {result};"
+        yield (
+            ",\n".join(
+                "      32'b"
+                + "".join(str(match >> i & 1) if mask >> i & 1 else "?" for i in range(31, -1, -1))
+                for mask, match in insn.patterns
+            )
+            + f": return {result};"
+        )
     yield "      default: return InsnIllegal;"
     yield "    endcase"
     yield "  endfunction"

@@ -130,7 +130,7 @@ module otbn_bench
       rnd_ack  <= rnd_req && !rnd_ack;
       urnd_ack <= urnd_req && !urnd_ack;
       if (rnd_ack) rnd_words <= rnd_words + 1'b1;
-      if (urnd_ack) urnd_data <= urnd_data == 32'h66666666 ? 32'h11111111 : urnd_data + 32'h11111111;
+      if (urnd_ack) urnd_data <= urnd_data % 32'h66666666 + 32'h11111111;
       if (insn_cycle) cycles_o <= cycles_o + 1'b1;
       if (insn_cycle && u_core.ctrl.valid) stop_pc_o <= 32'({u_core.insn_pc, 2'b0});
     end
@@ -140,7 +140,8 @@ module otbn_bench
 
   always_ff @(posedge clk_i) begin
     if (snapshot || (started && wiping && !stopped)) begin
-      for (int i = 0; i < NumGpr; i++) final_gprs[i] <= i < 2 ? '0 : u_core.u_rf_base.regs_q[i][31:0];
+      final_gprs[0:1] <= '{default: '0};
+      for (int i = 2; i < NumGpr; i++) final_gprs[i] <= u_core.u_rf_base.regs_q[i][31:0];
       for (int i = 0; i < NumWdr; i++) final_wdrs[i] <= strip_intg(u_core.u_rf_bignum.regs_q[i]);
     end
   end
@@ -174,7 +175,8 @@ module otbn_bench
     if (tracing && started && !wiping && rst_ni) begin
       for (int bank = 0; bank < 2; bank++) begin
         if (u_core.wdr_write[bank].quarters != '0) begin
-          automatic logic late = u_core.u_wdr_access.pending_q.bank[bank].en && !u_core.second_cycle;
+          automatic logic late =
+              u_core.u_wdr_access.pending_q.bank[bank].en && !u_core.second_cycle;
           otbn_bench_event(EventWdr, retired - int'(late), int'(u_core.wdr_write[bank].addr),
                            wdr_after_write(1'(bank)));
         end

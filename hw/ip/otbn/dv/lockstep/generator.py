@@ -1,0 +1,295 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Writes seeded random programs from the instruction table.
+
+A program is a tree of loops, calls and branches over instructions whose operands are drawn from
+their legal values. A few GPRs are set aside as pointers and indices, so that most programs run to
+their end; there, most have a word that is drawn with no care at all.
+"""
+
+import random
+import struct
+from collections.abc import Callable
+from typing import NamedTuple
+
+from operand_data import random_dmem
+
+from otbn_tools.insn import Insn
+from otbn_tools.isa import load_isa
+from otbn_tools.operand import GPR_KINDS, WDR_KINDS, Operand
+from otbn_tools.registers import IMEM_WINDOW_BYTES
+from otbnsim.dmem import DMEM_BYTES
+from otbnsim.state import CALL_STACK_DEPTH, LOOP_STACK_DEPTH
+
+Code = list[int]
+
+_STACK = 1
+_DATA = range(2, 20)
+_SCRATCH = 20
+_INDICES = (21, 22)
+_ROW_POINTERS = (23, 24, 25)
+_BYTE_POINTERS = (26, 27)
+# One for each level of loops that are made with a backward branch.
+_COUNTERS = (28, 29, 30, 31)
+
+_MAX_WORDS = 400
+_MAX_PASSES = 48
+_BRANCHES = ("beq", "bne", "bltu", "bgeu")
+_INDEXED = {"bn.lid": ("grd",), "bn.sid": ("grs2",), "bn.movr": ("grd", "grs")}
+# URND is the one thing on which the models may differ, and these leave it in ACC.
+_RANDOMISE_ACC = ("bn.mulv", "bn.mulvl", "bn.mulvm", "bn.mulvml")
+
+
+class Case(NamedTuple):
+    imem: bytes
+    dmem: bytes
+
+
+class _Nesting(NamedTuple):
+    loops: int = 0
+    stacked: int = 0
+    counters: int = 0
+    passes: int = 1
+
+
+class _Generator:
+    def __init__(self, seed: int, extension: bool) -> None:
+        self._rng = rng = random.Random(seed)
+        self._isa = load_isa()
+        self._all = [insn for insn in self._isa.insns.values() if extension or not insn.pqc]
+        self._branches = [insn for insn in self._all if insn.mnemonic in _BRANCHES]
+        self._plain = [insn for insn in self._all if insn.straight_line]
+        # Each program favours a few instructions and registers, which makes hazards common.
+        self._weights = [rng.choice((1, 1, 1, 1, 6)) for _ in self._plain]
+        self._wdrs = rng.sample(range(32), rng.choice((3, 6, 32)))
+        self._words_left = _MAX_WORDS
+
+    # Single instructions
+
+    def _word(self, mnemonic: str, **ops: int) -> int:
+        insn = self._isa.insns[mnemonic]
+        return insn.encode({op.name: 0 for op in insn.operands} | ops)
+
+    def _any_value(self, operand: Operand) -> int:
+        values = operand.legal_values()
+        return self._rng.choice((values[0], values[-1]) if self._rng.random() < 0.2 else values)
+
+    def _safe_value(self, insn: Insn, operand: Operand) -> int:
+        rng, access = self._rng, insn.access
+        if operand.kind in WDR_KINDS:
+            return rng.choice(self._wdrs) if rng.random() < 0.9 else rng.randrange(32)
+        if operand.kind in ("csr", "wsr"):
+            regs = self._isa.csrs if operand.kind == "csr" else self._isa.wsrs
+            usable = [reg for reg in regs.values() if not reg.reserved and reg.name != "urnd"]
+            return rng.choice(usable).address
+        if operand.name in _INDEXED.get(insn.mnemonic, ()):
+            return rng.choice(_INDICES)
+        if access and operand.name in access.target:
+            if operand.kind == "imm":
+                return rng.randrange(-16, 16) * access.size
+            if ".ldp" in insn.mnemonic or ".stp" in insn.mnemonic:
+                return rng.choice(_BYTE_POINTERS)
+            optional = len(access.target) == 1
+            return 0 if optional and rng.random() < 0.5 else rng.choice(_ROW_POINTERS)
+        if operand.kind in GPR_KINDS:
+            small = _INDICES if operand.kind == "grs" else ()
+            return rng.choice((0, *_DATA, *small, *small))
+        return self._any_value(operand)
+
+    def _safe_operands(self, insn: Insn) -> dict[str, int]:
+        while True:
+            ops = {op.name: self._safe_value(insn, op) for op in insn.operands}
+            if insn.constraint == "one-increment":
+                if sum(value for name, value in ops.items() if name.endswith("_inc")) > 1:
+                    continue
+            elif (
+                insn.constraint == "different-banks"
+                and not (ops["wr1"] ^ ops["wr2"]).bit_count() % 2
+            ):
+                continue
+            return ops
+
+    def _instruction(self) -> Code:
+        (insn,) = self._rng.choices(self._plain, self._weights)
+        ops = self._safe_operands(insn)
+        code = [insn.encode(ops)]
+        if insn.mnemonic in _RANDOMISE_ACC:
+            acc = self._isa.wsrs["acc"].address
+            code.append(self._word("bn.wsrw", wsr=acc, wrs=self._rng.choice(self._wdrs)))
+        for name in _INDEXED.get(insn.mnemonic, ()):
+            if ops[name + "_inc"]:
+                code.append(self._word("andi", grd=ops[name], grs1=ops[name], imm=31))
+        return code
+
+    def _careless_word(self) -> int:
+        rng = self._rng
+        insn = rng.choice(list(self._isa.insns.values()))
+        ops = {op.name: self._any_value(op) for op in insn.operands}
+        for op in insn.operands:
+            if op.kind in GPR_KINDS and rng.random() < 0.3:
+                ops[op.name] = _STACK
+            elif op.kind in ("csr", "wsr") and rng.random() < 0.5:
+                ops[op.name] = self._safe_value(insn, op)
+        word = insn.encode(ops) ^ (1 << rng.randrange(32) if rng.random() < 0.3 else 0)
+        if decoded := self._isa.decode(word):
+            if decoded.ops.get("csr") == self._isa.csrs["urnd"].address:
+                return self._careless_word()
+            if decoded.ops.get("wsr") == self._isa.wsrs["urnd"].address:
+                return self._careless_word()
+        return word
+
+    def _constant(self, gpr: int, value: int) -> Code:
+        low = (value + 2048) % 4096 - 2048
+        return [
+            self._word("lui", grd=gpr, imm=(value - low) >> 12),
+            self._word("addi", grd=gpr, grs1=gpr, imm=low),
+        ]
+
+    def _set_pointer(self, gpr: int) -> Code:
+        address = self._rng.randrange(1024, DMEM_BYTES // 2 + 1024)
+        return self._constant(gpr, address if gpr in _BYTE_POINTERS else address & ~31)
+
+    def _refresh(self) -> Code:
+        """New values, so that registers do not all decay to zero nor pointers leave DMEM."""
+        rng = self._rng
+        pointer, index = rng.choice(_ROW_POINTERS), rng.choice(_INDICES)
+        match rng.randrange(5):
+            case 0:
+                return self._set_pointer(rng.choice(_ROW_POINTERS + _BYTE_POINTERS))
+            case 1:
+                offset = 4 * rng.randrange(256)
+                return [self._word("lw", grd=rng.choice(_DATA), grs1=pointer, offset=offset)]
+            case _:
+                return [
+                    self._word("addi", grd=index, imm=rng.choice(self._wdrs)),
+                    self._word("bn.lid", grd=index, grs1=pointer, grs1_inc=1),
+                ]
+
+    # Structures
+
+    def _block(self, nesting: _Nesting, length: int) -> Code:
+        structures: list[Callable[[_Nesting], Code]] = [self._skip, self._jump]
+        if nesting.loops < LOOP_STACK_DEPTH:
+            structures += [self._loop] * 3
+        if nesting.stacked < CALL_STACK_DEPTH:
+            structures += [self._call, self._push_and_pop]
+        if nesting.counters < len(_COUNTERS):
+            structures.append(self._backward_loop)
+        code: Code = []
+        for _ in range(length):
+            chance = self._rng.random()
+            if chance < 0.2 and self._words_left > 0:
+                self._words_left -= 3
+                code += self._rng.choice(structures)(nesting)
+            else:
+                piece = self._refresh() if chance > 0.85 else self._instruction()
+                self._words_left -= len(piece)
+                code += piece
+        return code
+
+    def _inner(self, nesting: _Nesting) -> Code:
+        return self._block(nesting, self._rng.choice((0, 1, 2, 4, 8)))
+
+    def _passes(self, nesting: _Nesting) -> int:
+        return min(self._rng.choice((1, 2, 2, 3, 5, 12)), _MAX_PASSES // nesting.passes)
+
+    def _loop(self, nesting: _Nesting) -> Code:
+        passes = self._passes(nesting)
+        inner = nesting._replace(loops=nesting.loops + 1, passes=nesting.passes * passes)
+        nests = inner.loops < LOOP_STACK_DEPTH and self._rng.random() < 0.4
+        body = (self._loop(inner) if nests else self._inner(inner)) + self._instruction()
+        if self._rng.random() < 0.5:
+            return [self._word("loopi", iterations=passes, bodysize=len(body)), *body]
+        count = self._word("addi", grd=_SCRATCH, imm=passes)
+        return [count, self._word("loop", grs=_SCRATCH, bodysize=len(body)), *body]
+
+    def _backward_loop(self, nesting: _Nesting) -> Code:
+        passes, counter = self._passes(nesting), _COUNTERS[nesting.counters]
+        inner = nesting._replace(counters=nesting.counters + 1, passes=nesting.passes * passes)
+        body = [self._word("addi", grd=counter, grs1=counter, imm=-1), *self._inner(inner)]
+        back = self._word("bne", grs1=counter, offset=-4 * len(body))
+        return [self._word("addi", grd=counter, imm=passes), *body, back]
+
+    def _skip(self, nesting: _Nesting) -> Code:
+        body = self._inner(nesting)
+        insn = self._rng.choice(self._branches)
+        return [insn.encode(self._safe_operands(insn) | {"offset": 4 + 4 * len(body)}), *body]
+
+    def _jump(self, _: _Nesting) -> Code:
+        """Over words that are fetched, and must have no effect."""
+        skipped = [self._careless_word() for _ in range(self._rng.randrange(3))]
+        link = self._rng.choice((0, *_DATA))
+        return [
+            self._word("jal", grd=_SCRATCH, offset=4),
+            self._word("jalr", grd=link, grs1=_SCRATCH, offset=4 + 4 * len(skipped)),
+            *skipped,
+        ]
+
+    def _call(self, nesting: _Nesting) -> Code:
+        body = self._inner(nesting._replace(stacked=nesting.stacked + 1))
+        return [
+            self._word("jal", grd=_STACK, offset=8),
+            self._word("jal", offset=8 + 4 * len(body)),
+            *body,
+            self._word("jalr", grs1=_STACK),
+        ]
+
+    def _push_and_pop(self, nesting: _Nesting) -> Code:
+        """A pointer waits in x1, and an instruction that takes a pointer or data uses it."""
+        push = self._word("addi", grd=_STACK, grs1=self._rng.choice(_ROW_POINTERS))
+        body = self._inner(nesting._replace(stacked=nesting.stacked + 1))
+        insn = self._rng.choice([insn for insn in self._plain if insn.names_of("grs")])
+        names = [n for n in insn.names_of("grs") if n not in _INDEXED.get(insn.mnemonic, ())]
+        ops = self._safe_operands(insn) | dict.fromkeys(names, _STACK)
+        if insn.mnemonic in _INDEXED:
+            ops |= {name + "_inc": 0 for name in _INDEXED[insn.mnemonic]}
+        # `++` pushes the pointer again.
+        access = insn.access
+        advances = any(value for name, value in ops.items() if name.endswith("_inc")) or (
+            access is not None and access.target == ("grs",)
+        )
+        drop = [self._word("add", grs1=_STACK)] if advances or not names else []
+        return [push, *body, insn.encode(ops), *drop]
+
+    def _prologue(self) -> Code:
+        code = [word for gpr in _ROW_POINTERS + _BYTE_POINTERS for word in self._set_pointer(gpr)]
+        code += [self._word("lw", grd=gpr, grs1=_ROW_POINTERS[1], offset=20 * gpr) for gpr in _DATA]
+        return [
+            *code,
+            self._word("loopi", iterations=32, bodysize=2),
+            self._word("bn.lid", grd=_SCRATCH, grs1=_ROW_POINTERS[0], grs1_inc=1),
+            self._word("addi", grd=_SCRATCH, grs1=_SCRATCH, imm=1),
+        ]
+
+    def _ending(self) -> Code:
+        """Some of: full stacks, the end of a loop, and a careless word or the end of IMEM."""
+        rng = self._rng
+        code: Code = []
+        if rng.random() < 0.2:
+            code += [self._word("addi", grd=_STACK, imm=64)] * CALL_STACK_DEPTH
+        if rng.random() < 0.15:
+            code += [self._word("loopi", iterations=2, bodysize=4096)] * LOOP_STACK_DEPTH
+        code += self._instruction()
+        if rng.random() < 0.2:
+            code.append(self._word("loopi", iterations=2, bodysize=1))
+        if rng.random() < 0.15:
+            code += [
+                *self._constant(_SCRATCH, IMEM_WINDOW_BYTES - 4),
+                self._word("jalr", grs1=_SCRATCH),
+            ]
+        return code + ([self._careless_word()] if rng.random() < 0.85 else [])
+
+    def case(self) -> Case:
+        code = self._prologue()
+        while self._words_left > 0:
+            code += self._block(_Nesting(), 1)
+        code += self._ending()
+        code += [self._word("ecall")] * (IMEM_WINDOW_BYTES // 4 - 1 - len(code))
+        code.append(self._careless_word())
+        return Case(struct.pack(f"<{len(code)}I", *code), random_dmem(self._rng, DMEM_BYTES))
+
+
+def generate(seed: int, extension: bool) -> Case:
+    """The same seed gives the same program."""
+    return _Generator(seed, extension).case()

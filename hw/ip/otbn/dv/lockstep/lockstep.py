@@ -1,0 +1,90 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Compare the RTL with the simulator at every instruction of random programs."""
+
+import argparse
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count, pairwise
+
+from compare import Mismatch, run_both
+from generator import generate
+from tqdm import tqdm
+
+from otbn_tools.isa import load_isa
+from otbn_tools.registers import ErrBits
+
+
+@dataclass
+class Coverage:
+    extension: bool
+    programs: int = 0
+    insns: Counter[str] = field(default_factory=Counter)
+    pairs: set[tuple[str, str]] = field(default_factory=set)
+    errors: ErrBits = field(default_factory=lambda: ErrBits(0))
+
+    def missed(self) -> set[str]:
+        """The instructions that never retired."""
+        insns = load_isa().insns.values()
+        return {insn.mnemonic for insn in insns if self.extension or not insn.pqc} - set(self.insns)
+
+    def __str__(self) -> str:
+        kinds = len(self.insns) + len(self.missed())
+        # Nothing follows ecall.
+        possible = kinds * (kinds - 1)
+        errors = ", ".join(str(bit.name) for bit in ErrBits if bit in self.errors)
+        return (
+            f"{self.insns.total():,} instructions of {self.programs:,} programs agree: "
+            f"{len(self.insns)} of {kinds} kinds, {len(self.pairs):,} of {possible:,} pairs "
+            f"({len(self.pairs) / possible:.1%}); errors: {errors or 'none'}"
+        )
+
+
+@lru_cache(maxsize=4096)
+def _mnemonic(word: int) -> str:
+    decoded = load_isa().decode(word)
+    assert decoded, "an illegal word does not retire"
+    return decoded.insn.mnemonic
+
+
+def run(first_seed: int, instructions: int, extension: bool) -> Coverage:
+    """Run programs from consecutive seeds until that many instructions have retired."""
+    coverage = Coverage(extension)
+    with tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress:
+        for seed in count(first_seed):
+            try:
+                trace, err_bits = run_both(generate(seed, extension), extension)
+            except Mismatch as mismatch:
+                core = "extended" if extension else "stock"
+                raise Mismatch(f"--core {core} --seed {seed}: {mismatch}") from None
+            mnemonics = [_mnemonic(step.word) for step in trace]
+            coverage.programs += 1
+            coverage.insns.update(mnemonics)
+            coverage.pairs.update(pairwise(mnemonics))
+            coverage.errors |= err_bits
+            progress.update(len(trace))
+            if coverage.insns.total() >= instructions:
+                break
+    return coverage
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="lockstep", description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="that of the first program")
+    parser.add_argument(
+        "--instructions", type=int, default=500_000, metavar="N", help="for each core, at least"
+    )
+    parser.add_argument("--core", choices=("extended", "stock"), help="only one of the two")
+    args = parser.parse_args()
+    for core in [args.core] if args.core else ["extended", "stock"]:
+        try:
+            print(f"{core}: {run(args.seed, args.instructions, core == 'extended')}")
+        except Mismatch as mismatch:
+            sys.exit(f"lockstep {mismatch}")
+
+
+if __name__ == "__main__":
+    main()

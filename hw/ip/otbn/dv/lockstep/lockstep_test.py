@@ -1,0 +1,50 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""A sample of the lockstep comparison, and faults that it must find."""
+
+import struct
+
+import lockstep
+import pytest
+from compare import Mismatch, run_both
+from generator import Case, generate
+
+from otbn_tools.isa import load_isa
+from otbn_tools.registers import ErrBits
+
+
+@pytest.mark.parametrize("extension", [True, False])
+def test_models_agree(extension):
+    coverage = lockstep.run(0, 100_000, extension)
+    assert not coverage.missed()
+    assert ErrBits.BAD_INSN_ADDR | ErrBits.CALL_STACK | ErrBits.ILLEGAL_INSN in coverage.errors
+
+
+def test_a_seed_gives_one_program():
+    assert generate(7, True) == generate(7, True) != generate(8, True)
+
+
+def case(*lines):
+    words = []
+    for mnemonic, ops in [*lines, ("ecall", {})]:
+        insn = load_isa().insns[mnemonic]
+        words.append(insn.encode({op.name: op.legal_values()[0] for op in insn.operands} | ops))
+    return Case(struct.pack(f"<{len(words)}I", *words), bytes(64))
+
+
+def test_finds_a_late_write_that_differs():
+    good = case(("addi", {"imm": 0}), ("bn.ld", {"wrd": 3, "offset": 32}))
+    with pytest.raises(Mismatch, match=r"(?s)instruction 1 differs.*RTL .*w3 = 0x100\]"):
+        run_both(good, True, good._replace(dmem=bytes(33) + b"\1" + bytes(30)))
+
+
+def test_finds_another_path():
+    good = case(("lw", {"offset": 0}), ("addi", {"imm": 0}))
+    with pytest.raises(Mismatch, match=r"(?s)simulator  cycle 2.*RTL +cycle 1"):
+        run_both(good, True, case(("addi", {"imm": 0}), ("addi", {"imm": 0})))
+
+
+def test_finds_other_error_bits():
+    with pytest.raises(Mismatch, match="ERR_BITS is 0x1, but 0x4"):
+        run_both(case(("lw", {"offset": 1})), True, case(("lw", {"grs1": 1, "offset": 0})))
