@@ -20,6 +20,8 @@ namespace {
 
 constexpr int kExitUsage = 2;
 constexpr int kExitCycleLimit = 3;
+constexpr int kOpcodeMask = 0x7f;
+constexpr int kOpcodeJal = 0x6f;
 
 FILE *image;
 std::mt19937_64 generator;
@@ -100,6 +102,14 @@ int main(int argc, char **argv) {
     std::perror(argv[optind]);
     return kExitUsage;
   }
+  // An image begins with the vector table, a row of jumps. An ELF file would only trap for ever.
+  int first = std::fgetc(image);
+  if ((first & kOpcodeMask) != kOpcodeJal) {
+    std::fprintf(stderr, "%s: not a firmware image, such as objcopy -O binary makes\n",
+                 argv[optind]);
+    return kExitUsage;
+  }
+  std::ungetc(first, image);
 
   Verilated::commandArgs(argc, argv);
   Vsoc soc;

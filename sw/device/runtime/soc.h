@@ -50,17 +50,30 @@ typedef enum soc_fault {
 
 #define SOC ((volatile soc_control_t *)0x00020000)
 
-/** The bounds of the stack, from the linker script. */
-extern uint32_t soc_stack_bottom[], soc_stack_top[];
+/** Where the stack begins, from the linker script. */
+extern uint32_t soc_stack_top[];
 
 /** For a large buffer that the start-up code need not clear. */
 #define SOC_UNCLEARED __attribute__((section(".noinit"), aligned(4)))
 
-static inline uintptr_t soc_stack_pointer(void) {
-  uintptr_t pointer;
-  __asm__ volatile("mv %0, sp" : "=r"(pointer));
-  return pointer;
-}
+typedef struct soc_cost {
+  uint32_t cycles;
+  uint32_t stack_bytes;
+} soc_cost_t;
+
+/** Gives the value of `call`. Adds its cycles to `*cost`, and raises the stack's depth to its. */
+#define SOC_MEASURE(cost, call)                                                        \
+  ({                                                                                   \
+    uintptr_t stack_;                                                                  \
+    __asm__ volatile("mv %0, sp" : "=r"(stack_));                                      \
+    SOC->lowest_store = stack_;                                                        \
+    uint32_t start_ = SOC->cycles;                                                     \
+    __auto_type value_ = (call);                                                       \
+    (cost)->cycles += SOC->cycles - start_;                                            \
+    uint32_t depth_ = stack_ - SOC->lowest_store;                                      \
+    (cost)->stack_bytes = depth_ > (cost)->stack_bytes ? depth_ : (cost)->stack_bytes; \
+    value_;                                                                            \
+  })
 
 _Noreturn void soc_exit(int status);
 

@@ -16,7 +16,6 @@ PHDRS {
   data PT_LOAD FLAGS(6);
 }
 
-soc_stack_bottom = ORIGIN(stack);
 soc_stack_top = ORIGIN(stack) + LENGTH(stack);
 
 SECTIONS {

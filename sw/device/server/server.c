@@ -37,8 +37,7 @@ typedef struct response {
   uint32_t failure_len;
   uint32_t err_bits;
   uint32_t otbn_cycles;
-  uint32_t ibex_cycles;
-  uint32_t stack_bytes;
+  soc_cost_t ibex;
 } response_t;
 
 static request_t request;
@@ -54,20 +53,7 @@ static SOC_UNCLEARED uint8_t chunk_bytes[ABI_MSG_CHUNK];
 static SOC_UNCLEARED uint8_t arena[768 * 1024];
 
 /** A call of the library, whose cost is added to the response. */
-#define MEASURED(call)                            \
-  ({                                              \
-    uintptr_t stack_ = soc_stack_pointer();       \
-    SOC->lowest_store = stack_;                   \
-    uint32_t start_ = SOC->cycles;                \
-    pqc_status_t status_ = (call);                \
-    uint32_t cycles_ = SOC->cycles - start_;      \
-    uint32_t depth_ = stack_ - SOC->lowest_store; \
-    response.ibex_cycles += cycles_;              \
-    if (depth_ > response.stack_bytes) {          \
-      response.stack_bytes = depth_;              \
-    }                                             \
-    status_;                                      \
-  })
+#define MEASURED(call) SOC_MEASURE(&response.ibex, call)
 
 static void require(bool condition, const char *complaint) {
   if (!condition) {

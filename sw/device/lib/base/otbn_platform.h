@@ -18,7 +18,8 @@
 /**
  * Sleeps until OTBN's `done` interrupt is pending, or for `max_cycles` of OTBN's clock.
  *
- * It must return at once if the interrupt is pending already, and must leave INTR_STATE alone.
+ * It must return at once if the interrupt is pending already, and for no other reason before its
+ * time. It must leave INTR_STATE alone.
  *
  * @return Whether the interrupt is pending.
  */

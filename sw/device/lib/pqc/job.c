@@ -9,13 +9,11 @@
 enum {
   kRowBytes = 32,
   kDone = 1 << OTBN_INTR_STATE_DONE_BIT,
-  // An interrupt can be left over from an earlier run, and a run can pause before it sees that
-  // it is to abort. Neither happens twice.
-  kAttempts = 3,
+  kNapCycles = 256,
 };
 
 static struct {
-  /** The application that this library loaded last, while it has no reason to doubt it. */
+  /** The application that this library used last, unless OTBN is known to have lost it. */
   const job_app_t *app;
   job_phase_t phase;
   uint32_t mode;
@@ -34,12 +32,14 @@ static void seal(void) { OTBN_REG(LOAD_CHECKSUM) = seal_value(); }
 
 static bool is_sealed(void) { return OTBN_REG(LOAD_CHECKSUM) == seal_value(); }
 
+static void acknowledge(void) { OTBN_REG(INTR_STATE) = kDone; }
+
 static bool is_locked(void) { return OTBN_REG(STATUS) == OTBN_STATUS_STATUS_VALUE_LOCKED; }
 
 /** A bare wipe command keeps the seal, but raises the interrupt and garbles a word of a memory. */
 static bool is_resident(const job_app_t *app) {
-  return job.app == app && is_sealed() && OTBN_REG(INTR_STATE) == 0 &&
-         mmio_region_read32(OTBN_DMEM, app->status) == seal_value() &&
+  return job.app != NULL && job.app->image->imem_start == app->image->imem_start && is_sealed() &&
+         OTBN_REG(INTR_STATE) == 0 && mmio_region_read32(OTBN_DMEM, app->status) == seal_value() &&
          mmio_region_read32(OTBN_IMEM, 0) == *(const uint32_t *)app->image->imem_start;
 }
 
@@ -50,20 +50,23 @@ static bool is_busy(uint32_t state) {
 
 /** Returns STATUS, which is still a busy one if the wait ran out. */
 static uint32_t sleep_while_busy(void) {
+  OTBN_REG(INTR_ENABLE) = kDone;
+  acknowledge();
   uint32_t state = OTBN_REG(STATUS);
-  for (int i = 0; i < kAttempts && is_busy(state); ++i) {
-    if (!otbn_platform_wait_for_irq(PQC_MAX_WAIT_CYCLES)) {
-      return OTBN_REG(STATUS);
-    }
-    OTBN_REG(INTR_STATE) = kDone;
+  if (is_busy(state) && state != OTBN_STATUS_STATUS_VALUE_BUSY_SEC_WIPE_INT) {
+    otbn_platform_wait_for_irq(PQC_MAX_WAIT_CYCLES);
     state = OTBN_REG(STATUS);
   }
+  // This wipe may be the one after a reset, which ends without an interrupt.
+  for (uint32_t naps = PQC_MAX_WAIT_CYCLES / kNapCycles;
+       naps > 0 && state == OTBN_STATUS_STATUS_VALUE_BUSY_SEC_WIPE_INT; --naps) {
+    otbn_platform_wait_for_irq(kNapCycles);
+    state = OTBN_REG(STATUS);
+  }
+  if (!is_busy(state)) {
+    acknowledge();
+  }
   return state;
-}
-
-static void command(uint32_t code) {
-  OTBN_REG(INTR_STATE) = kDone;
-  OTBN_REG(CMD) = code;
 }
 
 pqc_status_t pqc_abort(void) {
@@ -71,16 +74,16 @@ pqc_status_t pqc_abort(void) {
     return kPqcOk;
   }
   job.phase = kJobAbandoned;
-  uint32_t state = sleep_while_busy();
-  for (int i = 0; i < kAttempts && state == OTBN_STATUS_STATUS_VALUE_PAUSED; ++i) {
+  if (sleep_while_busy() == OTBN_STATUS_STATUS_VALUE_PAUSED) {
     mmio_region_write32(OTBN_DMEM, job.app->msg_next, ABI_NEXT_ABORT);
-    command(OTBN_CMD_CMD_VALUE_RESUME);
-    state = sleep_while_busy();
+    OTBN_REG(CMD) = OTBN_CMD_CMD_VALUE_RESUME;
+    sleep_while_busy();
   }
   bool wiped = status_ok(otbn_dmem_sec_wipe());
   if (!wiped && !is_locked()) {
     return kPqcErrTimeout;
   }
+  acknowledge();
   job.app = NULL;
   job.phase = kJobFree;
   return wiped ? kPqcOk : kPqcErrLocked;
@@ -96,7 +99,6 @@ static pqc_status_t load(const job_app_t *app) {
   job.app = NULL;
   status_t loaded = otbn_load_plain_app(app->image);
   if (status_ok(loaded)) {
-    job.app = app;
     return kPqcOk;
   }
   if (loaded.value == OTCRYPTO_ASYNC_INCOMPLETE.value) {
@@ -115,12 +117,14 @@ pqc_status_t job_open(const job_app_t *app, uint32_t mode) {
   if (!status_ok(otbn_require_idle()) || !is_resident(app)) {
     PQC_TRY(load(app));
   }
+  job.app = app;
   job.phase = kJobLoading;
   job.mode = mode;
   job.transfer_failed = false;
   OTBN_REG(CTRL) |= 1 << OTBN_CTRL_WFI_ENABLED_BIT;
   OTBN_REG(INTR_ENABLE) = kDone;
-  job_write_word(app->mode, mode);
+  acknowledge();
+  job_write_word(app->mode, mode | app->mode_flags);
   job_write_word(app->status, 0);
   return kPqcOk;
 }
@@ -177,7 +181,7 @@ pqc_status_t job_run(void) {
     return fail(kPqcErrChecksum);
   }
   seal();
-  command(job.phase == kJobPaused ? OTBN_CMD_CMD_VALUE_RESUME : OTBN_CMD_CMD_VALUE_EXECUTE);
+  OTBN_REG(CMD) = job.phase == kJobPaused ? OTBN_CMD_CMD_VALUE_RESUME : OTBN_CMD_CMD_VALUE_EXECUTE;
   job.phase = kJobRunning;
   return kPqcOk;
 }
@@ -213,7 +217,10 @@ pqc_status_t job_wait(job_phase_t phase) {
     job.phase = kJobAbandoned;
     return kPqcErrTimeout;
   }
-  if (state == OTBN_STATUS_STATUS_VALUE_LOCKED || !is_sealed()) {
+  if (state == OTBN_STATUS_STATUS_VALUE_LOCKED) {
+    return fail(kPqcErrLocked);
+  }
+  if (!is_sealed()) {
     return fail(kPqcErrReplaced);
   }
   if (state == OTBN_STATUS_STATUS_VALUE_PAUSED) {
@@ -251,7 +258,6 @@ pqc_status_t job_close(void) {
   }
   mmio_region_write32(OTBN_DMEM, job.app->status, seal_value());
   seal();
-  OTBN_REG(INTR_STATE) = kDone;
   job.phase = kJobFree;
   return kPqcOk;
 }

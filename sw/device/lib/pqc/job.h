@@ -20,6 +20,8 @@
 /** An application and its control words. One that takes no message leaves the last three zero. */
 typedef struct job_app {
   const otbn_plain_app_t *image;
+  /** What selects the application, in an image that holds several. */
+  uint32_t mode_flags;
   otbn_addr_t mode;
   otbn_addr_t status;
   otbn_addr_t msg;

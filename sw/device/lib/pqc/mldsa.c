@@ -8,26 +8,35 @@
 #include "sw/device/lib/pqc/keys.h"
 #include "sw/device/lib/pqc/stream.h"
 
-OTBN_DECLARE_APP_SYMBOLS(mldsa);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, mode);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, status);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, seed);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, rnd);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, pk);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, sk);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, sig);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, c_tilde);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, ctx);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, ctx_len);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg_len);
-OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg_next);
+#ifdef PQC_COMBINED_IMAGE
+#define APP combined
+#define MODE_FLAGS ABI_COMBINED_MLDSA
+#else
+#define APP mldsa
+#define MODE_FLAGS 0
+#endif
 
-#define ADDR(symbol) OTBN_ADDR_T_INIT(mldsa, symbol)
+OTBN_DECLARE_APP_SYMBOLS(APP);
+OTBN_DECLARE_SYMBOL_ADDR(APP, mode);
+OTBN_DECLARE_SYMBOL_ADDR(APP, status);
+OTBN_DECLARE_SYMBOL_ADDR(APP, seed);
+OTBN_DECLARE_SYMBOL_ADDR(APP, rnd);
+OTBN_DECLARE_SYMBOL_ADDR(APP, pk);
+OTBN_DECLARE_SYMBOL_ADDR(APP, sk);
+OTBN_DECLARE_SYMBOL_ADDR(APP, sig);
+OTBN_DECLARE_SYMBOL_ADDR(APP, c_tilde);
+OTBN_DECLARE_SYMBOL_ADDR(APP, ctx);
+OTBN_DECLARE_SYMBOL_ADDR(APP, ctx_len);
+OTBN_DECLARE_SYMBOL_ADDR(APP, msg);
+OTBN_DECLARE_SYMBOL_ADDR(APP, msg_len);
+OTBN_DECLARE_SYMBOL_ADDR(APP, msg_next);
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(mldsa);
+#define ADDR(symbol) OTBN_ADDR_T_INIT(APP, symbol)
+
+static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
 static const job_app_t kApp = {
     .image = &kImage,
+    .mode_flags = MODE_FLAGS,
     .mode = ADDR(mode),
     .status = ADDR(status),
     .msg = ADDR(msg),
@@ -214,6 +223,8 @@ static pqc_status_t verify_begin(pqc_mldsa_set_t set, pqc_in_t pk,
   job_input(ADDR(sig), sig);
   for (size_t i = 0; i < C_TILDE_WORDS(set); ++i) {
     claimed_c_tilde[i] = word_from_bytes(sig.data + 4 * i, 4);
+    // Whatever lies here could match, if OTBN rejects the signature before it writes its own.
+    job_write_word(ADDR(c_tilde) + 4 * i, ~claimed_c_tilde[i]);
   }
   return send_message(message, more);
 }
@@ -253,8 +264,6 @@ static pqc_status_t verify_end(job_phase_t phase, hardened_bool_t *valid) {
   }
   PQC_TRY(job_wait(kJobEnded));
   hardened_bool_t result = verdict(C_TILDE_WORDS(set->k));
-  // Left in place, the hash would vouch for the same signature on another message.
-  job_erase(ADDR(c_tilde), sizeof(claimed_c_tilde));
   PQC_TRY(job_close());
   if (launder32(result) != kHardenedBoolTrue) {
     return kPqcErrFault;

@@ -6,19 +6,25 @@
 #include "sw/device/lib/base/memory.h"
 #include "sw/device/lib/pqc/keys.h"
 
-OTBN_DECLARE_APP_SYMBOLS(mlkem);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, mode);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, status);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, seed);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, m);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, ek);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, dk);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, ct);
-OTBN_DECLARE_SYMBOL_ADDR(mlkem, ss);
+#ifdef PQC_COMBINED_IMAGE
+#define APP combined
+#else
+#define APP mlkem
+#endif
 
-#define ADDR(symbol) OTBN_ADDR_T_INIT(mlkem, symbol)
+OTBN_DECLARE_APP_SYMBOLS(APP);
+OTBN_DECLARE_SYMBOL_ADDR(APP, mode);
+OTBN_DECLARE_SYMBOL_ADDR(APP, status);
+OTBN_DECLARE_SYMBOL_ADDR(APP, seed);
+OTBN_DECLARE_SYMBOL_ADDR(APP, m);
+OTBN_DECLARE_SYMBOL_ADDR(APP, ek);
+OTBN_DECLARE_SYMBOL_ADDR(APP, dk);
+OTBN_DECLARE_SYMBOL_ADDR(APP, ct);
+OTBN_DECLARE_SYMBOL_ADDR(APP, ss);
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(mlkem);
+#define ADDR(symbol) OTBN_ADDR_T_INIT(APP, symbol)
+
+static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
 static const job_app_t kApp = {.image = &kImage, .mode = ADDR(mode), .status = ADDR(status)};
 
 #define SET(set)                                          \
