@@ -53,6 +53,8 @@ ERRORS = [
     ("bn.ldp.8s w0, 4, x2", 1, "expected bn.ldp.8s wrd, width, grs++"),
     (".equ p, x4\nla x2, p", 2, "expected a label, found the register p"),
     (".macro m a\nbn.mov w0, \\typo\n.endm\nm w1", 2, "enclosing macro, found \\typo"),
+    ("nop\njal x0, 1f", 2, "expected a label 1: for 1f"),
+    (".option rvc", 1, "cannot be changed"),
     (".byte 1\nnop", 2, "multiple of 4"),
     ("loopi 0, 1\nnop", 1, "at least 1 iteration"),
     ("loopi 2, 0\nnop", 1, "from 1 to 4096"),
@@ -106,8 +108,8 @@ def test_an_error_in_a_macro_names_the_calls():
     ]
 
 
-@pytest.mark.parametrize("source", ["loopi 2, 1\nret", "loopi 2, 2\nloopi 2, 1\nnop"])
-def test_a_counted_loop_that_would_go_wrong_is_a_warning(source):
+@pytest.mark.parametrize("source", ["loopi 2, 1\nret", "loopi 2, 2\nloopi 2, 1\nnop", ".data\nnop"])
+def test_what_would_go_wrong_only_at_run_time_is_a_warning(source):
     lenient = run("otbn_as.py", stdin=source)
     assert (lenient.returncode, ": warning: " in lenient.stderr) == (0, True)
     assert run("otbn_as.py", "--fatal-warnings", stdin=source).returncode == 1

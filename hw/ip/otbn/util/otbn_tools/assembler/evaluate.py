@@ -22,6 +22,7 @@ _PROBE = "otbn$probe$"
 # Defined last. Adding it keeps GNU as from taking a value before all addresses are final.
 _ZERO = _PROBE + "zero"
 _ABSOLUTE = 0xFFF1
+_DATA_SECTIONS = (".data", ".bss", ".scratch")
 _MAX_PASSES = 8
 
 
@@ -50,11 +51,9 @@ def _trial_text(items: Sequence[Item]) -> gas.Text:
     return text
 
 
-def _read_probes(trial: Path) -> dict[str, tuple[int, int]]:
+def _read_probes(elf: ELFFile) -> dict[str, tuple[int, int]]:
     """Each probe's section and value. pyelftools would take seconds over so many symbols."""
-    with trial.open("rb") as file:
-        elf = ELFFile(file)
-        table, names = (s.data() for s in elf.iter_sections() if s.name in (".symtab", ".strtab"))
+    table, names = (s.data() for s in elf.iter_sections() if s.name in (".symtab", ".strtab"))
     return {
         names[at + len(_PROBE) : names.index(0, at)].decode(): (section, value)
         for at, section, value in struct.iter_unpack("<I2xHq8x", table)
@@ -63,12 +62,18 @@ def _read_probes(trial: Path) -> dict[str, tuple[int, int]]:
 
 
 def _take_values(items: Sequence[Item], trial: Path, report: Report) -> None:
-    probes = _read_probes(trial)
+    with trial.open("rb") as file:
+        elf = ELFFile(file)
+        probes = _read_probes(elf)
+        names = [section.name for section in elf.iter_sections()]
     for i, item in enumerate(items):
         if isinstance(item, Line):
             continue
         item.section, item.address = probes[str(i)]
         if isinstance(item, Instruction):
+            if item.section < len(names) and names[item.section].startswith(_DATA_SECTIONS):
+                problem = f"an instruction in {names[item.section]} cannot run (is .text missing?)"
+                report.add(item.statement, problem, error=False)
             item.size = probes[f"{i}$end"][1] - item.address
             for name, expression in item.expressions.items():
                 section, item.values[name] = probes.get(f"{i}.{name}", (0, 0))

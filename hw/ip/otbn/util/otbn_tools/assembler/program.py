@@ -121,6 +121,8 @@ def _instruction(statement: Statement, parsed: Parsed, names: _Names) -> Instruc
         ):
             if given in names.aliases:
                 raise ParseError(f"expected a label, found the register {given}")
+            if re.fullmatch(r"\d+[fb]", given) and given[:-1] not in names.defined:
+                raise ParseError(f"expected a label {given[:-1]}: for {given}")
             item.linked[name] = given
         elif _LITERAL.fullmatch(text := names.resolve(given, kind)):
             item.values[name] = int(text, 0)
@@ -149,7 +151,9 @@ def read_program(
     items: list[Item] = []
     for statement in statements:
         text = statement.text
-        if (line := plain(text)) is not None:
+        if text.lower().startswith((".option rvc", ".option arch")):
+            report.add(statement, "OTBN's instruction set cannot be changed")
+        elif (line := plain(text)) is not None:
             items.append(Line(statement, line))
         elif text.lower() == "endloop":
             items.append(Mark(statement))
