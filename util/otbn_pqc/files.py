@@ -10,7 +10,7 @@ import secrets
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from otbn_pqc.errors import InputError
 
@@ -31,9 +31,13 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def read_limited(path: Path, limit: int = MAX_SMALL_FILE) -> bytes:
-    """Return a file's bytes, refusing an empty one or one longer than `limit`."""
     with path.open("rb") as file:
-        data = file.read(limit + 1)
+        return read_rest(file, limit)
+
+
+def read_rest(file: BinaryIO, limit: int = MAX_SMALL_FILE) -> bytes:
+    """Return a file's bytes, refusing an empty one or one longer than `limit`."""
+    data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"the file is larger than the limit of {limit >> 20} MiB")
     if not data:

@@ -4,6 +4,7 @@
 
 import hashlib
 import random
+from pathlib import Path
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44 as OTHER_DSA
@@ -80,6 +81,12 @@ def test_a_message_that_fails_halfway_leaves_otbn_usable(otbn):
     with pytest.raises(OSError, match="unplugged"):
         otbn.sign(DSA_PRIVATE, failing())
     assert OTHER_DSA.verify(PK, b"abc", otbn.sign(DSA_PRIVATE, b"abc"))
+
+
+def test_the_manuals_example_runs(capsys):
+    page = (Path(__file__).parents[2] / "docs/command.md").read_text()
+    exec(page.partition("```python")[2].partition("```")[0], {})
+    assert int(capsys.readouterr().out) > 1000
 
 
 MISUSE = {

@@ -29,6 +29,13 @@ def test_keys_from_one_backend_work_on_the_other(command):
     assert (got, len(got.out)) == (sent, 65)
 
 
+def test_bench_measures_each_way_of_calling(command):
+    finished = command("bench --set ML-KEM-512 --json --vectors", VECTORS / "ML-KEM-keyGen.json")
+    host = json.loads(finished.out)["operations"][0]["ibex_extra_cycles"]
+    assert host["words"] == (64 + 800 + 1632) // 4
+    assert host["words"] < host["resident"] < min(host["loading"], host["checked"])
+
+
 def test_the_demo_passes():
     output = subprocess.check_output([os.environ["DEMO"]], text=True)
     assert (output.count(" ok: "), output.splitlines()[-1]) == (7, "Every check passed.")

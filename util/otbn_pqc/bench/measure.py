@@ -12,7 +12,7 @@ from elftools.elf.elffile import ELFFile
 
 from otbn_pqc.abi import Application, Operation
 from otbn_pqc.backends.assembly import application_elf
-from otbn_pqc.backends.interface import Request, Response
+from otbn_pqc.backends.interface import Cost, Request, Response
 from otbn_pqc.backends.sim import SimBackend
 from otbn_pqc.backends.soc import SocBackend
 from otbn_pqc.bench import rivals
@@ -126,36 +126,39 @@ def words_moved(request: Request) -> int:
     return sum(-(-size // 4) for size in [*map(len, buffers), *request.output_sizes.values()])
 
 
-def _repeat(soc: SocBackend, run: Run, *, cold: bool = False, checked: bool = False) -> Response:
-    """Repeat a run of the simulator on Ibex and the RTL, which must agree with it."""
+def quickest(runs: Iterable[Run]) -> Run:
+    """Return the run on which to measure Ibex's part; transfers do not depend on the data."""
+    return min(runs, key=lambda run: run.response.cost.otbn_cycles)
+
+
+def repeat_on_soc(soc: SocBackend, run: Run, *, cold: bool = False, checked: bool = False) -> Cost:
+    """Repeat a run on Ibex and the RTL, which must agree with the simulator."""
+    request, expected = run
     soc.cold, soc.checked = cold, checked
-    response = soc.run(run.request)
-    name = f"{run.request.parameters} {run.request.operation.name.lower()}"
-    if (response.status, response.outputs) != (run.response.status, run.response.outputs):
+    response = soc.run(request)
+    name = f"{request.parameters} {request.operation.name.lower()}"
+    if (response.status, response.outputs) != (expected.status, expected.outputs):
         raise BackendError(f"{name} has one result on the RTL and another on the simulator")
-    if (cycles := response.cost.otbn_cycles) != (expected := run.response.cost.otbn_cycles):
-        raise BackendError(f"{name} takes {cycles} cycles on the RTL, {expected} on the simulator")
-    return response
+    if (rtl := response.cost.otbn_cycles) != (simulated := expected.cost.otbn_cycles):
+        raise BackendError(f"{name} takes {rtl} cycles on the RTL, {simulated} on the simulator")
+    return response.cost
 
 
-def _extra(response: Response) -> int:
-    assert response.cost.ibex_cycles is not None
-    return response.cost.ibex_cycles - response.cost.otbn_cycles
+def overhead(cost: Cost) -> int:
+    assert cost.ibex_cycles is not None
+    return cost.ibex_cycles - cost.otbn_cycles
 
 
-def measure_host(soc: SocBackend, runs: Iterable[Run]) -> Host:
-    """Measure Ibex's part on the quickest run, since transfers do not depend on the data."""
-    run = min(runs, key=lambda run: run.response.cost.otbn_cycles)
-    loading = _repeat(soc, run, cold=True)
-    resident = _repeat(soc, run)
+def _host(soc: SocBackend, run: Run) -> Host:
+    resident = repeat_on_soc(soc, run)
     words = words_moved(run.request)
     return Host(
-        resident=_extra(resident),
-        loading=_extra(loading),
-        checked=_extra(_repeat(soc, run, checked=True)),
+        resident=overhead(resident),
+        loading=overhead(repeat_on_soc(soc, run, cold=True)),
+        checked=overhead(repeat_on_soc(soc, run, checked=True)),
         budget=rivals.IBEX_BUDGET_PER_CALL + rivals.IBEX_BUDGET_PER_WORD * words,
         words=words,
-        stack_bytes=resident.cost.stack_bytes,
+        stack_bytes=resident.stack_bytes,
     )
 
 
@@ -181,7 +184,7 @@ def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> 
                 most_cycles=max(cycles),
                 budget=rivals.BUDGETS[parameters.name][column],
                 rivals=theirs,
-                ibex_extra_cycles=measure_host(soc, runs) if soc else None,
+                ibex_extra_cycles=_host(soc, quickest(runs)) if soc else None,
                 routines=meter.routines(parameters, operation),
             )
         )

@@ -21,7 +21,7 @@ from otbn_pqc.files import (
     from_hex,
     naming,
     raw_or_hex,
-    read_limited,
+    read_rest,
     write_outputs,
 )
 from otbn_pqc.messages import PRE_HASHES, Digest, Message, Mu
@@ -90,9 +90,9 @@ def _message(options: argparse.Namespace) -> Iterator[Message]:
     path = options.message
     with contextlib.ExitStack() as stack:
         with naming(path):
-            mu = Mu(raw_or_hex(read_limited(path))) if options.mu else None
             is_stdin = path == STANDARD_STREAM
             file = sys.stdin.buffer if is_stdin else stack.enter_context(path.open("rb"))
+            mu = Mu(raw_or_hex(read_rest(file))) if options.mu else None
         blocks = _blocks(path, file)
         yield mu or (Digest.of(options.prehash, blocks) if options.prehash else blocks)
 
