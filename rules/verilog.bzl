@@ -104,7 +104,7 @@ set -e
 objects="$(mktemp -d)"
 trap 'rm -rf "$objects"' EXIT
 verilator --cc --exe --quiet --Mdir "$objects" -o model {includes} {sources} "$@"
-make --silent -C "$objects" -f {makefile} {variables} > "$objects/log" || {{ cat "$objects/log"; exit 1; }}
+make --silent --jobs=2 -C "$objects" -f {makefile} {variables} > /dev/null
 mv "$objects/model" {output}
 """
 
