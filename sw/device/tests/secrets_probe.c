@@ -130,6 +130,12 @@ static void fresh_secrets(void) {
   look("pair checked");
   CHECK_OK(pqc_sha3(kPqcShake256, PQC_IN(kKemSeed), (pqc_out_t){ss, 5}));
   look("secret hashed");
+  // The piece that completes a word takes a path of its own.
+  pqc_set_checked_transfers(true);
+  CHECK_OK(pqc_sha3_init(kPqcSha3_256, sizeof(ss), PQC_NO_IN));
+  CHECK_OK(pqc_sha3_update((pqc_in_t){kKemSeed, 1}));
+  CHECK_OK(pqc_sha3_update((pqc_in_t){kKemSeed + 1, 3}));
+  look("pieces of a secret passed");
   soc_write(seed.data, seed.len);
   soc_write(ct, sizeof(ct));
 }

@@ -14,7 +14,7 @@ from kyber_py.ml_kem import ML_KEM_512
 
 NAME_SIZE, DMEM_SIZE, STACK_SIZE = 48, 16384, 1024
 VIEW_SIZE = NAME_SIZE + DMEM_SIZE + STACK_SIZE
-VIEWS = 21
+VIEWS = 22
 CONTROL = "control: ML-KEM key not yet fetched"
 # Wiped DMEM reads as noise, in which a shorter piece of a secret would turn up by chance.
 DMEM_PIECE, STACK_PIECE = 6, 4

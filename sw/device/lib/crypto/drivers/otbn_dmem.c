@@ -74,7 +74,9 @@ status_t otbn_dmem_write(size_t num_words, const uint32_t *src, otbn_addr_t dest
 }
 
 status_t otbn_dmem_set(size_t num_words, uint32_t value, otbn_addr_t dest) {
-  return write_words(bytes_for(num_words), (const uint8_t *)&value, 0, dest);
+  status_t status = write_words(bytes_for(num_words), (const uint8_t *)&value, 0, dest);
+  memory_erase(&value, sizeof(value));
+  return status;
 }
 
 status_t otbn_dmem_read_bytes(size_t len, otbn_addr_t src, void *dest) {
