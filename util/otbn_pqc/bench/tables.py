@@ -82,7 +82,7 @@ def memory_table(report: Report) -> Table:
     for name, memory in report["applications"].items():
         dmem = memory["data"], memory["bss"], memory["scratchpad"]
         rows.append([name, memory["imem"], sum(dmem), *dmem])
-    return Table(["Application", "IMEM", "DMEM", "Constants", "Host's half", "Scratch"], rows)
+    return Table(["Application", "IMEM", "DMEM", "Constants", "Buffers", "Scratch"], rows)
 
 
 def routine_table(report: Report, parameter_set: str) -> Table:
