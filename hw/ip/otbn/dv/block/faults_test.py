@@ -3,9 +3,9 @@
 """Each countermeasure that detects a fault is given one, and must raise the alert and lock."""
 
 import pytest
-from programs import enter, release, spin
+from programs import SPIN, enter, release, run, spin
 
-from otbn_tools.registers import Cmd, ErrBits, Reg, Status
+from otbn_tools.registers import Cmd, Ctrl, ErrBits, Reg, Status
 from otbn_tools.registers import FatalAlertCause as Cause
 
 # Reads every kind of state in each pass of its inner loop, and overwrites none of it.
@@ -16,8 +16,9 @@ BUSY = """
       bn.wsrr w2, urnd
       bn.movt w1
       jal x1, 1f
-  1:  loop x2, 9
-        loop x2, 7
+  1:  loop x2, 10
+        loop x2, 8
+          addi x4, x2, 0
           addi x1, x1, 0
           bn.lid x3, 0(x0)
           bn.addm w3, w1, w2
@@ -64,6 +65,7 @@ FAULTS = [
     ("MEM.SCRAMBLE", "u_?mem.u_ram.u_*_flop.*", 0, STATE),
     ("INSTRUCTION.MEM.INTEGRITY", "*.u_fetch.insn_q", 0, Cause.IMEM_INTG_VIOLATION),
     ("CALL_STACK.ADDR.INTEGRITY", "*.u_call_stack.entries_q", 0, REG),
+    ("RF_BASE.DATA_REG_SW.INTEGRITY", "*.u_rf_base.regs_q", 0, REG),
     ("RF_BASE.DATA_REG_SW.INTEGRITY", "*.u_rf_base.regs_q", 1, REG),
     ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.u_rf_bignum.regs_q", 1, REG),
     ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.u_rf_bignum.regs_q", 2, REG),
@@ -86,6 +88,12 @@ def assert_locks(host, cause, what):
     host.tick(100)
     assert host.status != Status.BUSY_EXECUTE, what
     assert cause in host.lock_cause(), what
+
+
+def overwrite(host, register, value):
+    for bit in range(register.width):
+        if (register.value() ^ value) >> bit & 1:
+            host.flip(register, bit)
 
 
 def cell_of(host, window, offset):
@@ -193,9 +201,7 @@ def test_a_valid_but_wrong_state_locks(host):
     (state,) = host.find("*.u_start_stop.u_state_regs.*")
     idle = state.value()
     spin(host)
-    for bit in range(state.width):
-        if (state.value() ^ idle) >> bit & 1:
-            host.flip(state, bit)
+    overwrite(host, state, idle)
     assert host.lock_cause() == STATE
 
 
@@ -219,6 +225,23 @@ def test_escalation_leaves_a_terminal_state(host, machine):
 
 def test_a_start_that_the_host_did_not_ask_for_locks(host):
     host.flip(*host.find("u_status.start_o"), 0)
+    assert host.lock_cause() == STATE
+
+
+def test_a_resume_that_the_host_did_not_ask_for_locks(host):
+    host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
+    assert run(host, f"wfi\n{SPIN}") == Status.PAUSED
+    host.flip(*host.find("u_status.resume_o"), 0)
+    assert host.lock_cause() == STATE
+
+
+def test_a_status_of_executing_with_an_idle_core_locks(host):
+    (state,) = host.find("u_status.u_state.*")
+    checkpoint = host.save()
+    spin(host)
+    executing = state.value()
+    host.restore(checkpoint)
+    overwrite(host, state, executing)
     assert host.lock_cause() == STATE
 
 

@@ -4,7 +4,7 @@
 
 import pytest
 from programs import PAUSE, WIPE_COMMANDS, enter, load, release, run
-from tlul import GET, MUBI_FALSE, MUBI_TRUE, Request
+from tlul import GET, MUBI_FALSE, MUBI_TRUE, PUT_FULL, Request
 
 from otbn_tools.registers import Cmd, Ctrl, ErrBits, Reg, Status
 
@@ -53,6 +53,24 @@ def test_the_interrupt_is_state_and_enable(host):
     ):
         host.write(register, value)
         assert (host.read(Reg.INTR_STATE), host["intr"]) == (state, pin)
+
+
+def test_a_clear_in_the_cycle_of_the_interrupt_does_not_lose_it(host):
+    host["bus_gap_percent"] = host["bus_stall_percent"] = 0
+    load(host, "ecall")
+    host.start()
+    host.wait_for(Status.BUSY_SEC_WIPE_INT)
+    checkpoint, start = host.save(), host["cycle"]
+    host.tick(10_000, until_interrupt=True)
+    length, pending = host["cycle"] - start, []
+    status, clear = Request(GET, Reg.STATUS), Request(PUT_FULL, Reg.INTR_STATE, 1)
+    for delay in range(length - 8, length):
+        host.restore(checkpoint)
+        host.tick(delay)
+        before, _, after = host.exchange([status, clear, status])
+        if before.data != after.data:
+            pending.append(host.read(Reg.INTR_STATE))
+    assert pending == [1, 0], "the run ends with the clear, and then a cycle before it"
 
 
 def test_an_execution_passes_through_the_wipe(host):
