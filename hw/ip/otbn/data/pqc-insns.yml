@@ -232,7 +232,7 @@
   synopsis: Load and unpack 8 fields
   operands:
     - wrd
-    - &width-8s {name: width, type: uimm, values: [1, 3, 4, 6, 8, 10, 13, 18, 20, 23]}
+    - &width-8s {name: width, type: uimm, values: [1, 3, 4, 6, 8, 10, 13, 18, 20]}
     - grs
   syntax: '<wrd>, <width>, <grs>++'
   doc: >-

@@ -52,7 +52,6 @@ module otbn_pqc
   otbn_pqc_decoder u_decoder (
     .insn_i (req_i.insn),
     .valid_i(req_i.valid),
-    .gpr_i  (req_i.gpr_a),
     .ctrl_o (ctrl),
     .err_o  (decoder_err)
   );
@@ -65,7 +64,6 @@ module otbn_pqc
   otbn_pqc_decoder u_next_decoder (
     .insn_i (req_i.next_insn),
     .valid_i(1'b1),
-    .gpr_i  ('0),
     .ctrl_o (next_ctrl),
     .err_o  (unused_next_err)
   );
@@ -161,6 +159,7 @@ module otbn_pqc
     .clk_i,
     .rst_ni,
     .ctrl_i      (ctrl.sponge),
+    .gpr_i       (req_i.gpr_a),
     .commit_i    (req_i.go),
     .freeze_i    (req_i.freeze),
     .wipe_i      (req_i.wipe),

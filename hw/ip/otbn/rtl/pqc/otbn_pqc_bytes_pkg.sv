@@ -13,11 +13,11 @@ package otbn_pqc_bytes_pkg;
   } span_t;
 
   // The field widths of the packed formats, for 16 lanes and for 8.
-  localparam int NumFormats = 16;
+  localparam int NumFormats = 15;
   localparam int NumFormats16h = 6;
   localparam int FormatWidth[NumFormats] = '{
       1, 4, 5, 10, 11, 12,
-      1, 3, 4, 6, 8, 10, 13, 18, 20, 23
+      1, 3, 4, 6, 8, 10, 13, 18, 20
   };
 
   typedef struct packed {

@@ -10,9 +10,7 @@ module otbn_pqc_compact (
   input  logic [15:0][11:0] slots_i,
   input  logic [15:0]       accept_i,
   input  logic [3:0]        first_i,
-  output logic [15:0][11:0] slots_o,
-  // `first_i` plus the number accepted.
-  output logic [4:0]        stop_o
+  output logic [15:0][11:0] slots_o
 );
 
   typedef struct packed {
@@ -22,14 +20,15 @@ module otbn_pqc_compact (
   } item_t;
 
   always_comb begin
-    item_t items[16];
-    item_t lower, upper;
-    logic  swap;
+    item_t      items[16];
+    item_t      lower, upper;
+    logic [3:0] place;
+    logic       swap;
 
-    stop_o = 5'(first_i);
+    place = first_i;
     for (int i = 0; i < 16; i++) begin
-      items[i] = '{accepted: accept_i[i], destination: stop_o[3:0], slot: slots_i[i]};
-      stop_o += 5'(accept_i[i]);
+      items[i] = '{accepted: accept_i[i], destination: place, slot: slots_i[i]};
+      place += 4'(accept_i[i]);
     end
 
     for (int k = 0; k < 4; k++) begin

@@ -69,6 +69,7 @@ package otbn_pqc_ctrl_pkg;
     logic       give;        // XOR bytes into the state
     logic       take;        // read bytes from it
     logic [5:0] bytes;
+    logic       bytes_from_gpr;
     logic       pad;
     logic [7:0] domain;
     logic       by_row;      // at `row` instead of at pos

@@ -10,8 +10,6 @@ module otbn_pqc_decoder
 (
   input  logic [31:0] insn_i,
   input  logic        valid_i,
-  // kc.absorbn's byte count.
-  input  logic [31:0] gpr_i,
   output ctrl_t       ctrl_o,
   // The core offers a word that is not the extension's.
   output logic        err_o
@@ -198,8 +196,11 @@ module otbn_pqc_decoder
         ctrl.sponge.init = 1'b1;
         ctrl.sponge.mode = 3'(ops.mode);
       end
-      InsnKcAbsorb:  ctrl = giving(ops.size, 1'b1);
-      InsnKcAbsorbn: ctrl = giving(gpr_i[31:5] != '0 ? 6'd32 : 6'(gpr_i[4:0]), 1'b1);
+      InsnKcAbsorb: ctrl = giving(ops.size, 1'b1);
+      InsnKcAbsorbn: begin
+        ctrl = giving('0, 1'b1);
+        ctrl.sponge.bytes_from_gpr = 1'b1;
+      end
       InsnKcAbsorbx: begin
         ctrl = giving(ops.size, 1'b0);
         ctrl.source.gpr = 1'b1;
@@ -215,7 +216,7 @@ module otbn_pqc_decoder
         ctrl.byte_to_gpr = 1'b1;
       end
       InsnKcSave, InsnKcRestore: begin
-        ctrl = op == InsnKcSave ? taking('0, ResultBytes) : giving('0, 1'b1);
+        ctrl = op == InsnKcSave ? taking(6'd32, ResultBytes) : giving(6'd32, 1'b1);
         ctrl.sponge.by_row = 1'b1;
         ctrl.sponge.row = 3'(ops.row);
       end

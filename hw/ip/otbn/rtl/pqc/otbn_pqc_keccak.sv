@@ -1,28 +1,30 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 
-// The Keccak state, its rounds, and a window of up to 32 bytes through which it is read and XORed.
+// The Keccak state, its rounds, and a window of 32 bytes through which it is read and XORed.
 //
-// The state is seven rows of 32 bytes (the last has 8). A run of at most 32 bytes touches each
-// column once, so the window keeps every byte in its column, and a rotator outside aligns it.
+// The state is seven rows of 32 bytes (the last has 8). A run of 32 bytes touches each column
+// once, so the window keeps every byte in its column, and a rotator outside aligns it.
 // Absorbing writes the window back, which takes 256 XOR gates instead of 1600.
 module otbn_pqc_keccak
   import otbn_pqc_bytes_pkg::*;
 #(
   parameter int RoundsPerCycle = 2
 ) (
-  input  logic       clk_i,
+  input  logic        clk_i,
 
-  // At most one of these three is set, and then the window is empty.
-  input  logic       clear_i,
-  input  logic       wipe_i,      // every row becomes `xor_i`
-  input  logic       permute_i,
-  input  logic [4:0] round_i,
+  // At most one of these three is set, and then the window is shut.
+  input  logic        clear_i,
+  input  logic        wipe_i,      // every row becomes `xor_i`
+  input  logic        permute_i,
+  input  logic [4:0]  round_i,
 
-  input  logic [2:0] row_i,
-  input  span_t      span_i,
-  output bytes_t     window_o,
-  input  bytes_t     xor_i,
+  // The window starts at this row and column. It is zero when shut.
+  input  logic        open_i,
+  input  logic [2:0]  row_i,
+  input  logic [4:0]  column_i,
+  output bytes_t      window_o,
+  input  bytes_t      xor_i,
   // Flip the top bit of each of these 64-bit words.
   input  logic [24:0] flip_top_i
 );
@@ -43,13 +45,15 @@ module otbn_pqc_keccak
 
   bytes_t [Rows-1:0]     rows;
   logic [Rows-1:0][31:0] chosen;
-  assign rows = (256 * Rows)'(state_q);
+  logic [31:0]           in_first_row;
+  assign rows         = (256 * Rows)'(state_q);
+  assign in_first_row = {32{1'b1}} << column_i;
 
   always_comb begin
     window_o = '0;
     for (int r = 0; r < Rows; r++) begin
-      chosen[r] = (span_i.this_row & {32{row_i == 3'(r)}}) |
-                  (span_i.next_row & {32{r > 0 && row_i == 3'(r - 1)}});
+      chosen[r] = (in_first_row & {32{open_i && row_i == 3'(r)}}) |
+                  (~in_first_row & {32{open_i && r > 0 && row_i == 3'(r - 1)}});
       window_o |= rows[r] & byte_mask(chosen[r]);
     end
   end

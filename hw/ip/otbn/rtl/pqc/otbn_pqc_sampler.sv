@@ -28,7 +28,7 @@ module otbn_pqc_sampler
   logic active;
   assign active = ctrl_i != '0;
 
-  vector_t      candidates;
+  vector_t       candidates;
   halves_t [7:0] accept;
 
   for (genvar i = 0; i < 8; i++) begin : gen_words
@@ -62,10 +62,10 @@ module otbn_pqc_sampler
     .slots_i (candidates),
     .accept_i(accept),
     .first_i (count_q),
-    .slots_o (placed),
-    .stop_o  (total)
+    .slots_o (placed)
   );
 
+  assign total  = 5'(count_q) + 5'($countones(accept));
   assign full_o = total[4];
 
   // When a vector leaves, the slots beyond it have already wrapped round to the first places.

@@ -16,6 +16,8 @@ module otbn_pqc_sponge
   input  logic         rst_ni,
 
   input  sponge_ctrl_t ctrl_i,
+  // kc.absorbn's operand.
+  input  logic [31:0]  gpr_i,
   input  logic         commit_i,
   input  logic         freeze_i,
   input  logic         wipe_i,
@@ -72,7 +74,7 @@ module otbn_pqc_sponge
   logic [7:0] rate, stop;
   logic [2:0] row;
   logic [4:0] column;
-  logic [5:0] stop_column;
+  logic [5:0] bytes, stop_column;
 
   assign step        = (ctrl_i.give || ctrl_i.take) && !busy;
   assign init        = ctrl_i.init && commit_i;
@@ -85,7 +87,8 @@ module otbn_pqc_sponge
     end
   end
 
-  assign stop    = position_q.pos + 8'(ctrl_i.bytes) - 8'(position_q.done);
+  assign bytes   = !ctrl_i.bytes_from_gpr ? ctrl_i.bytes : gpr_i >= 32 ? 6'd32 : gpr_i[5:0];
+  assign stop    = position_q.pos + 8'(bytes) - 8'(position_q.done);
   assign fills   = !ctrl_i.by_row && stop >= rate;
   assign crosses = fills && stop != rate;
   assign moved_o = step && !crosses;
@@ -147,6 +150,12 @@ module otbn_pqc_sponge
     end
   end
 
+  // The columns that this step XORs into.
+  span_t       reached;
+  logic [31:0] given;
+  assign reached = span(column, stop_column);
+  assign given   = (reached.this_row | reached.next_row) & {32{ctrl_i.give && commit_i}};
+
   bytes_t window;
 
   otbn_pqc_keccak #(
@@ -157,11 +166,12 @@ module otbn_pqc_sponge
     .wipe_i,
     .permute_i (permute),
     .round_i   (round),
-    .row_i     (row),
     // SEC_CM: PQC.DATA_REG.SCA
-    .span_i    (span(column, step ? stop_column : '0)),
+    .open_i    (step),
+    .row_i     (row),
+    .column_i  (column),
     .window_o  (window),
-    .xor_i     (rotated_i & {256{(ctrl_i.give && commit_i) || wipe_i}}),
+    .xor_i     (rotated_i & byte_mask(given | {32{wipe_i}})),
     .flip_top_i(flip_top)
   );
 
@@ -171,8 +181,13 @@ module otbn_pqc_sponge
     if (at_last_row && ctrl_i.take) to_rotate_o[PosByte] |= position_q.pos;
   end
 
-  // The window is zero outside the step's bytes, so the two steps' parts need no masks.
-  assign chunk_o = (rotated_i & {256{ctrl_i.take || wipe_i}}) |
+  // The bytes of the chunk that this step takes. Whether a sampler stalls hangs on them, so they
+  // are found without waiting for `stop`.
+  logic [31:0] in_block, taken;
+  assign in_block = ~({32{1'b1}} << (rate - position_q.pos)) | {32{ctrl_i.by_row}};
+  assign taken = ({32{ctrl_i.take}} << position_q.done) & ~({32{1'b1}} << ctrl_i.bytes) & in_block;
+
+  assign chunk_o = (rotated_i & byte_mask(taken | {32{wipe_i}})) |
                    (late_chunk_o & {256{ctrl_i.take && position_q.done != '0}});
   always_ff @(posedge clk_i) late_chunk_o <= chunk_o;
 
