@@ -57,6 +57,10 @@ class Observer(Protocol):
         """
 
 
+class _NotLoadedError(Exception):
+    """The program has no word at the next address."""
+
+
 class _Blocks(dict[int, Block]):
     """Blocks by address, compiled when they are first wanted."""
 
@@ -218,6 +222,7 @@ class Machine:
             raise SimulatorError("the run has ended: start another")
         state, pc = self.state, self.pc
         state.waits.clear()
+        block = None
         try:
             while state.cycle < limit:
                 block = blocks[pc]
@@ -229,7 +234,15 @@ class Machine:
                 if pc < 0:
                     return self._halt(block, pc)
         except Trap as trap:
+            assert block is not None
             return self._trap(block, trap, observer)
+        except _NotLoadedError:
+            self.pc = pc
+            origin = f" after {self.program.describe(block.steps[-1].pc)}" if block else ""
+            raise SimulatorError(
+                f"IMEM address {pc:#x} is reached{origin}, "
+                f"but the program ends at {len(self.program.imem):#x}"
+            ) from None
         self.pc = pc
         return None
 
@@ -257,9 +270,5 @@ class Machine:
 
     def _compile(self, pc: int, single_step: bool) -> Block:
         if not self.program.holds(pc):
-            self.pc = pc
-            end = 4 * len(self.program.words)
-            raise SimulatorError(
-                f"execution reached IMEM address {pc:#x}, but the program ends at {end:#x}"
-            )
+            raise _NotLoadedError
         return self._compiler.compile(pc, single_step)

@@ -60,7 +60,9 @@ class Program:
     def load(cls, path: str | Path) -> "Program":
         linked = elf.read_program(path)
         if not linked.imem:
-            raise SimulatorError(f"{path}: the program has no instructions")
+            raise SimulatorError(
+                f"{path}: the program has no instructions. Is its entry in .section .text.start?"
+            )
         return cls(linked.imem, linked.dmem, linked)
 
     # From names to addresses

@@ -80,6 +80,16 @@ def test_rounding_sweep(mnemonic, operand, value):
     assert check(cases.sweep(mnemonic, operand, value)) == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [("decompose", lambda r, gamma2: (r % 16, 0)), ("LATE", ()), ("CYCLES", {"bn.highbits": 2})],
+)
+def test_a_wrong_value_or_cycle_count_is_noticed(monkeypatch, name, fault):
+    monkeypatch.setattr(f"formulas.{name}", fault)
+    with pytest.raises(AssertionError):
+        check(cases.sweep("bn.highbits", "parts", 16))
+
+
 ACCESSES = [m for m in cases.EXTENSION if cases.ISA.insns[m].access]
 
 

@@ -63,5 +63,11 @@ def test_testcase(run):
     assert run(testcase=case % "05")[0] == 1
 
 
+def test_an_empty_file_is_pointed_out(build, capsys):
+    Path("empty.exp").touch()
+    assert main(["--expected_regs=empty.exp", SIMULATOR, build("ecall")]) == 0
+    assert "no expected value is listed in empty.exp" in capsys.readouterr().err
+
+
 def test_a_failing_simulator_fails_the_test(run):
     assert run("nop")[0] == 1

@@ -125,7 +125,9 @@ def assert_one_line(outcome, text):
 
 
 def test_bad_programs(run):
-    assert_one_line(run("jal x0, .+64"), "IMEM address 0x40, but the program ends at 0x4")
+    assert_one_line(
+        run("jal x0, .+64"), "0x40 is reached after 0x0 (test.s:1), but the program ends at 0x4"
+    )
     assert_one_line(run("nop"), "IMEM address 0x4")
     assert_one_line(run(".data | .word 1"), "no instructions")
     assert_one_line(run("loopi 9, 1 | _loop_warp_5_2: nop | ecall"), "backwards")

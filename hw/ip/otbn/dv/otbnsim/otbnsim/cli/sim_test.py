@@ -4,6 +4,7 @@
 
 import argparse
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -37,6 +38,9 @@ def _read_case(args: argparse.Namespace, program: Program) -> Case:
         case.expected.registers = read_registers(args.expected_regs)
     if args.expected_dmem:
         case.expected.dmem = read_dmem(args.expected_dmem, program)
+    given = [path for path in (args.testcase, args.expected_regs, args.expected_dmem) if path]
+    if given and case.expected == Values():
+        print(f"WARNING: no expected value is listed in {' or '.join(given)}", file=sys.stderr)
     if not case.entrypoint:  # a routine's last `ret` is bound to meet an empty call stack
         case.expected.registers.setdefault("ERR_BITS", 0)
     return case

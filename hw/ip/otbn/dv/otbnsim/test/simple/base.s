@@ -2,6 +2,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /* Arithmetic on GPRs wraps, shifts use five bits of their count, and x0 stays 0. */
+.section .text.start
   li       x2, 0x80000010
   li       x3, 33
   add      x4, x2, x2

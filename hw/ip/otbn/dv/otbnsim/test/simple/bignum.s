@@ -2,6 +2,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /* Carries, borrows and shifted operands, and the flags that they leave. */
+.section .text.start
   bn.subi  w1, w0, 1
   csrrs    x2, fg0, x0
   bn.addi  w2, w1, 1, FG1

@@ -2,6 +2,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /* Nested loops, a call from a loop, branches, and x1 as a stack of data. */
+.section .text.start
   li       x5, 3
   loop     x5
     loopi    4

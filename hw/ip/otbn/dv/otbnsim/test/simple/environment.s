@@ -2,6 +2,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /* The standalone simulator's fixed RND values and sideload shares, and a wfi that goes on. */
+.section .text.start
   bn.wsrr  w1, rnd
   wfi
   csrrs    x2, rnd, x0

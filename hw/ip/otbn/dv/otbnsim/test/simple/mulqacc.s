@@ -2,6 +2,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /* Each half that is shifted out sets its own flags, so they can end up as no result leaves them. */
+.section .text.start
   bn.subi  w1, w0, 1
   bn.addi  w2, w0, 1
   bn.mulqacc.so.z w3.L, w0.0, w0.0, 0
