@@ -17,12 +17,13 @@ static pqc_out_t room_for(size_t len) {
   CHECK(test_same(digest, expected, sizeof(expected)) && test_marked(digest + sizeof(expected), 4))
 
 static void each_function_gives_its_known_answer(void) {
+  // Straight after the load, only the padding makes the rest of the last row readable.
+  CHECK_OK(pqc_sha3(kPqcShake128, PQC_IN(kShortMessage), room_for(sizeof(kShake128))));
+  CHECK_DIGEST(kShake128);
   CHECK_OK(pqc_sha3(kPqcSha3_256, PQC_NO_IN, room_for(32)));
   CHECK_DIGEST(kSha3_256Empty);
   CHECK_OK(pqc_sha3(kPqcSha3_512, PQC_IN(kMessage), room_for(64)));
   CHECK_DIGEST(kSha3_512);
-  CHECK_OK(pqc_sha3(kPqcShake128, PQC_IN(kShortMessage), room_for(sizeof(kShake128))));
-  CHECK_DIGEST(kShake128);
   CHECK_OK(pqc_sha3(kPqcShake256, (pqc_in_t){kMessage, 2048}, room_for(sizeof(kShake256))));
   CHECK_DIGEST(kShake256);
   CHECK_OK(pqc_sha3(kPqcShake256, PQC_NO_IN, PQC_NO_OUT));
