@@ -72,14 +72,15 @@ module otbn_pqc
   always_ff @(posedge clk_i) if (advance_i) early_q <= {next_ctrl.twiddle, next_ctrl.operands};
 
   assign factors_o = '{
-      ctrl: req_i.valid ? early_q : '0,
+      ctrl: early_q,
+      valid: req_i.valid,
       // SEC_CM: PQC.DATA_REG.SEC_WIPE
       write_tw: (ctrl.write_tw && req_i.go) || req_i.wipe,
       load_tw: late.load_twiddles
   };
 
   // SEC_CM: PQC.CTRL.REDUN
-  assign early_err = factors_o.ctrl != {ctrl.twiddle, ctrl.operands};
+  assign early_err = req_i.valid && early_q != {ctrl.twiddle, ctrl.operands};
 
   assign stall = ((ctrl.sponge.give || ctrl.sponge.take) && !chunk_moved) ||
                  (ctrl.sampler != '0 && !vector_full);

@@ -38,6 +38,7 @@ package otbn_pqc_ctrl_pkg;
   // Between otbn_pqc and otbn_pqc_factors.
   typedef struct packed {
     factors_ctrl_t ctrl;
+    logic          valid;     // otherwise `ctrl` is to be ignored
     logic          write_tw;  // from port A
     logic          load_tw;   // from DMEM, for the previous instruction
   } factors_req_t;

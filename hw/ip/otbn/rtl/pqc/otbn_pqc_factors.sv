@@ -23,12 +23,16 @@ module otbn_pqc_factors
   output pqc_mul_req_t mul_req_o
 );
 
+  // SEC_CM: PQC.DATA_REG.SCA
+  factors_ctrl_t ctrl;
+  assign ctrl = req_i.valid ? req_i.ctrl : '0;
+
   vector_t twiddles;
 
   otbn_pqc_twiddle u_twiddle (
     .clk_i,
-    .ctrl_i    (req_i.ctrl.twiddle),
-    .kem_i     (req_i.ctrl.operands.kem),
+    .ctrl_i    (ctrl.twiddle),
+    .kem_i     (ctrl.operands.kem),
     .write_i   (req_i.write_tw),
     .wdr_i     (wdr_a_i),
     .load_i    (req_i.load_tw),
@@ -39,7 +43,7 @@ module otbn_pqc_factors
   );
 
   otbn_pqc_operands u_operands (
-    .ctrl_i         (req_i.ctrl.operands),
+    .ctrl_i         (ctrl.operands),
     .wdr_a_i        (otbn_pkg::strip_intg(wdr_a_i)),
     .wdr_b_i,
     .twiddles_i     (twiddles),
@@ -49,7 +53,7 @@ module otbn_pqc_factors
     .second_addend_o(rsp_o.second_addend)
   );
 
-  assign mul_req_o.en    = req_i.ctrl.operands.kem || req_i.ctrl.operands.dsa;
-  assign mul_req_o.split = req_i.ctrl.operands.kem;
+  assign mul_req_o.en    = ctrl.operands.kem || ctrl.operands.dsa;
+  assign mul_req_o.split = ctrl.operands.kem;
 
 endmodule
