@@ -90,12 +90,6 @@ def assert_locks(host, cause, what):
     assert cause in host.lock_cause(), what
 
 
-def overwrite(host, register, value):
-    for bit in range(register.width):
-        if (register.value() ^ value) >> bit & 1:
-            host.flip(register, bit)
-
-
 def cell_of(host, window, offset):
     """The memory's array, and the first bit in it of the word at an offset."""
     (cells,) = host.find(f"u_{window.name.lower()}.*.mem")
@@ -201,7 +195,7 @@ def test_a_valid_but_wrong_state_locks(host):
     (state,) = host.find("*.u_start_stop.u_state_regs.*")
     idle = state.value()
     spin(host)
-    overwrite(host, state, idle)
+    host.overwrite(state, idle)
     assert host.lock_cause() == STATE
 
 
@@ -241,7 +235,7 @@ def test_a_status_of_executing_with_an_idle_core_locks(host):
     spin(host)
     executing = state.value()
     host.restore(checkpoint)
-    overwrite(host, state, executing)
+    host.overwrite(state, executing)
     assert host.lock_cause() == STATE
 
 

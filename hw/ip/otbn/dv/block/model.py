@@ -153,6 +153,11 @@ class Model:
         if variable.value(element) != before ^ 1 << offset:
             raise ValueError(f"{variable.name} does not hold a flipped bit")
 
+    def overwrite(self, register: Variable, value: int) -> None:
+        for bit in range(register.width):
+            if (register.value() ^ value) >> bit & 1:
+                self.flip(register, bit)
+
     def save(self) -> int:
         """Makes a checkpoint, which must not fall inside a handshake with OTP."""
         return int(self._lib.bench_save(self._bench))

@@ -144,6 +144,15 @@ def test_insn_cnt_restarts_with_each_execution_and_is_zero_when_locked(host):
     assert host.read(Reg.INSN_CNT) == 0
 
 
+def test_insn_cnt_saturates(host):
+    host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
+    run(host, "wfi\nloopi 10, 1\nnop\necall")
+    up, down = host.find("*.u_insn_cnt.*")
+    host.overwrite(up, 0xFFFFFFFF - 5)
+    host.overwrite(down, 5)
+    assert (host.run(Cmd.RESUME), host.read(Reg.INSN_CNT)) == (Status.IDLE, 0xFFFFFFFF)
+
+
 def test_wfi_pauses_with_dmem_open(host):
     host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
     program = """
