@@ -128,8 +128,9 @@ module otbn_loop_stack
   ) u_outer (
     .clk_i,
     .rst_ni,
-    .push_i      (commit_i && enter_i && active),
-    .pop_i       (commit_i && leaves && !no_outer),
+    .push_i      (enter_i && active),
+    .pop_i       (leaves && !no_outer),
+    .commit_i,
     .data_i      ({body_q, add_intg(count)}),
     .top_o       (outer),
     .empty_o     (no_outer),

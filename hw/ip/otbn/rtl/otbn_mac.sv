@@ -97,9 +97,17 @@ module otbn_mac
   // Written as a shift and a cast, this is cut before it is shifted in Verilator 5.052.
   assign mul_addend_o = {shift == 2'd3 ? 64'b0 : augend[shift+1'b1], augend[shift]};
 
+  // The carry comes last of all. The buffer keeps synthesis from moving it into the incrementer.
+  logic [Half-1:0] above_plus_one, carried;
+  prim_buf #(
+    .Width(Half)
+  ) u_incremented (
+    .in_i (above + 1'b1),
+    .out_o(above_plus_one)
+  );
+  assign carried = mul_carry_i ? above_plus_one : above;
+
   always_comb begin
-    logic [Half-1:0] carried;
-    carried = mul_carry_i ? above + 1'b1 : above;
     unique case (shift)
       2'd0:    total = {carried, mul_sum_i};
       2'd1:    total = {carried[63:0], mul_sum_i, augend[0]};

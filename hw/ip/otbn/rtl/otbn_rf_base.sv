@@ -63,8 +63,9 @@ module otbn_rf_base
   ) u_call_stack (
     .clk_i,
     .rst_ni,
-    .push_i      (push && commit_i),
-    .pop_i       (pop && commit_i),
+    .push_i      (push),
+    .pop_i       (pop),
+    .commit_i,
     .data_i      (wdata_i),
     .top_o       (stack_top),
     .empty_o     (stack_empty),
@@ -76,7 +77,7 @@ module otbn_rf_base
 
   // SEC_CM: RF_BASE.DATA_REG_SW.GLITCH_DETECT
   logic [NumGpr-1:0] write_select;
-  logic select_err;
+  logic select_err, select_err_q, select_flop_err;
   otbn_write_select #(
     .AddrWidth($bits(reg_addr_t))
   ) u_write_select (
@@ -86,6 +87,15 @@ module otbn_rf_base
     .addr_i  (wipe_i ? wipe_addr_i : write_i.addr),
     .select_o(write_select),
     .err_o   (select_err)
+  );
+
+  // commit_i comes too late in the cycle for the check to go further.
+  otbn_dup_flop u_select_err (
+    .clk_i,
+    .rst_ni,
+    .d_i  (select_err),
+    .q_o  (select_err_q),
+    .err_o(select_flop_err)
   );
 
   logic unused_write_select;
@@ -98,6 +108,6 @@ module otbn_rf_base
   end
 
   assign intg_err_o  = |bad_intg;
-  assign state_err_o = stack_err || select_err;
+  assign state_err_o = stack_err || select_err_q || select_flop_err;
 
 endmodule

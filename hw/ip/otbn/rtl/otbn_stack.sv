@@ -14,6 +14,7 @@ module otbn_stack #(
 
   input  logic             push_i,
   input  logic             pop_i,
+  input  logic             commit_i,  // they take effect; it may come late in the cycle
   input  logic [Width-1:0] data_i,
   output logic [Width-1:0] top_o,
   output logic             empty_o,
@@ -31,6 +32,7 @@ module otbn_stack #(
   logic [Width-1:0]      entries_q[Depth];
   logic [CountWidth-1:0] count;
   logic [IndexWidth-1:0] top_index, write_index;
+  logic                  write;
 
   // SEC_CM: STACK_WR_PTR.CTR.REDUN
   logic [CountWidth-1:0] unused_count_next;
@@ -45,7 +47,7 @@ module otbn_stack #(
     .incr_en_i         (push_i),
     .decr_en_i         (pop_i),
     .step_i            (CountWidth'(1)),
-    .commit_i          (1'b1),
+    .commit_i          (commit_i || wipe_i),
     .cnt_o             (count),
     .cnt_after_commit_o(unused_count_next),
     .err_o
@@ -54,11 +56,12 @@ module otbn_stack #(
   assign empty_o     = count == '0;
   assign full_o      = count == CountWidth'(Depth);
   assign top_index   = IndexWidth'(count - 1'b1);
+  assign write       = (push_i && commit_i) || wipe_i;
   assign write_index = wipe_i ? wipe_index_i : pop_i ? top_index : IndexWidth'(count);
 
   always_ff @(posedge clk_i) begin
     for (int i = 0; i < Depth; i++) begin
-      if ((push_i || wipe_i) && write_index == IndexWidth'(i)) entries_q[i] <= data_i;
+      if (write && write_index == IndexWidth'(i)) entries_q[i] <= data_i;
     end
   end
 
