@@ -1,0 +1,138 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Report the area and the longest path of otbn_core, with the extension and without it."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypedDict
+
+from redundancy import lost_redundancy
+from synthesis import FlowError, Library, Synthesis
+from tabulate import tabulate
+from timing import critical_path
+from tqdm import tqdm
+
+TOP = "otbn_core"
+BUDGETS = {"whole core, kGE": 420, "extension, kGE": 150, "longest path, ns": 16.5}
+
+_VARIANTS = {"extended": 1, "stock": 0}
+_DEBIAN_PACKAGES = ("opensta", "qflow-tech-osu018")
+_OSU018 = "usr/share/qflow/tech/osu018/osu018_stdcells.lib"
+
+
+class Figures(TypedDict):
+    kge: float
+    path_ns: float
+    modules: dict[str, float]
+    path: list[tuple[str, float]]
+
+
+def read_file_list(listing: Path, root: Path) -> list[str]:
+    """The words of a list of sources, with each path made absolute."""
+    return [
+        word
+        if word.startswith("-")
+        else f"+incdir+{root / word.removeprefix('+incdir+')}"
+        if word.startswith("+incdir+")
+        else str(root / word)
+        for word in listing.read_text().split()
+    ]
+
+
+def measure(
+    sources: list[str], variant: str, library: Library, sta: Path, folder: Path, jobs: int
+) -> Figures:
+    gate = library.area_of(library.nand)
+    library.area_of(library.driver)
+    synthesis = Synthesis(library, folder)
+    designs = synthesis.elaborate(sources, TOP, {"PqcEn": _VARIANTS[variant]})
+    with ThreadPoolExecutor(jobs) as pool:
+        mapped = pool.map(lambda design: synthesis.map(*design), designs.values())
+        parts = dict(zip(designs, tqdm(mapped, variant, len(designs), disable=None), strict=True))
+
+    for name, part in parts.items():
+        if losses := list(lost_redundancy(part.netlist())):
+            raise FlowError(f"synthesis removed redundant logic from {name}: {'; '.join(losses)}")
+
+    kge = {name: part.area() / gate / 1000 for name, part in parts.items()}
+    path = critical_path(sta, folder, variant, TOP, parts.values())
+    return Figures(
+        kge=round(sum(kge.values()), 1),
+        path_ns=round(path.delay, 2),
+        modules={name: round(kge[name], 1) for name in sorted(kge, key=lambda name: -kge[name])},
+        path=path.stops,
+    )
+
+
+def against_budgets(results: dict[str, Figures]) -> Iterator[tuple[str, float, float]]:
+    extended, stock = results["extended"], results["stock"]
+    longest = max(extended["path_ns"], stock["path_ns"])
+    reached = (extended["kge"], round(extended["kge"] - stock["kge"], 1), longest)
+    for (name, budget), figure in zip(BUDGETS.items(), reached, strict=True):
+        yield name, figure, budget
+
+
+def describe(results: dict[str, Figures]) -> str:
+    rows = [
+        [name, *(figures["modules"].get(name) for figures in results.values())]
+        for name in results["extended"]["modules"]
+    ]
+    rows.append(["Total", *(figures["kge"] for figures in results.values())])
+    lines = [tabulate(rows, ["kGE", *results], floatfmt=".1f"), ""]
+    for variant, figures in results.items():
+        stops = ", ".join(f"{module} {time:.1f}" for module, time in figures["path"])
+        lines.append(f"Longest path, {variant}: {figures['path_ns']} ns ({stops})")
+    return "\n".join(lines)
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="report", description=__doc__)
+    add = parser.add_argument
+    add("--json", type=Path, metavar="FILE", help="write the figures there too")
+    add("--liberty", type=Path, metavar="FILE", help="a cell library other than OSU 180 nm")
+    add("--nand", default="NAND2X1", metavar="CELL", help="its one gate equivalent")
+    add("--driver", default="BUFX2", metavar="CELL", help="its buffer that drives inputs")
+    add("--keep", type=Path, metavar="DIR", help="keep netlists and logs there, and reuse them")
+    add("--jobs", type=int, default=os.cpu_count(), metavar="N", help="modules to map at once")
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = _arguments()
+    listing = Path(os.environ["OTBN_CORE_SOURCES"])
+    sources = read_file_list(listing, listing.parents[4])
+    installer = [sys.executable, os.environ["OTBN_DEBIAN_INSTALLER"], *_DEBIAN_PACKAGES]
+    try:
+        tools = Path(subprocess.check_output(installer, text=True).strip())
+        library = Library(args.liberty or tools / _OSU018, args.nand, args.driver)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = args.keep or Path(scratch)
+            folder.mkdir(parents=True, exist_ok=True)
+            results = {
+                variant: measure(sources, variant, library, tools / "bin/sta", folder, args.jobs)
+                for variant in _VARIANTS
+            }
+        print(describe(results))
+        if args.json:
+            args.json.write_text(json.dumps(results, indent=2) + "\n")
+    except (FlowError, OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"report: {error}")
+
+    # The budgets are stated for the default library.
+    if not args.liberty:
+        checks = list(against_budgets(results))
+        print("\n" + tabulate(checks, ["", "reached", "budget"]))
+        if missed := [name for name, figure, budget in checks if figure > budget]:
+            sys.exit(f"report: over budget: {'; '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main()

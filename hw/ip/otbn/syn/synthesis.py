@@ -1,0 +1,159 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Maps a design to a cell library with Yosys, each direct child of the top module by itself."""
+
+import hashlib
+import json
+import re
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_ABC_SCRIPT = "strash; &get -n; &st; &dch; &nf; &put; topo; buffer -p -N 10; upsize; dnsize"
+_ABC_LOAD = 10
+
+# A prim_buf stays a module until its surroundings are mapped, so no check is optimised across it.
+_ANCHORS = "prim_buf$*"
+
+_ELABORATE = """\
+read_slang --keep-hierarchy --threads 1 -D SYNTHESIS --top {top} {parameters} -F sources.f
+setattr -mod -set keep_hierarchy 1 {top}/c:* %M {anchors}
+flatten
+hierarchy -top {top}
+setattr -unset src
+setattr -mod -unset src
+delete t:$scopeinfo
+write_rtlil design.il
+"""
+
+_MAP = """\
+read_rtlil design.il
+synth -top {module} -flatten -noabc -nofsm -noshare
+select -assert-none t:$_DLATCH* t:$_SR_*
+dfflibmap -liberty ../cells.lib
+abc -liberty ../cells.lib -constr ../abc.constr -script ../abc.script
+setattr -mod -unset keep_hierarchy {anchors}
+flatten -noscopeinfo
+hierarchy -top {module}
+opt_clean
+write_json netlist.json
+opt_clean -purge
+splitnets
+tee -q -o stat.json stat -json -liberty ../cells.lib
+write_verilog -noattr -noexpr -nohex -nodec -simple-lhs netlist.v
+"""
+
+
+class FlowError(Exception):
+    """A step of the flow failed, or its result breaks a rule."""
+
+
+@dataclass(frozen=True)
+class Library:
+    liberty: Path
+    nand: str  # the cell whose area is one gate equivalent
+    driver: str  # the cell that drives each module's inputs
+
+    def area_of(self, cell: str) -> float:
+        text = self.liberty.read_text(errors="replace")
+        pattern = rf'\bcell\s*\(\s*"?{re.escape(cell)}"?\s*\).*?\barea\s*:\s*"?([0-9.]+)'
+        if not (found := re.search(pattern, text, re.DOTALL)):
+            raise FlowError(f"{self.liberty} has no cell {cell}")
+        return float(found[1])
+
+
+class Part(NamedTuple):
+    """One mapped module."""
+
+    module: str
+    folder: Path
+
+    @property
+    def verilog(self) -> Path:
+        return self.folder / "netlist.v"
+
+    def area(self) -> float:
+        stat = json.loads((self.folder / "stat.json").read_text())
+        return float(stat["modules"]["\\" + self.module].get("area", 0))
+
+    def netlist(self) -> Any:
+        return json.loads((self.folder / "netlist.json").read_text())["modules"][self.module]
+
+
+def _yosys(script: str, folder: Path) -> None:
+    (folder / "script.ys").write_text(script)
+    command = ["yosys", "-q", "-l", "yosys.log", "script.ys"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise FlowError(f"Yosys failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+
+
+def _modules(rtlil: str) -> dict[str, str]:
+    """The text of each module, with its attributes."""
+    found = re.finditer(r"^(?:attribute .*\n)*module \\(\S+)\n(?:.*\n)*?end\n", rtlil, re.MULTILINE)
+    return {match[1]: match[0] for match in found}
+
+
+def _instances(text: str) -> dict[str, str]:
+    """The module of each instance."""
+    return {name: module for module, name in re.findall(r"^  cell \\(\S+) \\(\S+)$", text, re.M)}
+
+
+def _black_box(text: str) -> str:
+    lines = re.findall(r"^(?:module .*|  wire .*\b(?:input|output) .*)$", text, re.MULTILINE)
+    return "\n".join(["attribute \\blackbox 1", *lines, "end\n"])
+
+
+def _renumbered(rtlil: str) -> str:
+    """The same design, with generated names that do not depend on the modules read before it."""
+    numbers: dict[str, int] = {}
+    return re.sub(r"\$\d+", lambda name: f"${numbers.setdefault(name[0], len(numbers))}", rtlil)
+
+
+class Synthesis:
+    """A module that was mapped in `folder` before, and has not changed, is not mapped again."""
+
+    def __init__(self, library: Library, folder: Path) -> None:
+        self._folder = folder
+        settings = {
+            "cells.lib": library.liberty.read_bytes(),
+            "abc.script": _ABC_SCRIPT.replace("; ", "\n").encode() + b"\n",
+            "abc.constr": f"set_driving_cell {library.driver}\nset_load {_ABC_LOAD}\n".encode(),
+        }
+        for name, content in settings.items():
+            (folder / name).write_bytes(content)
+        self._settings = b"".join(settings.values())
+
+    def elaborate(
+        self, sources: list[str], top: str, parameters: Mapping[str, int]
+    ) -> dict[str, tuple[str, str]]:
+        """The module and the RTLIL of `top`'s own logic, named `top`, and of each child."""
+        folder = self._folder / "elaborated"
+        folder.mkdir(exist_ok=True)
+        (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
+        flags = " ".join(f"-G {name}={value}" for name, value in parameters.items())
+        _yosys(_ELABORATE.format(top=top, parameters=flags, anchors=_ANCHORS), folder)
+        modules = _modules((folder / "design.il").read_text())
+
+        children = _instances(modules[top])
+        boxes = [_black_box(modules[module]) for module in children.values()]
+        designs = {top: (top, "".join([modules[top], *boxes]))}
+        for name, module in children.items():
+            anchors = [modules[anchor] for anchor in _instances(modules[module]).values()]
+            designs[name] = (module, "".join([modules[module], *anchors]))
+        return designs
+
+    def map(self, module: str, rtlil: str) -> Part:
+        rtlil = _renumbered(rtlil)
+        script = _MAP.format(module=module, anchors=_ANCHORS)
+        digest = hashlib.sha256(self._settings + script.encode() + rtlil.encode()).hexdigest()
+        part = Part(module, self._folder / f"{module.partition('$')[0]}-{digest[:12]}")
+        if not (finished := part.folder / "finished").exists():
+            part.folder.mkdir(exist_ok=True)
+            (part.folder / "design.il").write_text(rtlil)
+            _yosys(script, part.folder)
+            finished.touch()
+        return part
