@@ -1,0 +1,55 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""No operation is slower than its recorded figure, and the page shows the record."""
+
+import contextlib
+import statistics
+from pathlib import Path
+
+import page
+import pytest
+
+from otbn_pqc import PARAMETER_SETS, Otbn
+from otbn_pqc.backends.checkout import soc_files
+from otbn_pqc.backends.soc import SocBackend
+from otbn_pqc.bench import chart, measure, workload
+from otbn_pqc.bench.tables import title
+
+RECORD = page.read_record()
+RECORDED = {title(figures): figures for figures in RECORD["bench"]["operations"]}
+DOCS = Path(__file__).parents[2] / "docs"
+ADVICE = "if that is meant, run: ./bazel.sh run //util/performance -- --keep-area"
+
+
+@pytest.fixture(scope="module")
+def runs():
+    meter = measure.Meter()
+    for parameters in PARAMETER_SETS:
+        for job in workload.own_jobs(parameters):
+            job(Otbn(meter))
+    assert len(meter.runs) == len(RECORDED) == 18
+    return {f"{key[0]} {key[1].name.lower()}": runs for key, runs in meter.runs.items()}
+
+
+@pytest.fixture(scope="module")
+def soc():
+    with contextlib.closing(SocBackend(*soc_files())) as backend:
+        yield backend
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_otbn_is_no_slower(runs, name):
+    cycles = statistics.fmean(run.response.cost.otbn_cycles for run in runs[name])
+    assert round(cycles, 2) <= RECORDED[name]["otbn_cycles"] <= RECORDED[name]["budget"], ADVICE
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_the_rtl_agrees_and_ibex_is_no_slower(runs, soc, name):
+    cost = measure.repeat_on_soc(soc, measure.quickest(runs[name]))
+    recorded = RECORDED[name]["ibex_extra_cycles"]
+    assert measure.overhead(cost) <= recorded["resident"] <= recorded["budget"], ADVICE
+
+
+def test_the_page_and_its_chart_show_the_record():
+    assert (DOCS / "performance.md").read_text() == page.render(RECORD), ADVICE
+    assert (DOCS / "performance.svg").read_bytes() == chart.draw(RECORD["bench"], "svg"), ADVICE

@@ -1,0 +1,74 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""docs/performance.md, from the recorded figures."""
+
+import json
+from pathlib import Path
+from string import Template
+from typing import Any, TypedDict
+
+from otbn_pqc.bench import rivals, tables, workload
+from otbn_pqc.bench.measure import Report
+from otbn_pqc.bench.tables import Cell, Table
+
+PROFILED_SETS = ("ML-KEM-768", "ML-DSA-65")
+
+# What each experiment is, and the cycles that were published for it.
+_EXPERIMENTS = {
+    "ntt_ibex": ("ML-KEM's NTT in C on Ibex", 46_497),
+    "ntt_stock": ("ML-KEM's NTT on stock OTBN", 91_939),
+    "ntt_vectors": ("ML-KEM's NTT with the eight vector instructions", 4_356),
+    "ntt_extension": ("ML-KEM's NTT with the whole extension", None),
+    "keccak_stock": ("Keccak-f[1600] on stock OTBN", None),
+    "keccak_extension": ("Keccak-f[1600] with the extension", None),
+}
+
+
+class Record(TypedDict):
+    """The outputs of `otbn-pqc bench`, the synthesis report and the experiments."""
+
+    bench: Report
+    synthesis: dict[str, Any]
+    experiments: dict[str, int]
+
+
+def read_record() -> Record:
+    record: Record = json.loads(Path(__file__).with_name("record.json").read_text())
+    return record
+
+
+def _area_table(extended: dict[str, Any], stock: dict[str, Any]) -> Table:
+    def row(name: str, *values: float | None) -> list[Cell]:
+        return [name, *(None if value is None else f"{value:.1f}" for value in values)]
+
+    modules = extended["modules"].items()
+    rows = [row(f"`{name}`, kGE", kge, stock["modules"].get(name)) for name, kge in modules]
+    rows.append(row("**Whole core, kGE**", extended["kge"], stock["kge"]))
+    rows.append(row("**Longest path, ns**", extended["path_ns"], stock["path_ns"]))
+    return Table(["Part", "With the extension", "Without"], rows)
+
+
+def render(record: Record) -> str:
+    bench = record["bench"]
+    extended, stock = record["synthesis"]["extended"], record["synthesis"]["stock"]
+    experiments: list[list[Cell]] = [
+        [text, record["experiments"][name], published]
+        for name, (text, published) in _EXPERIMENTS.items()
+    ]
+    page_tables = {
+        "cycles": tables.cycles_table(bench),
+        "host": tables.host_table(bench),
+        "memory": tables.memory_table(bench),
+        "area": _area_table(extended, stock),
+        "experiments": Table(["Program", "Cycles", "Published"], experiments),
+    }
+    profiles = [tables.routine_table(bench, name) for name in PROFILED_SETS]
+    return Template(Path(__file__).with_name("template.md").read_text()).substitute(
+        {name: table.render("pipe") for name, table in page_tables.items()},
+        routines="\n\n".join(table.render("pipe") for table in profiles),
+        rivals="\n".join(f"| {r.name} | {r.source} | {r.method} |" for r in rivals.RIVALS),
+        extension=f"{extended['kge'] - stock['kge']:.1f}",
+        keys=workload.KEYS,
+        per_word=rivals.IBEX_BUDGET_PER_WORD,
+        per_call=f"{rivals.IBEX_BUDGET_PER_CALL:,}",
+    )

@@ -1,0 +1,68 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Measure everything again, and rewrite the record, docs/performance.md and its chart."""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import page
+
+from otbn_pqc.bench import chart
+from otbn_pqc.bench.measure import Report
+
+
+def _output_of(program: str, *arguments: str) -> Any:
+    """Run one of the programs that Bazel names, and return the JSON that it prints."""
+    return json.loads(subprocess.check_output([os.environ[program], *arguments]))
+
+
+def _bench() -> Report:
+    report: Report = _output_of("OTBN_PQC", "bench", "--json")
+    for figures in report["operations"]:
+        if figures["parameter_set"] not in page.PROFILED_SETS:
+            figures["routines"] = []
+    return report
+
+
+def _synthesise() -> Any:
+    with tempfile.TemporaryDirectory() as scratch:
+        report = Path(scratch, "report.json")
+        # Missing a budget gives an exit status, and a report that is still to be recorded.
+        subprocess.run([os.environ["SYNTHESIS_REPORT"], "--json", report], check=False)
+        return json.loads(report.read_text())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="//util/performance", description=__doc__)
+    area = parser.add_mutually_exclusive_group()
+    area.add_argument(
+        "--keep-area", action="store_true", help="do not synthesise: the RTL is as it was"
+    )
+    area.add_argument("--area", type=Path, metavar="FILE", help="use this report of the synthesis")
+    options = parser.parse_args()
+
+    if options.keep_area:
+        synthesis = page.read_record()["synthesis"]
+    else:
+        synthesis = json.loads(options.area.read_text()) if options.area else _synthesise()
+    record = page.Record(
+        bench=_bench(),
+        synthesis={
+            variant: {name: figures[name] for name in ("kge", "path_ns", "modules")}
+            for variant, figures in synthesis.items()
+        },
+        experiments=_output_of("IBEX_EXPERIMENT") | _output_of("OTBN_EXPERIMENTS"),
+    )
+    checkout = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
+    (checkout / "util/performance/record.json").write_text(json.dumps(record, indent=1) + "\n")
+    (checkout / "docs/performance.md").write_text(page.render(record))
+    (checkout / "docs/performance.svg").write_bytes(chart.draw(record["bench"], "svg"))
+
+
+if __name__ == "__main__":
+    main()
