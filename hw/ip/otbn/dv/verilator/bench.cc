@@ -12,6 +12,9 @@
 #include "Votbn_bench__Dpi.h"
 #include "Votbn_bench___024root.h"
 #include "verilated.h"
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
 #if VM_TRACE
 #include "verilated_vcd_c.h"
 #endif
@@ -34,7 +37,7 @@ struct Job {
   uint64_t imem_words;
   uint8_t *dmem_dump;
   uint64_t max_cycles;
-  const char *waveform;
+  const char *output;  // the waveform or the coverage, if the model makes one
   uint64_t tracing;
 
   uint64_t cycles;
@@ -56,7 +59,7 @@ class Bench {
     Load(job);
 #if VM_TRACE
     model_.trace(&waveform_, 99);
-    waveform_.open(job.waveform);
+    waveform_.open(job.output);
 #endif
     model_.rst_ni = 1;
     model_.clk_i = 0;
@@ -78,6 +81,9 @@ class Bench {
       Tick();
     }
     Unload(job);
+#if VM_COVERAGE
+    context_.coveragep()->write(job.output);
+#endif
     return outcome;
   }
 

@@ -73,7 +73,7 @@ class _Job(ctypes.Structure):
         ("imem_words", ctypes.c_uint64),
         ("dmem_dump", ctypes.c_void_p),
         ("max_cycles", ctypes.c_uint64),
-        ("waveform", ctypes.c_char_p),
+        ("output", ctypes.c_char_p),
         ("tracing", ctypes.c_uint64),
         ("cycles", ctypes.c_uint64),
         ("events", ctypes.c_void_p),
@@ -113,23 +113,26 @@ def run(
     max_cycles: int | None = None,
     trace: bool = False,
     waveform: Path | None = None,
+    coverage: Path | None = None,
 ) -> RtlResult:
     """Run to the end, resuming from each `wfi`. `dmem` is left as it is.
 
-    Cycles are counted as the simulator counts them. `waveform` names a VCD file to write.
+    Cycles are counted as the simulator counts them. `waveform` names a VCD file to write, or
+    `coverage` a file for Verilator's line coverage.
     """
     if len(imem) % 4 or len(imem) > IMEM_WINDOW_BYTES:
         raise SimulatorError(f"{len(imem)} bytes are not whole words that fit IMEM")
-    model = _model(("extended" if extension else "stock") + ("_waves" if waveform else ""))
-    if waveform:
-        waveform.touch()
+    suffix = "_waves" if waveform else "_coverage" if coverage else ""
+    model = _model(("extended" if extension else "stock") + suffix)
+    if output := waveform or coverage:
+        output.touch()
     dump = ctypes.create_string_buffer(before := dmem.dump(), len(before))
     job = _Job(
         imem=imem,
         imem_words=len(imem) // 4,
         dmem_dump=ctypes.addressof(dump),
         max_cycles=_NO_LIMIT if max_cycles is None else max(max_cycles - OVERHEAD_CYCLES, 0),
-        waveform=os.fsencode(waveform or ""),
+        output=os.fsencode(output or ""),
         tracing=trace,
     )
     outcome = model.otbn_bench_run(ctypes.byref(job))
