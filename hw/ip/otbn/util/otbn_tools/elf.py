@@ -19,6 +19,7 @@ from typing import NamedTuple
 from otbn_tools.errors import ToolError
 from otbn_tools.registers import DMEM_WINDOW_BYTES, IMEM_WINDOW_BYTES, SCRATCH_BYTES, Reg
 
+_MAGIC = b"\x7fELF"
 _MAX_FILE_BYTES = 64 << 20
 _ET_REL, _ET_EXEC, _EM_RISCV, _PT_LOAD = 1, 2, 243, 1
 _SHT_SYMTAB, _SHF_EXECINSTR, _SHN_ABS = 2, 4, 0xFFF1
@@ -136,25 +137,43 @@ def _symbols(data: bytes, sections: list[tuple[int, ...]]) -> Iterator[tuple[str
             )
 
 
-def _parse(path: str, data: bytes) -> Program:
-    if not data.startswith(b"\x7fELF"):
+def _headers(data: bytes) -> tuple[int, list[tuple[int, ...]], list[tuple[int, ...]]]:
+    """The kind of file, its segments and its sections."""
+    if not data.startswith(_MAGIC):
         raise ValueError("not an ELF file")
     [header] = _table(data, 0, 1, "<4xBB10xHH8xII8xH2xH2x")
     bits, order, kind, machine, segments_at, sections_at, segment_count, section_count = header
     if (bits, order, machine) != (1, 1, _EM_RISCV):
         raise ValueError("an ELF file for another machine (expected 32-bit little-endian RISC-V)")
+    if len(data) > _MAX_FILE_BYTES:
+        raise ValueError(f"larger than the limit of {_MAX_FILE_BYTES >> 20} MiB")
+    segments = _table(data, segments_at, segment_count, "<8I")
+    return kind, segments, _table(data, sections_at, section_count, "<10I")
+
+
+def _parse(path: str, data: bytes) -> Program:
+    kind, segments, sections = _headers(data)
     if kind != _ET_EXEC:
         hint = ": link it with otbn_ld.py" if kind == _ET_REL else ""
         raise ValueError(f"not a linked program{hint}")
-    if len(data) > _MAX_FILE_BYTES:
-        raise ValueError(f"larger than the limit of {_MAX_FILE_BYTES >> 20} MiB")
-    imem, dmem = _images(data, _table(data, segments_at, segment_count, "<8I"))
-    every = tuple(_symbols(data, _table(data, sections_at, section_count, "<10I")))
+    imem, dmem = _images(data, segments)
+    every = tuple(_symbols(data, sections))
     symbols: dict[str, Symbol] = {}
     for name, symbol in every:
         if symbol.is_global or name not in symbols:
             symbols[name] = symbol
     return Program(path, imem, dmem, every, symbols, data)
+
+
+def refuse_unfit_elf(path: str) -> None:
+    """Raise ToolError if this is an ELF file, linked or not, that is cut short or not for OTBN."""
+    with open(path, "rb") as file:
+        data = file.read(_MAX_FILE_BYTES + 1)
+    try:
+        if data.startswith(_MAGIC):
+            _headers(data)
+    except ValueError as error:
+        raise ToolError(f"{path}: {error}") from error
 
 
 def read_program(path: str | Path) -> Program:

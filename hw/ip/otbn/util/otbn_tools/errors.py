@@ -3,6 +3,7 @@
 
 """The error that the tools report to their users, and how a command reports it."""
 
+import io
 import sys
 from collections.abc import Callable
 
@@ -11,8 +12,15 @@ class ToolError(Exception):
     """Bad input or a failed step. The message is complete and fit to print."""
 
 
+def escape_on_stdout() -> None:
+    """Print a name that is not in the terminal's encoding with escapes, as stderr does."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def run_command(main: Callable[[], int]) -> int:
     """Run a command's main function, turning a user's error into a message and status 1."""
+    escape_on_stdout()
     try:
         return main()
     except ToolError as error:

@@ -3,11 +3,13 @@
 
 """The command otbn_objdump.py: GNU objdump, with OTBN's instructions decoded."""
 
+import os
 import re
 import sys
 
 from otbn_tools.binutils import run_tool
 from otbn_tools.disassembler import disassemble, is_canonical
+from otbn_tools.elf import refuse_unfit_elf
 from otbn_tools.errors import run_command
 from otbn_tools.isa import load_isa
 
@@ -32,6 +34,8 @@ def _rewrite(line: re.Match[str]) -> str:
 
 
 def _main() -> int:
+    for path in filter(os.path.isfile, sys.argv[1:]):
+        refuse_unfit_elf(path)
     result = run_tool(
         "objdump", ["-M", "numeric,no-aliases", "--disassemble-zeroes", *sys.argv[1:]]
     )

@@ -5,6 +5,7 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 from helpers import build, run, words
@@ -55,6 +56,20 @@ def test_objdump_keeps_gnu_format():
         "   8:\tfc102173          \tcsrrs\tx2, urnd, x0",
         "   c:\t0031a133          \t.word\t0x0031a133",
     ]
+
+
+def test_objdump_says_what_is_wrong_with_an_elf_file():
+    assert run("otbn_as.py", "-o", "prog.o", stdin="ecall").returncode == 0
+    assert "\tecall" in run("otbn_objdump.py", "-d", "prog.o").stdout
+    elf = Path("prog.o").read_bytes()
+    for data, cause in (
+        (elf[:-1], "cut short"),
+        (elf[:18] + b"\x3e" + elf[19:], "another machine"),
+    ):
+        Path("bad.o").write_bytes(data)
+        result = run("otbn_objdump.py", "-d", "bad.o")
+        assert (result.returncode, result.stdout) == (1, "")
+        assert re.fullmatch(f"bad.o: .*{cause}.*\n", result.stderr)
 
 
 def test_a_word_with_ignored_bits_keeps_them():

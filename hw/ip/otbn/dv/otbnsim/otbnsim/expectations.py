@@ -158,7 +158,11 @@ def read_case(path: str, program: Program) -> Case:
         try:
             top = hjson.loads(text, object_pairs_hook=_without_duplicates)
         except hjson.HjsonDecodeError as error:
-            raise SimulatorError(f"line {error.lineno}: malformed Hjson: {error.msg}") from error
+            # The library's message is a template, which may lead up to a position.
+            cause = re.sub(r" %r|( starting)? at$", "", error.msg)
+            # It places a control character, such as the line end in an open string, just past it.
+            line = error.lineno - (cause == "Invalid control character" and error.colno == 1)
+            raise SimulatorError(f"line {line}: malformed Hjson: {cause}") from error
         except (ArithmeticError, IndexError, RecursionError, ValueError) as error:
             raise SimulatorError("malformed Hjson: cut short, or too deep or large") from error
         top = _object(top, ("entrypoint", "input", "output"))

@@ -63,6 +63,8 @@ def test_files_as_editors_save_them(read, newline, encoding):
         ("dexp", "a: " + "00" * 0x8000, "do not fit"),
         ("hjson", "{\ninput: [}", "f.hjson: line 2: malformed Hjson"),
         ("hjson", "[" * 100_000, "malformed Hjson"),
+        ("hjson", '{a: "b\n"}', "line 1: malformed Hjson: Invalid control character$"),
+        ("hjson", '{a: "\\q"}', "escape sequence$"),
         ("hjson", "[]", "expected an object"),
         ("hjson", "{inputs: {}}", "unknown key 'inputs'"),
         ("hjson", "{input: {}, input: {}}", "'input' is given twice"),

@@ -2,12 +2,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """The command line and the formats of standalone.py."""
 
+import os
 import random
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+from otbn_tools.build import build_elf
 from otbnsim.cli.standalone import main
 
 PROGRAM = """main: li x3, 5 | jal x1, twice | sw x3, 4(x0) | end: ecall
@@ -88,6 +90,13 @@ def test_source_trace(run):
         "",
     ]
     assert "w01 = [12 0 12 0 " in run(None, "--trace-lanes=16")[1]
+
+
+def test_a_trace_escapes_a_name_in_another_encoding(run):
+    source = Path(os.fsdecode(b"caf\xe9.s"))
+    source.write_text("ecall\n")
+    build_elf([source], Path("test.elf"))
+    assert "(caf\\udce9.s:1)" in run(None, "--trace=-")[1]
 
 
 def test_profile_files(run, monkeypatch):
