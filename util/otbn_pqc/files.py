@@ -7,10 +7,11 @@ import json
 import os
 import re
 import secrets
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TextIO
 
 from otbn_pqc.errors import InputError
 
@@ -28,6 +29,13 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def bytes_of(stream: TextIO | None) -> BinaryIO:
+    """Return the bytes beneath a standard stream, which is None if the caller has closed it."""
+    if stream is None:
+        raise InputError("the stream is closed")
+    return stream.buffer
 
 
 def read_limited(path: Path, limit: int = MAX_SMALL_FILE) -> bytes:
@@ -91,11 +99,13 @@ def check_destinations(paths: Sequence[Path], inputs: Iterable[Path], force: boo
                 raise InputError(f"this output is also {taken[place]}")
             taken[place] = "another output"
             if path == STANDARD_STREAM:
+                bytes_of(sys.stdout)
                 continue
-            if path.exists() and not path.is_file():
-                raise InputError("not a regular file; - stands for standard output")
-            if path.exists() and not force:
-                raise InputError("the file exists; --force replaces it")
+            with contextlib.suppress(FileNotFoundError):
+                if not stat.S_ISREG(path.stat().st_mode):
+                    raise InputError("not a regular file; - stands for standard output")
+                if not force:
+                    raise InputError("the file exists; --force replaces it")
             if not Path(place).parent.is_dir():
                 raise InputError("its folder does not exist")
 

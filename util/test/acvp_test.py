@@ -3,6 +3,7 @@
 """`otbn-pqc acvp`, on the simulator."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -148,3 +149,10 @@ def test_a_sample_says_what_it_leaves_out(command):
     save(document)
     expected = "v.json: 3 passed, 0 failed, 1 outside the sample\n"
     assert command("acvp v.json --sample 1")[:2] == (0, expected)
+
+
+def test_a_dead_worker_is_an_error_and_no_mismatch(command, monkeypatch):
+    monkeypatch.setattr("otbn_pqc.acvp.runner._CASES_PER_PROCESS", 1)
+    monkeypatch.setattr("otbn_pqc.acvp.runner._start_worker", sys.exit)
+    finished = command("acvp --jobs 2", VECTORS / "SHA3-256.json")
+    assert finished.status == 2 and "a worker process died" in finished.err

@@ -66,6 +66,33 @@ def test_exit_codes_tell_an_invalid_signature_from_an_error(command, signed):
     )
 
 
+def test_a_name_in_another_encoding_keeps_the_verdict(command, signed):
+    name = os.fsdecode(b"caf\xe9.sig")
+    Path("sig").rename(name)
+    finished = command("mldsa verify --public pub msg --signature", name)
+    assert finished == (0, "caf\\udce9.sig: valid ML-DSA-44 signature\n", "")
+
+
+def test_a_crash_is_no_verdict(command, signed, monkeypatch):
+    def crash(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("otbn_pqc.Otbn.verify", crash)
+    finished = command(VERIFY, "msg")
+    assert finished[:2] == (2, "") and finished.err.endswith("MemoryError\n")
+
+
+@pytest.mark.parametrize(
+    ("stream", "words"),
+    [("stdin", f"{VERIFY} -"), ("stdout", "mldsa keygen --private new --public -")],
+)
+def test_a_closed_stream_is_refused(command, signed, monkeypatch, stream, words):
+    with monkeypatch.context() as closed:
+        closed.setattr(sys, stream, None)
+        assert command(words).refusal() == "-: the stream is closed"
+    assert "new" not in folder()
+
+
 def test_context_prehash_and_mu(command, signed):
     key, text = load_private_key(folder()["key"]), folder()["msg"]
     expected = OTHER_DSA.sign(key.expanded, text, "caf\xe9".encode(), deterministic=True)
@@ -88,6 +115,8 @@ REFUSED = {
     "mldsa keygen --private new --public ./new": "new: this output is also another output",
     "mldsa keygen --private new --public no/pub": "no/pub: its folder does not exist",
     "mldsa keygen --private new --public . --force": ".: not a regular file",
+    "mldsa keygen --private new --public loop": "loop: Too many levels of symbolic links",
+    "mldsa keygen --private new --public msg/pub": "msg/pub: Not a directory",
     "mldsa keygen --private a --public b --set 768": "'768' is not one of ML-DSA-44",
     "mldsa keygen --private a --public b --seed sig": "sig: an ML-DSA-65 seed has 32 bytes",
     "mldsa keygen --private a --public b --format raw --private-form both": "only PEM and DER",
@@ -104,6 +133,7 @@ REFUSED = {
 
 
 def test_a_refusal_is_one_line_and_changes_no_file(command, signed):
+    Path("loop").symlink_to("loop")
     before = folder()
     for words, cause in REFUSED.items():
         assert command(words).refusal().startswith(cause)

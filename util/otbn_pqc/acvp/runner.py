@@ -7,14 +7,14 @@ import json
 import multiprocessing
 import signal
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 
 from otbn_pqc.acvp.answers import answer
 from otbn_pqc.acvp.vectors import Answer, CannotRun, Case
 from otbn_pqc.backends.interface import Backend, Cost
 from otbn_pqc.device import Otbn
-from otbn_pqc.errors import InputError
+from otbn_pqc.errors import BackendError, InputError
 
 # Fewer cases than this do not repay the start of another process.
 _CASES_PER_PROCESS = 40
@@ -92,5 +92,7 @@ def run_cases(
     pool = ProcessPoolExecutor(processes, context, _start_worker, (start_backend,))
     try:
         yield from pool.map(_run_in_worker, cases)
+    except BrokenExecutor:
+        raise BackendError("a worker process died; if memory ran out, lower --jobs") from None
     finally:
         pool.shutdown(cancel_futures=True)

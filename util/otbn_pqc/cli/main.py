@@ -4,11 +4,13 @@
 
 import argparse
 import sys
+import traceback
 from collections.abc import Sequence
 
 import otbn_pqc
 from otbn_pqc.cli import acvp, bench, mldsa, mlkem
 from otbn_pqc.cli.common import WARNING, Exit
+from otbn_tools.errors import escape_on_stdout
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -26,6 +28,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    escape_on_stdout()
     try:
         return int(options.run(options))
     except (otbn_pqc.Error, OSError) as error:
@@ -33,3 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return Exit.ERROR
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
+    except Exception:
+        # Python's own status for a crash is 1, which would read as a verdict.
+        traceback.print_exc()
+        return Exit.ERROR

@@ -17,6 +17,7 @@ from otbn_pqc.errors import InputError
 from otbn_pqc.files import (
     STANDARD_STREAM,
     Output,
+    bytes_of,
     check_destinations,
     from_hex,
     naming,
@@ -91,7 +92,7 @@ def _message(options: argparse.Namespace) -> Iterator[Message]:
     with contextlib.ExitStack() as stack:
         with naming(path):
             is_stdin = path == STANDARD_STREAM
-            file = sys.stdin.buffer if is_stdin else stack.enter_context(path.open("rb"))
+            file = bytes_of(sys.stdin) if is_stdin else stack.enter_context(path.open("rb"))
             mu = Mu(raw_or_hex(read_rest(file))) if options.mu else None
         blocks = _blocks(path, file)
         yield mu or (Digest.of(options.prehash, blocks) if options.prehash else blocks)
