@@ -98,13 +98,14 @@ def verilator_lint_test(name, tags = [], size = "small", **kwargs):
     """A test, tagged `lint`, that Verilator has no warning about a design."""
     _lint_test(name = name, tags = tags + ["lint"], size = size, **kwargs)
 
-# Verilator's makefile runs in the object folder, so C++ paths are made absolute.
+# Verilator's makefile runs in the object folder, so C++ paths are made absolute. make names a
+# temporary file after its process id, which is the same in every sandbox.
 _BUILD_MODEL = """\
 set -e
 objects="$(mktemp -d)"
 trap 'rm -rf "$objects"' EXIT
 verilator --cc --exe --quiet --Mdir "$objects" -o model {includes} {sources} "$@"
-make --silent --jobs=2 -C "$objects" -f {makefile} {variables} > /dev/null
+TMPDIR="$objects" make --silent --jobs=2 -C "$objects" -f {makefile} {variables} > /dev/null
 mv "$objects/model" {output}
 """
 
