@@ -130,6 +130,39 @@ def test_hint_count_at_omega(host, k):
     assert len(cycles) == 1
 
 
+@pytest.mark.parametrize("kappa", [0, 255, 256, 6999])
+def test_mask_uses_both_bytes_of_its_nonce(host, k, kappa):
+    machine, seed = prepared(host, k), random.Random(k).randbytes(64)
+    machine["mod"], machine["acc"] = rows(seed)
+    machine.call("expand_mask", x21=kappa)
+    y = RING.sample_mask_polynomial(seed, 0, kappa, REFERENCES[k].gamma_1)
+    assert (get(machine), machine["x21"]) == ([c % Q for c in y.coeffs], kappa + 1)
+
+
+@pytest.mark.parametrize(("t0", "rejected"), [(3967, 0), (3968, 1), (-3967, 0), (-3968, 1)])
+def test_c_t0_at_its_bound(host, t0, rejected):
+    """With c = 24, since 24 * 3968 is ML-DSA-44's gamma2."""
+    machine, zero = prepared(host, 4), RING([0] * 256).bit_pack_t0()
+    host.write(sk=random_case(4).sk[: -4 * 416] + 3 * zero + RING([0] * 255 + [t0]).bit_pack_t0())
+    host.write(challenge=as_words([-24 * pow(256, -1, Q) % Q] * 256), w_vector=bytes(4096))
+    machine.call("make_hints", x19=host.symbols["sk"], x20=0)
+    assert machine["x10"] == rejected
+
+
+def test_each_sealed_polynomial_has_a_stream_of_its_own(host, k):
+    machine, case, seed = prepared(host, k), random_case(k), bytes(range(64))
+    machine["mod"], machine["acc"] = rows(seed)
+    host.write(hidden_key=case.sk)
+    machine.call("seal_key", x19=host.symbols["hidden_key"])
+    offset, reference = 128, case.reference
+    for size in [64 + 16 * reference.eta] * (reference.l + k) + [416] * k:
+        address = host.symbols["sk"] + offset
+        stream = hashlib.shake_256(seed + address.to_bytes(4, "little")).digest(size)
+        plain = case.sk[offset : offset + size]
+        assert host.read(address, size) == bytes(a ^ b for a, b in zip(plain, stream, strict=True))
+        offset += size
+
+
 def replace_xofs(monkeypatch, stream):
     """Give the simulator's sponge and dilithium-py's samplers `stream(name, input, size)`."""
 

@@ -84,6 +84,15 @@ def test_a_changed_bit_in_any_row_gives_the_rejection_key(host, k):
         assert host.read("ss", 32) == hashlib.shake_256(case.dk[-32:] + ct).digest(32)
 
 
+def test_equal_changes_in_two_rows_do_not_cancel(host, k):
+    """Both are the lowest bit of a field of u, which is too small to change the message."""
+    case = random_case(k)
+    ct = flip(flip(case.ct, 0), 256 * case.reference.du)
+    assert case.reference._k_pke_decrypt(case.dk[: 384 * k], ct) == case.m
+    assert host.run(k, "OP_DECAPS", dk=case.dk, ct=ct) == "OK"
+    assert host.read("ss", 32) == hashlib.shake_256(case.dk[-32:] + ct).digest(32)
+
+
 def test_decaps_reduces_the_private_fields(host, k):
     case = random_case(k)
     dk, number = case.dk, int.from_bytes(case.dk, "little")

@@ -238,6 +238,24 @@ def sweep(mnemonic, operand, value):
     return case.finish()
 
 
+def sponge_limits(mode):
+    """A restored position round every rate, and counts round 32 with and without upper bits."""
+    positions = around(1, 72, 104, 136, 144, 168, 254)
+    case = Case(mode, [position << 64 | 0xA5 for position in positions])
+    for row in range(len(positions)):
+        case.add("kc.init", mode=mode)
+        case.add("bn.ld", wrd=0, offset=32 * row)
+        case.add("kc.restore", row=6)
+        case.add("kc.save", wrd=1, row=6)
+        case.record(1)
+    for count in around(1, 32, 64, 256, 2**16, 2**31):
+        case.set(2, count)
+        case.add("kc.absorbn", grs=2)
+        case.add("kc.save", wrd=1, row=6)
+        case.record(1)
+    return case.finish()
+
+
 def at_address(mnemonic, address):
     """An access that may be outside DMEM or misaligned, straight after a load that it waits for."""
     case = Case(f"{mnemonic} {address}")

@@ -71,6 +71,11 @@ def test_sponge_mixed(seed):
     assert check(cases.mixed(seed, [*cases.SPONGE, "bn.mulvec", "bn.qadd", "wfi"])) == 0
 
 
+@pytest.mark.parametrize("mode", range(6))
+def test_sponge_limits(mode):
+    assert check(cases.sponge_limits(mode)) == 0
+
+
 @pytest.mark.parametrize(
     ("mnemonic", "operand", "value"),
     [(m, "bits", n) for m in ("bn.compress", "bn.decompress") for n in (1, 4, 5, 10, 11)]

@@ -14,7 +14,10 @@ SIMPLE = Path(__file__).with_name("simple")
 @pytest.mark.parametrize(
     "source",
     [
-        *((SIMPLE / f"{name}.s").read_text() for name in ("base", "control", "environment")),
+        *(
+            (SIMPLE / f"{name}.s").read_text()
+            for name in ("base", "control", "environment", "modular")
+        ),
         "lw x2, 0(x0) | bn.broadcast w1, x2 | bn.st w1, 32(x0) | lw x3, 1(x0) | .data | a: .word 0",
     ],
     ids=["base", "control", "environment", "fault"],
