@@ -1,0 +1,79 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+# Small faults for mutants.py. Each is a file, text that it has once, and what replaces that text.
+# A group's tests run in this order, so the quickest to notice should come first.
+
+mldsa:
+  folder: sw/otbn/crypto/mldsa
+  tests:
+    - //sw/otbn/crypto/mldsa:routines_test
+    - //sw/otbn/crypto/mldsa:verifier_test
+    - //sw/otbn/crypto/mldsa:operations_test
+    - //sw/otbn/crypto/mldsa:secrets_test
+    - //sw/otbn/crypto/mldsa:taint_test
+  faults:
+    - [params.s, '(1 << \log_gamma1) - .Lbeta,', '(1 << \log_gamma1) - .Lbeta + 1,']
+    - [params.s, 'Q - \m * .Lr0_bound + 1', 'Q - \m * .Lr0_bound']
+    - [poly.s, 'x11, Q+1', 'x11, Q']
+    - [packing.s, '(1<<(D-1))-1', '1<<(D-1)']
+    - [sampling.s, 'bltu     x_i, x_j, 1b', 'bgeu     x_j, x_i, 1b']
+    - [sampling.s, 'start_from_mask_seed x_kappa, 2', "andi x5, x_kappa, 255\n  start_from_mask_seed x5, 2"]
+    - [hints.s, 'beq      x_set_44, x0, 2f', 'beq      x0, x0, 2f']
+    - [hints.s, 'bltu     x_hint_end, x5, bad_signature', 'nop']
+    - [hints.s, 'sub      x7, x_previous, x6', "sub x7, x_previous, x6\n    addi x7, x7, -1"]
+    - [hints.s, 'bne      x5, x0, bad_signature', 'nop']
+    - [verify.s, 'or       x_count, x_count, x10', 'addi     x_count, x10, 0']
+    - [verify.s, 'w2 << 128', 'w2 << 136']
+    - [sign.s, "jal      x1, too_many_hints", 'addi     x10, x0, 0']
+    - [sign.s, 'jal      x0, erase_rows', 'ret']
+    - [seal.s, 'bn.xor   w0, w0, w1', 'nop']
+    - [seal.s, 'start_from_mask_seed x13, 4', 'start_from_mask_seed x0, 4']
+    - [mldsa.s, 'slli     x11, x_k, 5', 'slli     x11, x_l, 5']
+
+mlkem:
+  folder: sw/otbn/crypto/mlkem
+  tests:
+    - //sw/otbn/crypto/mlkem:operations_test
+    - //sw/otbn/crypto/mlkem:secrets_test
+  faults:
+    - [mlkem.s, 'bn.or    w2, w2, w0, FG1', 'bn.xor   w2, w2, w0, FG1']
+    - [mlkem.s, 'bn.st    w21, 0(x12++)', 'addi     x12, x12, 32']
+    - [mlkem.s, 'bn.st    w2, 32(x10)', 'nop']
+    - [mlkem.s, "bn.wsrr  w1, rnd", 'bn.mov   w1, w0']
+
+simulator:
+  folder: hw/ip/otbn/dv/otbnsim/otbnsim
+  tests:
+    - //hw/ip/otbn/dv/lockstep:lockstep_test
+    - //hw/ip/otbn/dv/otbnsim:extension_test
+    - //hw/ip/otbn/dv/otbnsim:otbnsim_test
+  faults:
+    - [hazards.py, 'reads if decoded.insn.late else reads | _write_ports(decoded)', 'reads']
+    - [rings.py, 'return a - self.at_least_q(a) * self.q', 'return a']
+    - [sponge.py, 'pos if pos < self.rate else 0', 'pos if pos <= self.rate else 0']
+    - [sponge.py, '15 if eta == 2 else 9', '16 if eta == 2 else 9']
+    - [sponge.py, "self.left_bits = 0\n        self._ready = 0", "self.left_bits = 0\n        self._ready = getattr(self, '_ready', 0)"]
+    - [semantics/bignum.py, 'if total >= s.mod', 'if total > s.mod']
+    - [semantics/bignum.py, 'if total < 0 else', 'if total <= 0 else']
+    - [semantics/vector.py, '(q if {a} + {b} >= q else 0)', '(q if {a} + {b} > q else 0)']
+    - [semantics/vector.py, 'carry[{op.flag_group}] | {found}', '{found}']
+    - [semantics/lattice.py, '{low} > 0', '{low} >= 0']
+    - [semantics/lattice.py, '+ {KEM.q // 2})', '+ {KEM.q // 2 + 1})']
+    - [semantics/memory.py, '{name} > 31', '{name} > 32']
+    - [semantics/memory.py, 'start >= {256', 'start > {256']
+
+rtl:
+  folder: hw/ip/otbn/rtl
+  tests:
+    - //hw/ip/otbn/dv/lockstep:lockstep_test
+    - //hw/ip/otbn/dv/otbnsim:extension_test
+  faults:
+    - [otbn_wdr_access.sv, 'pending == ctrl_i.a || pending == ctrl_i.b ||', 'pending == ctrl_i.a ||']
+    - [otbn_wdr_access.sv, 'gpr_i[0] >= NumWdr', 'gpr_i[0] > NumWdr']
+    - [otbn_loop_stack.sv, "last_pass_ahead = outer.count[31:0] == 32'd1", "last_pass_ahead = 1'b0"]
+    - [otbn_lsu.sv, 'addr_i >= DmemSizeByte', 'addr_i > DmemSizeByte']
+    - [pqc/otbn_pqc_sponge.sv, 'rotated_i[PosByte] < rate', 'rotated_i[PosByte] <= rate']
+    - [pqc/otbn_pqc_sponge.sv, 'gpr_i >= 32 ?', 'gpr_i[7:0] >= 32 ?']
+    - [pqc/otbn_pqc_sampler.sv, "uniform[22:0] < 23'(DsaQ)", "uniform[22:0] <= 23'(DsaQ)"]
+    - [pqc/otbn_pqc_sampler.sv, "uniform[23:12] < 12'(KemQ)", "uniform[23:12] <= 12'(KemQ)"]

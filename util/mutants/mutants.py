@@ -1,0 +1,102 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Plant each fault of faults.yml in a copy of the checkout, and see whether the tests notice."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+FAULTS = Path(__file__).with_name("faults.yml")
+# By Bazel's exit status. A fault that does not build shows nothing about the tests.
+OUTCOMES = {0: "MISSED", 1: "DOES NOT BUILD", 3: "caught"}
+
+
+class Fault(NamedTuple):
+    group: str
+    tests: list[str]
+    file: str
+    old: str
+    new: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.group}: {Path(self.file).name}: {self.old!r} -> {self.new!r}"
+
+    def plant(self, text: str) -> str:
+        if text.count(self.old) != 1:
+            raise ValueError(f"{self.file} has {self.old!r} {text.count(self.old)} times, not once")
+        return text.replace(self.old, self.new)
+
+
+def read_faults() -> list[Fault]:
+    return [
+        Fault(name, group["tests"], f"{group['folder']}/{file}", old, new)
+        for name, group in yaml.safe_load(FAULTS.read_text()).items()
+        for file, old, new in group["faults"]
+    ]
+
+
+def _copy_checkout(checkout: Path, copy: Path) -> None:
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=checkout, text=True).split("\0")[:-1]:
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(checkout / name, copy / name, follow_symlinks=False)
+
+
+def _bazel(copy: Path, *arguments: str) -> int:
+    command = [str(copy / "bazel.sh"), *arguments]
+    return subprocess.run(command, cwd=copy, capture_output=True, check=False).returncode
+
+
+def _test(copy: Path, targets: Sequence[str]) -> int:
+    """Bazel's exit status. The targets run one at a time, up to the first failure."""
+    flags = ["--notest_keep_going", "--local_test_jobs=1", "--test_env=PYTEST_ADDOPTS=-x"]
+    return next(filter(None, (_bazel(copy, "test", *flags, target) for target in targets)), 0)
+
+
+def _try(copy: Path, fault: Fault) -> str:
+    path = copy / fault.file
+    original = path.read_text()
+    path.write_text(fault.plant(original))
+    status = _test(copy, fault.tests)
+    path.write_text(original)
+    return OUTCOMES.get(status, f"BAZEL EXITED WITH {status}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="plant only faults whose line has one of these")
+    words = parser.parse_args().words or [""]
+    faults = [fault for fault in read_faults() if any(word in fault.name for word in words)]
+    if not faults:
+        parser.error("no fault matches")
+
+    outcomes: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder)
+        _copy_checkout(Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", ".")), copy)
+        try:
+            if _bazel(copy, "test", *{target for fault in faults for target in fault.tests}):
+                print("the tests fail with no fault planted", file=sys.stderr)
+                return 2
+            for fault in faults:
+                outcome = _try(copy, fault)
+                outcomes[outcome] += 1
+                print(f"{outcome}: {fault.name}", flush=True)
+        finally:
+            _bazel(copy, "clean", "--expunge")
+    print(f"{outcomes['caught']} of {len(faults)} faults caught")
+    return int(outcomes["caught"] != len(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
