@@ -20,7 +20,7 @@ SIMPLE = Path(__file__).with_name("simple")
         ),
         "lw x2, 0(x0) | bn.broadcast w1, x2 | bn.st w1, 32(x0) | lw x3, 1(x0) | .data | a: .word 0",
     ],
-    ids=["base", "control", "environment", "fault"],
+    ids=["base", "control", "environment", "modular", "fault"],
 )
 @pytest.mark.parametrize("flags", [[], ["--no-extension"]])
 def test_same_results(build, source, flags):
@@ -33,6 +33,17 @@ def test_same_results(build, source, flags):
         time = Path("stats").read_text().splitlines()[:6]
         outcomes.append((status, Path("regs").read_text(), Path("dmem").read_bytes(), time))
     assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize(
+    "access", ["bn.movr x0, x2", "bn.movr x2, x0", "bn.lid x2, 0(x0)", "bn.sid x2, 0(x0)"]
+)
+@pytest.mark.parametrize("backend", ["sim", "rtl"])
+def test_the_last_register_index_is_31(build, access, backend):
+    for index, err_bits in ((31, 0), (32, 8)):
+        elf = build(f"li x2, {index} | {access} | ecall | .data | .zero 32")
+        main([f"--backend={backend}", "--dump-regs=regs", elf])
+        assert f"ERR_BITS = {err_bits:#010x}" in Path("regs").read_text()
 
 
 def test_limits(build, capsys):
