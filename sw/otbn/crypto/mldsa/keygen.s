@@ -124,11 +124,7 @@ compute_t:
     addi     x10, x_packed, 0
     jal      x1, unpack_s
     addi     x_packed, x10, 0
-    la       x10, scale_vector
-    jal      x1, poly_ntt_scaled
-    addi     x10, x_poly, 0
-    jal      x1, poly_store
-    addi     x_poly, x10, 0
+    append_to_vector
   endloop
 
   jal      x1, matrix_start

@@ -18,6 +18,16 @@
 .equ w_rho, w27
 .equ SPILL_ROWS, 8
 
+/* Store NTT(P) / 256 at x_poly, as the next polynomial of vector_hat. Leaves x_poly and x10 just
+   past it, where matrix_start wants x10 after the last. */
+.macro append_to_vector
+  la       x10, scale_vector
+  jal      x1, poly_ntt_scaled
+  addi     x10, x_poly, 0
+  jal      x1, poly_store
+  addi     x_poly, x10, 0
+.endm
+
 /* Load or store the vectors that lend their registers. */
 .macro move_spill op
   .irp block, 0, 1, 2, 3

@@ -122,11 +122,7 @@ commit:
   la       x_poly, vector_hat
   loop     x_l
     jal      x1, expand_mask
-    la       x10, scale_vector
-    jal      x1, poly_ntt_scaled
-    addi     x10, x_poly, 0
-    jal      x1, poly_store
-    addi     x_poly, x10, 0
+    append_to_vector
   endloop
 
   jal      x1, matrix_start

@@ -37,11 +37,7 @@ verify:
     lw       x10, SET_Z_BOUND(x_set)
     jal      x1, poly_norm_reaches
     or       x_count, x_count, x10
-    la       x10, scale_vector
-    jal      x1, poly_ntt_scaled
-    addi     x10, x_poly, 0
-    jal      x1, poly_store
-    addi     x_poly, x10, 0
+    append_to_vector
   endloop
   bne      x_count, x0, bad_signature
 
