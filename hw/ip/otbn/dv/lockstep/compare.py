@@ -16,6 +16,8 @@ from otbnsim.result import Result, run_to_end
 
 # A careless jump or loop may never end.
 MAX_CYCLES = 30_000
+# The models stop at that limit in different places, so this many cycles before it are not compared.
+_MARGIN = 100
 
 
 class Mismatch(Exception):
@@ -66,13 +68,17 @@ def _compare_traces(expected: list[Retired], got: list[Retired]) -> None:
             )
 
 
-def _compare_ends(expected: Result, got: Result) -> None:
-    sim, rtl = ({"cycles": result.cycles, **result.registers} for result in (expected, got))
-    for name, value in sim.items():
-        if value != rtl[name]:
-            raise Mismatch(f"at the end {name} is {value:#x}, but {rtl[name]:#x} in the RTL")
+def _compare_ends(expected: Result, got: Result, where: str) -> None:
+    first, second = ({"cycles": result.cycles, **result.registers} for result in (expected, got))
+    for name, value in first.items():
+        if value != second[name]:
+            raise Mismatch(f"at the end {name} is {value:#x}, but {second[name]:#x} {where}")
     if expected.dmem.rows != got.dmem.rows:
-        raise Mismatch("at the end DMEM differs")
+        raise Mismatch(f"at the end DMEM differs {where}")
+
+
+def _before_margin(trace: list[Retired]) -> list[Retired]:
+    return [step for step in trace if step.cycle < MAX_CYCLES - _MARGIN]
 
 
 def run_both(
@@ -87,11 +93,14 @@ def run_both(
     recorder = _Recorder()
     expected = run_to_end(machine, MAX_CYCLES, recorder)
 
+    trace = recorder.trace
     if expected.finished and got.finished:
-        _compare_traces(recorder.trace, got.trace)
-        _compare_ends(expected, got)
+        _compare_traces(trace, got.trace)
+        _compare_ends(expected, got, "in the RTL")
     else:
-        # The models stop at the limit in different places, and a last write may not have landed.
-        margin = 2
-        _compare_traces(recorder.trace[:-margin], got.trace[: len(recorder.trace) - margin])
-    return recorder.trace, expected.registers["ERR_BITS"]
+        trace = _before_margin(trace)
+        _compare_traces(trace, _before_margin(got.trace))
+    # Unobserved, as users run it, the simulator compiles whole blocks and sums their cycles.
+    unobserved = run_to_end(Machine(machine.program, extension), MAX_CYCLES)
+    _compare_ends(expected, unobserved, "without single steps")
+    return trace, expected.registers["ERR_BITS"]

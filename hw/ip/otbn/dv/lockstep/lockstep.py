@@ -4,11 +4,13 @@
 """Compare the RTL with the simulator at every instruction of random programs."""
 
 import argparse
+import os
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, pairwise
+from multiprocessing import Pool
 
 from compare import Mismatch, run_both
 from generator import generate
@@ -16,6 +18,9 @@ from tqdm import tqdm
 
 from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
+from otbnsim.errors import SimulatorError
+
+_BATCH = 1000
 
 
 @dataclass
@@ -25,6 +30,12 @@ class Coverage:
     insns: Counter[str] = field(default_factory=Counter)
     pairs: set[tuple[str, str]] = field(default_factory=set)
     errors: ErrBits = field(default_factory=lambda: ErrBits(0))
+
+    def add(self, other: "Coverage") -> None:
+        self.programs += other.programs
+        self.insns += other.insns
+        self.pairs |= other.pairs
+        self.errors |= other.errors
 
     def missed(self) -> set[str]:
         """The instructions that never retired."""
@@ -50,24 +61,29 @@ def _mnemonic(word: int) -> str:
     return decoded.insn.mnemonic
 
 
-def run(first_seed: int, instructions: int, extension: bool) -> Coverage:
+def _run_program(seed: int, extension: bool) -> Coverage:
+    try:
+        trace, err_bits = run_both(generate(seed, extension), extension)
+    except (Mismatch, SimulatorError) as cause:
+        core = "extended" if extension else "stock"
+        raise Mismatch(f"--core {core} --seed {seed}: {cause}") from None
+    mnemonics = [_mnemonic(step.word) for step in trace]
+    return Coverage(extension, 1, Counter(mnemonics), set(pairwise(mnemonics)), ErrBits(err_bits))
+
+
+def run(first_seed: int, instructions: int, extension: bool, jobs: int = 1) -> Coverage:
     """Run programs from consecutive seeds until that many instructions have retired."""
     coverage = Coverage(extension)
-    with tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress:
-        for seed in count(first_seed):
-            try:
-                trace, err_bits = run_both(generate(seed, extension), extension)
-            except Mismatch as mismatch:
-                core = "extended" if extension else "stock"
-                raise Mismatch(f"--core {core} --seed {seed}: {mismatch}") from None
-            mnemonics = [_mnemonic(step.word) for step in trace]
-            coverage.programs += 1
-            coverage.insns.update(mnemonics)
-            coverage.pairs.update(pairwise(mnemonics))
-            coverage.errors |= err_bits
-            progress.update(len(trace))
-            if coverage.insns.total() >= instructions:
-                break
+    run_program = partial(_run_program, extension=extension)
+    with (
+        Pool(jobs) as pool,
+        tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress,
+    ):
+        batches = (range(seed, seed + _BATCH) for seed in count(first_seed, _BATCH))
+        programs = (each for seeds in batches for each in pool.imap(run_program, seeds))
+        while coverage.insns.total() < instructions:
+            coverage.add(program := next(programs))
+            progress.update(program.insns.total())
     return coverage
 
 
@@ -78,10 +94,13 @@ def main() -> None:
         "--instructions", type=int, default=500_000, metavar="N", help="for each core, at least"
     )
     parser.add_argument("--core", choices=("extended", "stock"), help="only one of the two")
+    parser.add_argument(
+        "--jobs", type=int, default=os.cpu_count(), metavar="N", help="programs to run at once"
+    )
     args = parser.parse_args()
     for core in [args.core] if args.core else ["extended", "stock"]:
         try:
-            print(f"{core}: {run(args.seed, args.instructions, core == 'extended')}")
+            print(f"{core}: {run(args.seed, args.instructions, core == 'extended', args.jobs)}")
         except Mismatch as mismatch:
             sys.exit(f"lockstep {mismatch}")
 

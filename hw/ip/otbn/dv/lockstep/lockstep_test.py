@@ -4,6 +4,7 @@
 """A sample of the lockstep comparison, and faults that it must find."""
 
 import struct
+from functools import partial
 
 import lockstep
 import pytest
@@ -12,6 +13,8 @@ from generator import Case, generate
 
 from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
+from otbnsim import hazards
+from otbnsim.compiler import Compiler
 
 
 @pytest.mark.parametrize("extension", [True, False])
@@ -48,3 +51,33 @@ def test_finds_another_path():
 def test_finds_other_error_bits():
     with pytest.raises(Mismatch, match="ERR_BITS is 0x1, but 0x4"):
         run_both(case(("lw", {"offset": 1})), True, case(("lw", {"grs1": 1, "offset": 0})))
+
+
+def test_finds_a_run_that_goes_on_where_the_other_ends():
+    ends = case(("addi", {"imm": 0}))
+    spins = case(("addi", {"imm": 0}), ("jal", {"offset": 0}))
+    for simulator, rtl in [(ends, spins), (spins, ends)]:
+        with pytest.raises(Mismatch, match="instruction 1 differs"):
+            run_both(simulator, True, rtl)
+
+
+def test_finds_a_fault_that_only_whole_blocks_have(monkeypatch):
+    interlocked = case(("bn.ld", {"wrd": 3, "offset": 0}), ("bn.mov", {"wrs": 3}))
+    run_both(interlocked, True)
+    compile_block = Compiler.compile
+
+    def without_interlocks(self, start, single_step):
+        with monkeypatch.context() as patch:
+            if not single_step:
+                patch.setattr(hazards, "pending", lambda _: 0)
+            return compile_block(self, start, single_step)
+
+    monkeypatch.setattr(Compiler, "compile", without_interlocks)
+    with pytest.raises(Mismatch, match=r"cycles is .* without single steps"):
+        run_both(interlocked, True)
+
+
+def test_a_mismatch_names_its_seed(monkeypatch):
+    monkeypatch.setattr(lockstep, "run_both", partial(run_both, rtl_case=case()))
+    with pytest.raises(Mismatch, match="--core stock --seed 5: instruction 0 differs"):
+        lockstep.run(5, 1, extension=False)
