@@ -45,7 +45,8 @@ insn-groups:
       **State.** TW is a 256-bit register that gives the lattice instructions their third operand.
       SB is the 32-byte buffer of the packed loads and stores. The sponge has 200 bytes, a rate and
       a position `pos`. LEFT holds up to 15 slots of 12 bits that a sampler has accepted and not yet
-      delivered. A run starts with the sponge as `kc.init shake128` leaves it.
+      delivered. A run starts with the sponge as `kc.init shake128` leaves it, and with arbitrary
+      values in TW and SB.
 
       **Late instructions** write their wide registers in the cycle after their last. The bank of a
       register is the parity of its number's five bits. The next instruction waits one cycle if it
@@ -66,9 +67,10 @@ insn-groups:
       (a0, a0), (a1, a1) and (a1, a0), for ML-KEM's base multiplication.
 
       **Twiddles.** The operand t, written `tw[first+:count]`, repeats `count` (1, 2, 4 or 8) of
-      TW's 32-bit words, from word `first`, which must be a multiple of `count`. `tw[i]` is
-      `tw[i+:1]` and `tw` is `tw[0+:8]`. A final `grs++` reloads TW after its use from the DMEM row
-      at `grs`, and adds 32 to `grs`; x0 there means no reload.
+      TW's 32-bit words, from word `first`. The assembler wants that to be a multiple of `count`;
+      the core rounds it down to one. `tw[i]` is `tw[i+:1]` and `tw` is `tw[0+:8]`. A final `grs++`
+      reloads TW after its use from the DMEM row at `grs`, and adds 32 to `grs`; x0 there means no
+      reload. The field `tw_sel` holds `4 * first + log2(count)`.
 
       **Sponge steps.** One step takes a cycle and moves bytes at `pos`, up to the end of the block.
       When `pos` reaches the rate it returns to 0 and a permutation starts, which runs in the
