@@ -75,15 +75,26 @@ def _try(copy: Path, fault: Fault) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="plant only faults whose line has one of these")
-    words = parser.parse_args().words or [""]
+    parser.add_argument("--check", action="store_true", help="only see that each can be planted")
+    options = parser.parse_args()
+    words = options.words or [""]
     faults = [fault for fault in read_faults() if any(word in fault.name for word in words)]
     if not faults:
         parser.error("no fault matches")
+    checkout = Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", "."))
+    try:
+        for fault in faults:
+            fault.plant((checkout / fault.file).read_text())
+    except (OSError, ValueError) as error:
+        print(f"{FAULTS.name} is out of date: {error}", file=sys.stderr)
+        return 2
+    if options.check:
+        return 0
 
     outcomes: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
-        _copy_checkout(Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", ".")), copy)
+        _copy_checkout(checkout, copy)
         try:
             if _bazel(copy, "test", *{target for fault in faults for target in fault.tests}):
                 print("the tests fail with no fault planted", file=sys.stderr)
