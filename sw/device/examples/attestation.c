@@ -24,7 +24,7 @@ static pqc_status_t attest(pqc_in_t challenge) {
   const pqc_mldsa_message_t message = {.bytes = challenge, .context = PQC_IN(kContext)};
   PQC_TRY(pqc_mldsa_keygen_sideload(kPqcMldsa65, PQC_OUT(public_key)));
   return pqc_mldsa_sign_verified(kPqcMldsa65, &kPqcSideloadKey, PQC_IN(public_key), &message,
-                                 PQC_NO_IN, PQC_OUT(signature));
+                                 PQC_OUT(signature));
 }
 
 int main(void) {

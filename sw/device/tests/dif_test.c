@@ -124,9 +124,10 @@ static void an_application_loads_and_runs(void) {
   const otbn_plain_app_t *app = &kStockPlainApp;
   uint32_t value;
   command_and_wait(kDifOtbnCmdSecWipeImem);
-  command_and_wait(kDifOtbnCmdSecWipeDmem);
   CHECK_DIF_OK(dif_otbn_clear_load_checksum(&otbn));
   CHECK_DIF_OK(dif_otbn_imem_write(&otbn, 0, app->imem_start, app->imem_end - app->imem_start));
+  // A wipe leaves a checksum in progress alone.
+  command_and_wait(kDifOtbnCmdSecWipeDmem);
   CHECK_DIF_OK(dif_otbn_dmem_write(&otbn, app->dmem_data_start_addr, app->dmem_data_start,
                                    app->dmem_data_end - app->dmem_data_start));
   CHECK_DIF_OK(dif_otbn_get_load_checksum(&otbn, &value));

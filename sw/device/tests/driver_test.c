@@ -82,6 +82,12 @@ static void transfers_move_every_byte_and_no_other(void) {
     test_mark(copy, sizeof(copy));
     CHECK_DRIVER_OK(otbn_dmem_read_bytes(len, 256, copy + 1));
     CHECK(test_same(copy + 1, kText + i % 3, len) && test_marked(copy + 1 + len, 4));
+    CHECK_DRIVER_OK(otbn_dmem_compare_bytes(len, 256, copy + 1));
+    if (len > 0) {
+      copy[len] ^= 0x80;
+      CHECK_DRIVER(otbn_dmem_compare_bytes(len, 256, copy + 1), OTCRYPTO_FATAL_ERR);
+      CHECK_DRIVER_OK(otbn_dmem_compare_bytes(len - 1, 256, copy + 1));
+    }
   }
 }
 

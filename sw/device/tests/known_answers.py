@@ -14,6 +14,8 @@ from dilithium_py.ml_dsa import ML_DSA_44
 from kyber_py.ml_kem import ML_KEM_512
 
 SHA2_256_OID = bytes.fromhex("0609608648016503040201")
+# HashML-DSA's functions in the order of their OIDs, but for the two SHAKEs that come last.
+PREHASHES = "sha256 sha384 sha512 sha224 sha512_224 sha512_256 sha3_224 sha3_256 sha3_384 sha3_512"
 
 
 def arbitrary(name: str, size: int) -> bytes:
@@ -89,6 +91,7 @@ def all_values() -> dict[str, bytes]:
         "Message": MESSAGE,
         "ShortMessage": SHORT_MESSAGE,
         "Context": CONTEXT,
+        "PrehashLengths": bytes([*(hashlib.new(h).digest_size for h in PREHASHES.split()), 32, 64]),
         "Sha3_256Empty": hashlib.sha3_256().digest(),
         "Sha3_512": hashlib.sha3_512(MESSAGE).digest(),
         "Shake128": hashlib.shake_128(SHORT_MESSAGE).digest(2051),

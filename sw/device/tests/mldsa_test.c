@@ -12,7 +12,6 @@
 OTBN_DECLARE_SYMBOL_ADDR(mldsa, status);
 OTBN_DECLARE_SYMBOL_ADDR(mldsa, sig);
 OTBN_DECLARE_SYMBOL_ADDR(mldsa, c_tilde);
-#define ON_THE_BUS(symbol) (OTBN_DMEM_REG_OFFSET + OTBN_ADDR_T_INIT(mldsa, symbol))
 
 static const pqc_mldsa_set_t kSet = kPqcMldsa44;
 static const pqc_key_t kExpanded = {kPqcKeyExpanded, PQC_IN(kDsaSk)};
@@ -60,8 +59,8 @@ static void each_form_of_message_gives_its_known_signature(void) {
   CHECK_OK(pqc_mldsa_sign_derand_start(kSet, &kSeed, &mu, PQC_IN(kDsaShortRnd)));
   CHECK_OK(pqc_mldsa_sign_finalize(PQC_OUT(sig)));
   CHECK_BYTES(sig, kDsaShortSig);
-  CHECK_OK(pqc_mldsa_sign_verified(kSet, &kExpanded, PQC_IN(kDsaPk), &digest,
-                                   PQC_IN(kDsaPrehashRnd), PQC_OUT(sig)));
+  CHECK_OK(pqc_mldsa_sign_verified_derand(kSet, &kExpanded, PQC_IN(kDsaPk), &digest,
+                                          PQC_IN(kDsaPrehashRnd), PQC_OUT(sig)));
   CHECK_BYTES(sig, kDsaPrehashSig);
 }
 
@@ -117,10 +116,13 @@ static void bad_messages_and_lengths_are_refused(void) {
       {{.context = {NULL, 1}}, kPqcErrArgument},
       {{.bytes = {NULL, 1}}, kPqcErrArgument},
       {{.form = 13}, kPqcErrArgument},
+      {{.form = -1}, kPqcErrArgument},
+      {{.bytes = PQC_IN(kDsaDigest), .form = kPqcMldsaMu}, kPqcErrLength},
       {{PQC_IN(kDsaMu), {kContext, 1}, kPqcMldsaMu}, kPqcErrArgument},
       {{.bytes = PQC_IN(kMessage), .form = kPqcMldsaMu}, kPqcErrLength},
       {{.bytes = PQC_IN(kDsaDigest), .form = kPqcMldsaSha2_384}, kPqcErrLength},
   };
+  uint32_t otbn_cycles = SOC->otbn_cycles;
   test_mark(sig, sizeof(sig));
   for (size_t i = 0; i < ARRAYSIZE(kCases); ++i) {
     CHECK_STATUS(pqc_mldsa_sign(kSet, &kSeed, &kCases[i].message, PQC_OUT(sig)), kCases[i].status);
@@ -135,7 +137,18 @@ static void bad_messages_and_lengths_are_refused(void) {
   CHECK_STATUS(verify(&kShort, (pqc_in_t){kDsaShortSig, sizeof(sig) - 1}), kPqcErrLength);
   CHECK_STATUS(pqc_mldsa_verify(kSet, PQC_IN(pk), &kShort, PQC_IN(sig), NULL), kPqcErrArgument);
   CHECK(test_marked(sig, sizeof(sig)));
+  CHECK_EQ(SOC->otbn_cycles, otbn_cycles);
   a_valid_call_works();
+}
+
+// OTBN has its own table of the lengths, and to be refused there would give kPqcErrFault.
+static void each_digest_has_its_length(void) {
+  for (size_t i = 0; i < sizeof(kPrehashLengths); ++i) {
+    pqc_mldsa_message_t digest = {.bytes = {kMessage, kPrehashLengths[i]}, .form = i + 1};
+    CHECK_STATUS(verify(&digest, PQC_IN(kDsaShortSig)), kPqcErrSignature);
+    ++digest.bytes.len;
+    CHECK_STATUS(pqc_mldsa_sign_start(kSet, &kSeed, &digest), kPqcErrLength);
+  }
 }
 
 /** Verifies an invalid signature, and turns OTBN's status word into STATUS_OK. */
@@ -164,23 +177,27 @@ static void one_glitch_does_not_make_a_signature_valid(void) {
   memory_erase(sig, sizeof(sig));
   check_forged_status_fails(&kShort, PQC_IN(sig));
 
-  test_glitch_read(ON_THE_BUS(c_tilde) + 28, 1u << 31);
+  test_glitch_read(ON_THE_BUS(mldsa, c_tilde) + 28, 1u << 31);
   CHECK_STATUS(verify(&kShort, PQC_IN(kDsaShortSig)), kPqcErrFault);
 }
 
 static void verified_signing_withholds_a_faulty_signature(void) {
-  test_glitch_read(ON_THE_BUS(sig) + 100, 1);
-  CHECK_STATUS(pqc_mldsa_sign_verified(kSet, &kExpanded, PQC_IN(kDsaPk), &kShort,
-                                       PQC_IN(kDsaShortRnd), PQC_OUT(sig)),
+  test_glitch_read(ON_THE_BUS(mldsa, sig) + 100, 1);
+  CHECK_STATUS(pqc_mldsa_sign_verified_derand(kSet, &kExpanded, PQC_IN(kDsaPk), &kShort,
+                                              PQC_IN(kDsaShortRnd), PQC_OUT(sig)),
                kPqcErrFault);
   CHECK(test_zeroed(sig, sizeof(sig)));
+  mmio_region_memcpy_from_mmio32(OTBN_DMEM, OTBN_ADDR_T_INIT(mldsa, sig), sig, 128);
+  test_allow_bad_reads();
+  CHECK(!test_same(sig + 32, kDsaShortSig + 32, 64));
+  a_valid_call_works();
 }
 
 static void giving_up_has_its_own_status(void) {
   // 1,000 real passes are left to the application's tests, on the faster simulator.
   test_mark(sig, sizeof(sig));
   CHECK_OK(pqc_mldsa_sign_derand_start(kSet, &kExpanded, &kShort, PQC_IN(kDsaShortRnd)));
-  test_glitch_read(ON_THE_BUS(status), ABI_STATUS_OK ^ ABI_STATUS_GAVE_UP);
+  test_glitch_read(ON_THE_BUS(mldsa, status), ABI_STATUS_OK ^ ABI_STATUS_GAVE_UP);
   CHECK_STATUS(pqc_mldsa_sign_finalize(PQC_OUT(sig)), kPqcErrGaveUp);
   CHECK(test_marked(sig, sizeof(sig)));
 }
@@ -193,6 +210,7 @@ int main(void) {
   RUN(failures_at_the_start_of_a_stream_end_it);
   RUN(a_sideloaded_key_signs_a_stream_after_an_aborted_one);
   RUN(bad_messages_and_lengths_are_refused);
+  RUN(each_digest_has_its_length);
   RUN(one_glitch_does_not_make_a_signature_valid);
   RUN(verified_signing_withholds_a_faulty_signature);
   RUN(giving_up_has_its_own_status);

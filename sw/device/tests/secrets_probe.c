@@ -5,12 +5,15 @@
 // can see to secrets_test.py: a name in 48 bytes, DMEM, and the stack. The caller's
 // own copies of the secrets are not on the stack.
 
+#include "sw/device/lib/crypto/drivers/otbn.h"
 #include "sw/device/lib/crypto/drivers/otbn_access.h"
 #include "sw/device/lib/pqc/mldsa.h"
 #include "sw/device/lib/pqc/mlkem.h"
 #include "sw/device/lib/pqc/sha3.h"
 #include "sw/device/tests/known_answers.h"
 #include "sw/device/tests/test.h"
+
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg_len);
 
 enum { kNameBytes = 48, kStackBytes = 1024 };
 
@@ -112,9 +115,10 @@ static void mldsa_keys_from_the_host(void) {
   look("signing paused");
   CHECK_OK(pqc_mldsa_sign_final(PQC_OUT(sig)));
   look("signed");
-  const pqc_mldsa_message_t short_mu = {.bytes = PQC_IN(kShortMessage), .form = kPqcMldsaMu};
-  CHECK_STATUS(pqc_mldsa_sign(kPqcMldsa44, &kDsaKey, &short_mu, PQC_OUT(sig)), kPqcErrLength);
-  look("message refused");
+  test_glitch_write(ON_THE_BUS(mldsa, msg_len), 1 << 16);
+  CHECK_OK(pqc_mldsa_sign_start(kPqcMldsa44, &kDsaKey, &kShort));
+  look_once_idle("message refused");
+  CHECK_STATUS(pqc_mldsa_sign_finalize(PQC_OUT(sig)), kPqcErrFault);
   SOC->faults = kSocFaultRndRepeats;
   CHECK_STATUS(pqc_mldsa_sign(kPqcMldsa44, &kDsaKey, &kShort, PQC_OUT(sig)), kPqcErrEntropy);
   SOC->faults = 0;

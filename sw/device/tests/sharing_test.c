@@ -5,7 +5,8 @@
 
 #include "sw/device/lib/crypto/drivers/otbn_access.h"
 #include "sw/device/lib/dif/dif_otbn.h"
-#include "sw/device/lib/pqc/self_test.h"
+#include "sw/device/lib/pqc/mldsa.h"
+#include "sw/device/lib/pqc/mlkem.h"
 #include "sw/device/lib/pqc/sha3.h"
 #include "sw/device/tests/known_answers.h"
 #include "sw/device/tests/stock.h"
@@ -14,8 +15,6 @@
 OTBN_DECLARE_SYMBOL_ADDR(mlkem, seed);
 OTBN_DECLARE_SYMBOL_ADDR(mlkem, ss);
 OTBN_DECLARE_SYMBOL_ADDR(sha3, msg);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, digest);
-#define ON_THE_BUS(app, symbol) (OTBN_DMEM_REG_OFFSET + OTBN_ADDR_T_INIT(app, symbol))
 
 static const pqc_key_t kKey = {kPqcKeySeed, PQC_IN(kKemSeed)};
 static uint8_t result[32];
@@ -41,6 +40,14 @@ uint32_t __wrap_otbn_platform_random_word(void) {
     test_lock_otbn();
   }
   return __real_otbn_platform_random_word();
+}
+
+// A real wipe takes millions of cycles to run out, so a test can have the loader say that one did.
+static bool wipes_hang;
+
+status_t __real_otbn_load_plain_app(const otbn_plain_app_t *app);
+status_t __wrap_otbn_load_plain_app(const otbn_plain_app_t *app) {
+  return wipes_hang ? OTCRYPTO_ASYNC_INCOMPLETE : __real_otbn_load_plain_app(app);
 }
 
 static pqc_status_t decaps_start(void) {
@@ -122,10 +129,32 @@ static void an_application_stays_until_it_is_disturbed(void) {
   CHECK(hash_reloads());
 }
 
-static void even_a_wipe_that_hides_its_interrupt_is_noticed(void) {
-  const dif_otbn_cmd_t wipes[] = {kDifOtbnCmdSecWipeDmem, kDifOtbnCmdSecWipeImem};
-  for (size_t i = 0; i < ARRAYSIZE(wipes); ++i) {
-    CHECK_EQ(dif_otbn_write_cmd(&otbn, wipes[i]), kDifOk);
+static const dif_otbn_cmd_t kWipes[] = {kDifOtbnCmdSecWipeDmem, kDifOtbnCmdSecWipeImem};
+
+static void wipe_with_the_dif(dif_otbn_cmd_t wipe) {
+  CHECK_EQ(dif_otbn_write_cmd(&otbn, wipe), kDifOk);
+  test_await_otbn(kDifOtbnStatusIdle);
+  CHECK_EQ(dif_otbn_reset(&otbn), kDifOk);
+}
+
+static void a_wipe_is_noticed_without_reading_a_wiped_word(void) {
+  for (size_t i = 0; i < ARRAYSIZE(kWipes); ++i) {
+    wipe_with_the_dif(kWipes[i]);
+    CHECK(hash_reloads());
+    OTBN_REG(CMD) = kWipes[i];
+    test_await_otbn(kDifOtbnStatusIdle);
+    CHECK(hash_reloads());
+    CHECK_OK(decaps_start());
+    test_await_otbn(kDifOtbnStatusIdle);
+    wipe_with_the_dif(kWipes[i]);
+    CHECK_STATUS(decaps_finalize(), kPqcErrReplaced);
+    CHECK_OK(hash());
+  }
+}
+
+static void even_a_raw_wipe_that_hides_its_interrupt_is_noticed(void) {
+  for (size_t i = 0; i < ARRAYSIZE(kWipes); ++i) {
+    OTBN_REG(CMD) = kWipes[i];
     test_await_otbn(kDifOtbnStatusIdle);
     CHECK_EQ(dif_otbn_reset(&otbn), kDifOk);
     CHECK(hash_reloads());
@@ -158,15 +187,49 @@ static void meddling_with_a_pending_operation_voids_it(void) {
   CHECK_OK(hash());
 }
 
+static void a_run_that_replaced_an_operation_is_left_alone(void) {
+  // Running or paused, and met by a finalize or an abort.
+  for (size_t i = 0; i < 4; ++i) {
+    bool pauses = i & 1;
+    uint32_t sum[kStockWords];
+    CHECK_OK(decaps_start());
+    test_await_otbn(kDifOtbnStatusIdle);
+    CHECK(status_ok(otbn_load_plain_app(&kStockPlainApp)));
+    CHECK(status_ok(stock_start(pauses ? kStockPause : kStockAdd)));
+    test_await_otbn(pauses ? kDifOtbnStatusPaused : kDifOtbnStatusBusyExecute);
+    if (i & 2) {
+      CHECK_OK(pqc_abort());
+    } else {
+      CHECK_STATUS(pqc_mlkem_decaps_finalize(PQC_OUT(result)), kPqcErrReplaced);
+    }
+    if (pauses) {
+      CHECK_EQ(OTBN_REG(STATUS), kDifOtbnStatusPaused);
+      CHECK_EQ(dif_otbn_write_cmd(&otbn, kDifOtbnCmdResume), kDifOk);
+    }
+    CHECK(status_ok(stock_finish(sum)));
+    CHECK_BYTES(sum, kStockSum);
+  }
+}
+
 static void checked_transfers_catch_a_flipped_bit(void) {
   pqc_set_checked_transfers(true);
   test_glitch_write(ON_THE_BUS(mlkem, seed) + 12, 1 << 20);
   CHECK_STATUS(decaps_start(), kPqcErrChecksum);
   CHECK_OK(decaps_start());
+  test_glitch_read(ON_THE_BUS(mlkem, ss) + 28, 1u << 31);
+  CHECK_STATUS(pqc_mlkem_decaps_finalize(PQC_OUT(result)), kPqcErrChecksum);
+  CHECK(test_zeroed(result, sizeof(result)));
+  CHECK_OK(decaps_start());
   CHECK_OK(decaps_finalize());
   CHECK_OK(pqc_sha3_init(kPqcSha3_256, 32, PQC_NO_IN));
   test_glitch_write(ON_THE_BUS(sha3, msg), 1);
   CHECK_OK(pqc_sha3_update(PQC_IN(kShortMessage)));
+  CHECK_STATUS(pqc_sha3_final(PQC_OUT(result)), kPqcErrChecksum);
+  // A piece that ends inside a word is read back when the next one comes.
+  CHECK_OK(pqc_sha3_init(kPqcSha3_256, 32, PQC_NO_IN));
+  CHECK_OK(pqc_sha3_update((pqc_in_t){kMessage, 1}));
+  test_glitch_read(ON_THE_BUS(sha3, msg), 1);
+  CHECK_OK(pqc_sha3_update((pqc_in_t){kMessage, 1}));
   CHECK_STATUS(pqc_sha3_final(PQC_OUT(result)), kPqcErrChecksum);
   CHECK_OK(hash());
   pqc_set_checked_transfers(false);
@@ -191,6 +254,15 @@ static void a_wait_that_runs_out_can_be_recovered_from(void) {
   CHECK_OK(hash());
 }
 
+static void a_wipe_that_hangs_is_a_timeout(void) {
+  wipes_hang = true;
+  CHECK_STATUS(decaps_start(), kPqcErrTimeout);
+  test_reset_otbn();
+  CHECK_STATUS(decaps_start(), kPqcErrTimeout);
+  wipes_hang = false;
+  CHECK_OK(hash());
+}
+
 static void a_lock_is_reported_until_reset(void) {
   CHECK_OK(decaps_start());
   test_lock_otbn();
@@ -211,21 +283,11 @@ static void a_lock_while_results_are_read_voids_them(void) {
   static SOC_UNCLEARED uint8_t ct[sizeof(kKemCt)];
   CHECK_OK(pqc_mlkem_encaps_start(kPqcMlkem512, PQC_IN(kKemEk)));
   pqc_set_checked_transfers(true);
-  transfers_until_lock = 2;
+  transfers_until_lock = 3;
   CHECK_STATUS(pqc_mlkem_encaps_finalize(PQC_OUT(ct), PQC_OUT(result)), kPqcErrLocked);
   CHECK(test_zeroed(ct, sizeof(ct)) && test_zeroed(result, sizeof(result)));
   pqc_set_checked_transfers(false);
   test_reset_otbn();
-}
-
-static void the_self_test_passes_and_can_fail(void) {
-  static SOC_UNCLEARED pqc_self_test_space_t space;
-  CHECK_OK(pqc_self_test(&space));
-  test_glitch_read(ON_THE_BUS(sha3, digest) + 60, 1);
-  CHECK_STATUS(pqc_self_test(&space), kPqcErrFault);
-  test_glitch_read(ON_THE_BUS(mlkem, ss), 1);
-  CHECK_STATUS(pqc_mlkem_self_test(&space), kPqcErrFault);
-  CHECK_STATUS(pqc_mldsa_self_test(NULL), kPqcErrArgument);
 }
 
 int main(void) {
@@ -234,13 +296,15 @@ int main(void) {
   RUN(one_operation_is_pending_at_a_time);
   RUN(it_alternates_with_a_stock_application);
   RUN(an_application_stays_until_it_is_disturbed);
-  RUN(even_a_wipe_that_hides_its_interrupt_is_noticed);
+  RUN(a_wipe_is_noticed_without_reading_a_wiped_word);
+  RUN(even_a_raw_wipe_that_hides_its_interrupt_is_noticed);
   RUN(a_running_stock_application_is_left_alone);
   RUN(meddling_with_a_pending_operation_voids_it);
+  RUN(a_run_that_replaced_an_operation_is_left_alone);
   RUN(checked_transfers_catch_a_flipped_bit);
   RUN(a_wait_that_runs_out_can_be_recovered_from);
+  RUN(a_wipe_that_hangs_is_a_timeout);
   RUN(a_lock_is_reported_until_reset);
   RUN(a_lock_while_results_are_read_voids_them);
-  RUN(the_self_test_passes_and_can_fail);
   return 0;
 }

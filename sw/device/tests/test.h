@@ -6,7 +6,9 @@
 #ifndef SW_DEVICE_TESTS_TEST_H_
 #define SW_DEVICE_TESTS_TEST_H_
 
+#include "hw/ip/otbn/data/otbn_regs.h"
 #include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/crypto/drivers/otbn.h"
 #include "sw/device/lib/pqc/pqc.h"
 #include "sw/device/runtime/soc.h"
 
@@ -34,6 +36,9 @@ bool test_zeroed(const void *buffer, size_t len);
 
 /** Excuses the bad reads so far. */
 void test_allow_bad_reads(void);
+
+/** The offset of an application's buffer in OTBN's address range. */
+#define ON_THE_BUS(app, symbol) (OTBN_DMEM_REG_OFFSET + OTBN_ADDR_T_INIT(app, symbol))
 
 /** Flips bits in the next write, or read, at an offset into OTBN's address range. */
 void test_glitch_write(uint32_t offset, uint32_t bits);

@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// zlib's CRC-32, without tables, so that the data steers no address.
+// Internal. zlib's CRC-32, without tables, so that the data steers no address.
 
 #ifndef SW_DEVICE_LIB_BASE_CRC32_H_
 #define SW_DEVICE_LIB_BASE_CRC32_H_

@@ -20,9 +20,4 @@ static inline uint32_t launder32(uint32_t value) {
   return value;
 }
 
-/** All ones if `value` is zero, else zero, without a branch. */
-static inline uint32_t mask_if_zero(uint32_t value) {
-  return launder32((value | -value) >> 31) - 1;
-}
-
 #endif  // SW_DEVICE_LIB_BASE_HARDENED_H_

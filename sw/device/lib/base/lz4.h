@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// A decoder of raw LZ4 blocks.
+// Internal. A decoder of raw LZ4 blocks.
 
 #ifndef SW_DEVICE_LIB_BASE_LZ4_H_
 #define SW_DEVICE_LIB_BASE_LZ4_H_

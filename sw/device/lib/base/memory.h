@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Bytes and words in RAM. No function here branches on the data.
+// Internal. Bytes and words in RAM. No function here branches on the data.
 
 #ifndef SW_DEVICE_LIB_BASE_MEMORY_H_
 #define SW_DEVICE_LIB_BASE_MEMORY_H_

@@ -4,6 +4,7 @@
 #include "sw/device/lib/dif/dif_otbn.h"
 
 #include "sw/device/lib/base/otbn_platform.h"
+#include "sw/device/lib/base/otbn_seal.h"
 
 static dif_result_t read_register(const dif_otbn_t *otbn, size_t offset, uint32_t *value) {
   if (otbn == NULL || value == NULL) {
@@ -50,6 +51,14 @@ dif_result_t dif_otbn_reset(const dif_otbn_t *otbn) {
 }
 
 dif_result_t dif_otbn_write_cmd(const dif_otbn_t *otbn, dif_otbn_cmd_t cmd) {
+  if (otbn == NULL) {
+    return kDifBadArg;
+  }
+  // Any value but the seal may be a checksum that the caller is still adding to.
+  if ((cmd == kDifOtbnCmdSecWipeDmem || cmd == kDifOtbnCmdSecWipeImem) &&
+      mmio_region_read32(otbn->base_addr, OTBN_LOAD_CHECKSUM_REG_OFFSET) == otbn_seal) {
+    mmio_region_write32(otbn->base_addr, OTBN_LOAD_CHECKSUM_REG_OFFSET, 0);
+  }
   return write_register(otbn, OTBN_CMD_REG_OFFSET, cmd);
 }
 

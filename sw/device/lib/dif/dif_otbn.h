@@ -92,7 +92,7 @@ dif_result_t dif_otbn_get_insn_cnt(const dif_otbn_t *otbn, uint32_t *insn_cnt);
 dif_result_t dif_otbn_get_load_checksum(const dif_otbn_t *otbn, uint32_t *checksum);
 dif_result_t dif_otbn_clear_load_checksum(const dif_otbn_t *otbn);
 
-// CTRL. It can be changed only while OTBN is idle; otherwise these return kDifUnavailable.
+// CTRL. Unless OTBN is idle it ignores a change, and these return kDifUnavailable.
 
 dif_result_t dif_otbn_set_ctrl_software_errs_fatal(const dif_otbn_t *otbn, bool enable);
 dif_result_t dif_otbn_set_ctrl_wfi_enable(const dif_otbn_t *otbn, bool enable);

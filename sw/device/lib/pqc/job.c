@@ -4,6 +4,7 @@
 #include "sw/device/lib/pqc/job.h"
 
 #include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/base/otbn_seal.h"
 #include "sw/device/lib/crypto/drivers/otbn_access.h"
 
 enum {
@@ -23,29 +24,36 @@ static struct {
 
 void pqc_set_checked_transfers(bool enable) { job.checked_transfers = enable; }
 
-// The seal is a value that this library leaves in LOAD_CHECKSUM. It is gone after any write to a
-// memory, a wipe by the driver, or a reset.
+static void seal(void) { OTBN_REG(LOAD_CHECKSUM) = otbn_seal; }
 
-static uint32_t seal_value(void) { return ~job.app->image->checksum; }
-
-static void seal(void) { OTBN_REG(LOAD_CHECKSUM) = seal_value(); }
-
-static bool is_sealed(void) { return OTBN_REG(LOAD_CHECKSUM) == seal_value(); }
+static bool is_sealed(void) { return OTBN_REG(LOAD_CHECKSUM) == otbn_seal; }
 
 static void acknowledge(void) { OTBN_REG(INTR_STATE) = kDone; }
 
 static bool is_locked(void) { return OTBN_REG(STATUS) == OTBN_STATUS_STATUS_VALUE_LOCKED; }
 
-/** A bare wipe command keeps the seal, but raises the interrupt and garbles a word of a memory. */
+/**
+ * Software that writes a wipe to CMD itself keeps the seal, but raises the interrupt. Should it
+ * clear that too, reading a garbled word does less harm than running on one.
+ */
 static bool is_resident(const job_app_t *app) {
   return job.app != NULL && job.app->image->imem_start == app->image->imem_start && is_sealed() &&
-         OTBN_REG(INTR_STATE) == 0 && mmio_region_read32(OTBN_DMEM, app->status) == seal_value() &&
+         OTBN_REG(INTR_STATE) == 0 && mmio_region_read32(OTBN_DMEM, app->status) == otbn_seal &&
          mmio_region_read32(OTBN_IMEM, 0) == *(const uint32_t *)app->image->imem_start;
 }
 
 static bool is_busy(uint32_t state) {
   return state != OTBN_STATUS_STATUS_VALUE_IDLE && state != OTBN_STATUS_STATUS_VALUE_PAUSED &&
          state != OTBN_STATUS_STATUS_VALUE_LOCKED;
+}
+
+/** Whether other software has taken OTBN from under the job, and is in the middle of a run. */
+static bool is_taken(void) {
+  if (job.phase == kJobPaused || is_sealed()) {
+    return false;
+  }
+  uint32_t state = OTBN_REG(STATUS);
+  return state == OTBN_STATUS_STATUS_VALUE_BUSY_EXECUTE || state == OTBN_STATUS_STATUS_VALUE_PAUSED;
 }
 
 /** Returns STATUS, which is still a busy one if the wait ran out. */
@@ -69,13 +77,24 @@ static uint32_t sleep_while_busy(void) {
   return state;
 }
 
+static void forget(void) {
+  job.app = NULL;
+  job.phase = kJobFree;
+}
+
 pqc_status_t pqc_abort(void) {
   if (job.phase == kJobFree) {
+    return kPqcOk;
+  }
+  if (is_taken()) {
+    // DMEM is now the other application's, whose loader has wiped it.
+    forget();
     return kPqcOk;
   }
   job.phase = kJobAbandoned;
   if (sleep_while_busy() == OTBN_STATUS_STATUS_VALUE_PAUSED) {
     mmio_region_write32(OTBN_DMEM, job.app->msg_next, ABI_NEXT_ABORT);
+    seal();
     OTBN_REG(CMD) = OTBN_CMD_CMD_VALUE_RESUME;
     sleep_while_busy();
   }
@@ -84,8 +103,7 @@ pqc_status_t pqc_abort(void) {
     return kPqcErrTimeout;
   }
   acknowledge();
-  job.app = NULL;
-  job.phase = kJobFree;
+  forget();
   return wiped ? kPqcOk : kPqcErrLocked;
 }
 
@@ -95,14 +113,24 @@ static pqc_status_t fail(pqc_status_t cause) {
   return aborted == kPqcOk ? cause : aborted;
 }
 
+pqc_status_t job_discard(pqc_status_t cause) {
+  job.phase = kJobEnded;
+  return fail(cause);
+}
+
 static pqc_status_t load(const job_app_t *app) {
   job.app = NULL;
+  uint32_t state = OTBN_REG(STATUS);
   status_t loaded = otbn_load_plain_app(app->image);
   if (status_ok(loaded)) {
+    otbn_seal = ~app->image->checksum;
     return kPqcOk;
   }
   if (loaded.value == OTCRYPTO_ASYNC_INCOMPLETE.value) {
-    return kPqcErrBusy;
+    // From these states the driver has waited for a wipe, which needs EDN and OTP to answer.
+    bool waited = state == OTBN_STATUS_STATUS_VALUE_IDLE ||
+                  state == OTBN_STATUS_STATUS_VALUE_BUSY_SEC_WIPE_INT;
+    return waited ? kPqcErrTimeout : kPqcErrBusy;
   }
   return is_locked() ? kPqcErrLocked : kPqcErrChecksum;
 }
@@ -159,6 +187,7 @@ void job_read(otbn_addr_t addr, pqc_out_t bytes) {
     mmio_region_memcpy_from_mmio32(OTBN_DMEM, addr, bytes.data, bytes.len);
   } else if (bytes.len > 0) {
     job.transfer_failed |= !status_ok(otbn_dmem_read_bytes(bytes.len, addr, bytes.data));
+    job.transfer_failed |= !status_ok(otbn_dmem_compare_bytes(bytes.len, addr, bytes.data));
   }
 }
 
@@ -202,8 +231,6 @@ static pqc_status_t refusal(uint32_t status) {
       return kPqcErrSignature;
     case ABI_STATUS_BAD_KEY:
       return kPqcErrKey;
-    case ABI_STATUS_BAD_LENGTH:
-      return kPqcErrLength;
     case ABI_STATUS_GAVE_UP:
       return kPqcErrGaveUp;
     default:
@@ -212,6 +239,9 @@ static pqc_status_t refusal(uint32_t status) {
 }
 
 pqc_status_t job_wait(job_phase_t phase) {
+  if (phase == kJobEnded && is_taken()) {
+    return fail(kPqcErrReplaced);
+  }
   uint32_t state = sleep_while_busy();
   if (is_busy(state)) {
     job.phase = kJobAbandoned;
@@ -220,14 +250,13 @@ pqc_status_t job_wait(job_phase_t phase) {
   if (state == OTBN_STATUS_STATUS_VALUE_LOCKED) {
     return fail(kPqcErrLocked);
   }
+  job.phase = state == OTBN_STATUS_STATUS_VALUE_PAUSED ? kJobPaused : kJobEnded;
   if (!is_sealed()) {
     return fail(kPqcErrReplaced);
   }
-  if (state == OTBN_STATUS_STATUS_VALUE_PAUSED) {
-    job.phase = kJobPaused;
+  if (job.phase == kJobPaused) {
     return phase == kJobPaused ? kPqcOk : fail(kPqcErrFault);
   }
-  job.phase = kJobEnded;
   uint32_t err_bits = otbn_err_bits_get();
   if (err_bits != 0) {
     return fail(hardware_error(err_bits));
@@ -252,11 +281,14 @@ pqc_status_t job_return(void) {
 }
 
 pqc_status_t job_close(void) {
+  if (job.transfer_failed) {
+    return fail(kPqcErrChecksum);
+  }
   // A locked OTBN reads as zeros, so a lock during the last transfers must not pass for success.
-  if (job.transfer_failed || !status_ok(otbn_require_idle())) {
+  if (!status_ok(otbn_require_idle())) {
     return fail(kPqcErrFault);
   }
-  mmio_region_write32(OTBN_DMEM, job.app->status, seal_value());
+  mmio_region_write32(OTBN_DMEM, job.app->status, otbn_seal);
   seal();
   job.phase = kJobFree;
   return kPqcOk;

@@ -93,6 +93,9 @@ PQC_RESULT job_return(void);
 /** Gives up OTBN, with the application resident. An error voids what job_read() gave. */
 PQC_RESULT job_close(void);
 
+/** Wipes what the job that has just closed left in DMEM. Returns `cause`, unless that fails. */
+PQC_RESULT job_discard(pqc_status_t cause);
+
 /** Waits for the end of the run, takes its results and closes the job. */
 PQC_RESULT job_finish(const job_output_t *outputs, size_t count);
 

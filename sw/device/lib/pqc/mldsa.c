@@ -58,7 +58,12 @@ static const keys_set_t kSets[] = {SET(kPqcMldsa44), SET(kPqcMldsa65), SET(kPqcM
 /** A signature begins with its commitment hash, which has lambda / 4 = 8 k bytes. */
 #define C_TILDE_WORDS(set) (2u * (set))
 
-enum { kLongestDigest = 64 };
+static const uint8_t kDigestBytes[] = {
+    [kPqcMldsaSha2_224] = 28, [kPqcMldsaSha2_256] = 32,     [kPqcMldsaSha2_384] = 48,
+    [kPqcMldsaSha2_512] = 64, [kPqcMldsaSha2_512_224] = 28, [kPqcMldsaSha2_512_256] = 32,
+    [kPqcMldsaSha3_224] = 28, [kPqcMldsaSha3_256] = 32,     [kPqcMldsaSha3_384] = 48,
+    [kPqcMldsaSha3_512] = 64, [kPqcMldsaShake128] = 32,     [kPqcMldsaShake256] = 64,
+};
 
 /** The commitment hash of the signature that is being verified. */
 static uint32_t claimed_c_tilde[C_TILDE_WORDS(kPqcMldsa87)];
@@ -79,7 +84,7 @@ static pqc_status_t check_message(const pqc_mldsa_message_t *message, bool more,
   }
   pqc_mldsa_form_t form = message->form;
   bool is_digest = form != kPqcMldsaPure && form != kPqcMldsaInternal;
-  bool takes_context = form <= kPqcMldsaShake256;
+  bool takes_context = (size_t)form < ARRAYSIZE(kDigestBytes);
   if (form == kPqcMldsaMu || form == kPqcMldsaInternal) {
     *mode |= is_digest ? ABI_MSG_MU : ABI_MSG_INTERNAL;
   } else if (takes_context) {
@@ -93,12 +98,11 @@ static pqc_status_t check_message(const pqc_mldsa_message_t *message, bool more,
   if (message->context.len > PQC_MLDSA_MAX_CONTEXT_BYTES) {
     return kPqcErrContext;
   }
-  // The application knows the exact length of each digest.
-  if (is_digest && message->bytes.len > kLongestDigest) {
-    return kPqcErrLength;
-  }
   PQC_TRY(JOB_CHECK(message->context, message->context.len));
-  return JOB_CHECK(message->bytes, message->bytes.len);
+  if (!is_digest) {
+    return JOB_CHECK(message->bytes, message->bytes.len);
+  }
+  return JOB_CHECK(message->bytes, takes_context ? kDigestBytes[form] : PQC_MLDSA_MU_BYTES);
 }
 
 static pqc_status_t send_message(const pqc_mldsa_message_t *message, bool more) {
@@ -237,6 +241,11 @@ static pqc_status_t presume_invalid(hardened_bool_t *valid) {
   return kPqcOk;
 }
 
+/** All ones if `value` is zero, else zero, without a branch. */
+static inline uint32_t mask_if_zero(uint32_t value) {
+  return launder32((value | -value) >> 31) - 1;
+}
+
 /**
  * No instruction here holds the value of truth. It can come only from OTBN's status word, and only
  * through a mask that a second comparison of the commitment hash opens.
@@ -316,13 +325,19 @@ static pqc_status_t sign_and_verify(pqc_mldsa_set_t set, const pqc_key_t *key, p
     return (pqc_status_t)valid;
   }
   memory_erase(sig.data, sig.len);
-  return status == kPqcOk || status == kPqcErrSignature ? if_invalid : status;
+  // A faulty signature can give the key away, and verifying has left it in DMEM.
+  return status == kPqcOk || status == kPqcErrSignature ? job_discard(if_invalid) : status;
 }
 
 pqc_status_t pqc_mldsa_sign_verified(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
-                                     const pqc_mldsa_message_t *message, pqc_in_t rnd,
-                                     pqc_out_t sig) {
-  return sign_and_verify(set, key, pk, message, JOB_LEFT_OUT(rnd) ? NULL : &rnd, sig, kPqcErrFault);
+                                     const pqc_mldsa_message_t *message, pqc_out_t sig) {
+  return sign_and_verify(set, key, pk, message, NULL, sig, kPqcErrFault);
+}
+
+pqc_status_t pqc_mldsa_sign_verified_derand(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
+                                            const pqc_mldsa_message_t *message, pqc_in_t rnd,
+                                            pqc_out_t sig) {
+  return sign_and_verify(set, key, pk, message, &rnd, sig, kPqcErrFault);
 }
 
 pqc_status_t pqc_mldsa_check_pair(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,

@@ -67,7 +67,7 @@ PQC_RESULT pqc_mldsa_keygen_derand(pqc_mldsa_set_t set, pqc_in_t seed, pqc_out_t
 /** Derives the public key that belongs to the key manager's key. */
 PQC_RESULT pqc_mldsa_keygen_sideload(pqc_mldsa_set_t set, pqc_out_t pk);
 
-/** Signs, hedged with randomness from RND. */
+/** Signs, hedged with randomness from RND. It does not check an expanded key. */
 PQC_RESULT pqc_mldsa_sign(pqc_mldsa_set_t set, const pqc_key_t *key,
                           const pqc_mldsa_message_t *message, pqc_out_t sig);
 
@@ -76,11 +76,15 @@ PQC_RESULT pqc_mldsa_sign_derand(pqc_mldsa_set_t set, const pqc_key_t *key,
                                  const pqc_mldsa_message_t *message, pqc_in_t rnd, pqc_out_t sig);
 
 /**
- * Signs, then verifies with `pk`, as a guard against faults. If that fails it zeroes `sig` and
- * returns kPqcErrFault. With PQC_NO_IN for `rnd`, the randomness comes from RND.
+ * Sign, then verify with `pk`, as a guard against faults. If that fails they zero `sig`, wipe DMEM
+ * and return kPqcErrFault. `sig` overlaps no input, and is to be kept secret until the call
+ * returns.
  */
 PQC_RESULT pqc_mldsa_sign_verified(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
-                                   const pqc_mldsa_message_t *message, pqc_in_t rnd, pqc_out_t sig);
+                                   const pqc_mldsa_message_t *message, pqc_out_t sig);
+PQC_RESULT pqc_mldsa_sign_verified_derand(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
+                                          const pqc_mldsa_message_t *message, pqc_in_t rnd,
+                                          pqc_out_t sig);
 
 /**
  * Verifies. A valid signature gives both kPqcOk and kHardenedBoolTrue in `*valid`; test both
@@ -94,7 +98,7 @@ PQC_RESULT pqc_mldsa_check_private(pqc_mldsa_set_t set, pqc_in_t sk);
 
 /**
  * The pairwise consistency test: kPqcErrKey unless `pk` verifies a signature that `key` makes.
- * `scratch` has the length of a signature.
+ * `scratch` has the length of a signature, and overlaps neither key.
  */
 PQC_RESULT pqc_mldsa_check_pair(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,
                                 pqc_out_t scratch);

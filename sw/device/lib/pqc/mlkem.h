@@ -53,7 +53,7 @@ PQC_RESULT pqc_mlkem_check_private(pqc_mlkem_set_t set, pqc_in_t dk);
 
 /**
  * The pairwise consistency test: kPqcErrKey unless `key` recovers a secret encapsulated to `ek`.
- * `scratch` has the length of a ciphertext.
+ * `scratch` has the length of a ciphertext, and overlaps neither key.
  */
 PQC_RESULT pqc_mlkem_check_pair(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_in_t ek,
                                 pqc_out_t scratch);

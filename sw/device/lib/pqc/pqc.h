@@ -9,6 +9,8 @@
 // A call that fails gives no output: it leaves its output buffers untouched, or zeroed. A call
 // that is refused for its arguments, or as busy or out of sequence, leaves a pending operation as
 // it was. Any other failure ends the operation and leaves no secret in DMEM.
+//
+// An output may overlap an input, unless the function says otherwise, but not another output.
 
 #ifndef SW_DEVICE_LIB_PQC_PQC_H_
 #define SW_DEVICE_LIB_PQC_PQC_H_
@@ -49,9 +51,10 @@ typedef enum pqc_status {
   kPqcErrSequence = 0x80ca,
   /** Other software wrote to OTBN's memories, or reset it, while the operation was pending. */
   kPqcErrReplaced = 0x80cb,
-  /** LOAD_CHECKSUM was wrong after loading the application or after a checked transfer. */
+  /** The application's image, or a checked transfer, did not arrive intact. */
   kPqcErrChecksum = 0x80cc,
-  /** OTBN did not stop in time. pqc_abort(), or the next operation, waits again and wipes DMEM. */
+  /** A run or a wipe did not end. pqc_abort(), or the next operation, waits again and wipes DMEM.
+   */
   kPqcErrTimeout = 0x80cd,
   /** OTBN stopped with an unexpected error, or a result failed a check. Suspect an attack. */
   kPqcErrFault = 0x80ce,
@@ -81,9 +84,18 @@ typedef struct pqc_out {
   size_t len;
 } pqc_out_t;
 
+/** The size of an array. A pointer, whose size would pass for a short message, does not compile. */
+#define PQC_SIZEOF_ARRAY(array)                                                                \
+  (sizeof(array) +                                                                             \
+   0 * sizeof(struct {                                                                         \
+     _Static_assert(!__builtin_types_compatible_p(__typeof__(array), __typeof__(&(array)[0])), \
+                    "not an array: give a pointer as {data, len}");                            \
+     char unused;                                                                              \
+   }))
+
 /** A whole byte array as a buffer, and an optional buffer that is left out. */
-#define PQC_IN(array) ((pqc_in_t){(array), sizeof(array)})
-#define PQC_OUT(array) ((pqc_out_t){(array), sizeof(array)})
+#define PQC_IN(array) ((pqc_in_t){(array), PQC_SIZEOF_ARRAY(array)})
+#define PQC_OUT(array) ((pqc_out_t){(array), PQC_SIZEOF_ARRAY(array)})
 #define PQC_NO_IN ((pqc_in_t){NULL, 0})
 #define PQC_NO_OUT ((pqc_out_t){NULL, 0})
 
@@ -107,12 +119,15 @@ typedef struct pqc_key {
 static const pqc_key_t kPqcSideloadKey = {.form = kPqcKeySideload};
 
 /**
- * Chooses how inputs and outputs move from now on: plainly, as at first, or in random order with
- * LOAD_CHECKSUM checked after each input.
+ * Chooses how inputs and outputs move from now on: plainly, as at first, or in random order, with
+ * LOAD_CHECKSUM checked after each input and each output read twice.
  */
 void pqc_set_checked_transfers(bool enable);
 
-/** Ends the pending operation, if there is one: waits for OTBN to stop, then wipes DMEM. */
+/**
+ * Ends the pending operation, and does nothing if there is none. A run cannot be cut short, so it
+ * waits for OTBN to stop, then wipes DMEM.
+ */
 PQC_RESULT pqc_abort(void);
 
 /** The name of a status, such as "kPqcErrKey", for logs. */

@@ -49,8 +49,8 @@ static pqc_status_t test_mldsa(pqc_out_t pk, pqc_out_t sk, pqc_out_t sig) {
   const pqc_key_t key = {kPqcKeyExpanded, pqc_as_in(sk)};
   pqc_mldsa_message_t message = {input(kSelfTestMessageBytes), PQC_NO_IN, kPqcMldsaPure};
   PQC_TRY(pqc_mldsa_keygen_derand(kPqcMldsa44, input(PQC_MLDSA_SEED_BYTES), pk, sk));
-  PQC_TRY(pqc_mldsa_sign_verified(kPqcMldsa44, &key, pqc_as_in(pk), &message,
-                                  input(PQC_MLDSA_RND_BYTES), sig));
+  PQC_TRY(pqc_mldsa_sign_verified_derand(kPqcMldsa44, &key, pqc_as_in(pk), &message,
+                                         input(PQC_MLDSA_RND_BYTES), sig));
   PQC_TRY(expect(sig.data, kSelfTestCommitmentHash));
   ++message.bytes.len;
   hardened_bool_t valid;

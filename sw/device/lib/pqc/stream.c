@@ -4,7 +4,6 @@
 #include "sw/device/lib/pqc/stream.h"
 
 #include "sw/device/lib/base/memory.h"
-#include "sw/device/lib/crypto/drivers/otbn_access.h"
 
 /** How many bytes wait in the application's buffer. */
 static size_t filled;
@@ -19,6 +18,15 @@ static pqc_status_t send(const job_app_t *app, bool more) {
   return more ? job_wait(kJobPaused) : kPqcOk;
 }
 
+/** Adds at most the rest of a word, of which `begun` bytes are in DMEM already. */
+static void extend_word(otbn_addr_t addr, size_t begun, pqc_in_t piece) {
+  uint8_t word[4];
+  job_read(addr, (pqc_out_t){word, begun});
+  word_to_bytes(word_from_bytes(piece.data, piece.len), word + begun, piece.len);
+  job_write(addr, (pqc_in_t){word, begun + piece.len});
+  memory_erase(word, sizeof(word));
+}
+
 static pqc_status_t append(const job_app_t *app, pqc_in_t piece) {
   while (piece.len > 0) {
     if (filled == ABI_MSG_CHUNK) {
@@ -30,8 +38,7 @@ static pqc_status_t append(const job_app_t *app, pqc_in_t piece) {
     if (begun == 0) {
       job_write(addr, (pqc_in_t){piece.data, len});
     } else {
-      uint32_t word = mmio_region_read32(OTBN_DMEM, addr);
-      job_write_word(addr, word | word_from_bytes(piece.data, len) << 8 * begun);
+      extend_word(addr, begun, (pqc_in_t){piece.data, len});
     }
     filled += len;
     piece.data += len;

@@ -38,7 +38,7 @@ static status_t wipe(uint32_t command) {
     HARDENED_TRY(poll_until_stopped(kMaxWipePolls));
   }
   HARDENED_TRY(otbn_require_idle());
-  // The checksum then no longer vouches for what was loaded.
+  // This breaks the seal of otbn_seal.h, and starts the checksum of a load.
   OTBN_REG(LOAD_CHECKSUM) = 0;
   OTBN_REG(CMD) = command;
   return poll_until_stopped(kMaxWipePolls);

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The OTBN driver: loads any application, runs it, and moves its data. Names and signatures are
-// those of OpenTitan's crypto library, but for the three functions at the end.
+// those of OpenTitan's crypto library, but for otbn_plain_app_t and the last four functions.
 //
 // A function that needs OTBN stopped returns OTCRYPTO_ASYNC_INCOMPLETE while it is busy, and
 // OTCRYPTO_FATAL_ERR once it is locked. A null pointer or an address range outside DMEM gives
@@ -112,7 +112,7 @@ status_t otbn_execute(void);
  */
 status_t otbn_busy_wait_for_done(void);
 
-/** Wipe a memory, and wait for that to finish. */
+/** Wipe a memory, wait up to 2^20 polls for that to finish, and clear LOAD_CHECKSUM. */
 status_t otbn_imem_sec_wipe(void);
 status_t otbn_dmem_sec_wipe(void);
 
@@ -131,5 +131,8 @@ status_t otbn_dmem_write_bytes(size_t len, const void *src, otbn_addr_t dest);
 
 /** As otbn_dmem_read(), for a buffer of any length and alignment. */
 status_t otbn_dmem_read_bytes(size_t len, otbn_addr_t src, void *dest);
+
+/** Reads words in random order, and gives OTCRYPTO_FATAL_ERR unless they equal `expected`. */
+status_t otbn_dmem_compare_bytes(size_t len, otbn_addr_t src, const void *expected);
 
 #endif  // SW_DEVICE_LIB_CRYPTO_DRIVERS_OTBN_H_

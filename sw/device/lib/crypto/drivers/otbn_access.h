@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Unchecked access to the chip's one OTBN, for the driver and the libraries built on it.
+// Internal. Unchecked access to the chip's one OTBN, for the driver and the libraries built on it.
 
 #ifndef SW_DEVICE_LIB_CRYPTO_DRIVERS_OTBN_ACCESS_H_
 #define SW_DEVICE_LIB_CRYPTO_DRIVERS_OTBN_ACCESS_H_

@@ -92,3 +92,16 @@ status_t otbn_dmem_read_bytes(size_t len, otbn_addr_t src, void *dest) {
 status_t otbn_dmem_read(size_t num_words, otbn_addr_t src, uint32_t *dest) {
   return otbn_dmem_read_bytes(bytes_for(num_words), src, dest);
 }
+
+status_t otbn_dmem_compare_bytes(size_t len, otbn_addr_t src, const void *expected) {
+  HARDENED_TRY(require_open(expected, src, len));
+  order_t order = order_start(words_for(len));
+  uint32_t difference = 0;
+  for (size_t left = order.count; left > 0; --left) {
+    size_t at = 4 * order_next(&order);
+    uint32_t word = word_from_bytes((const uint8_t *)expected + at, len - at);
+    size_t spare_bits = 8 * (4 - size_min(len - at, 4));
+    difference |= (mmio_region_read32(OTBN_DMEM, src + at) ^ word) << spare_bits;
+  }
+  return difference == 0 ? OTCRYPTO_OK : OTCRYPTO_FATAL_ERR;
+}
