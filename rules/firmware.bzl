@@ -71,9 +71,22 @@ def _compile(ctx):
 
 def _rv32_library(ctx):
     info = _compile(ctx)
+    ctx.actions.run(
+        executable = "riscv32-unknown-elf-ar",
+        arguments = [ctx.actions.args().add("qcsD", ctx.outputs.archive).add_all(info.objects)],
+        inputs = info.objects,
+        outputs = [ctx.outputs.archive],
+        mnemonic = "Rv32Archive",
+        use_default_shell_env = True,
+    )
     return [info, DefaultInfo(files = info.objects)]
 
-rv32_library = rule(implementation = _rv32_library, attrs = _ATTRS)
+rv32_library = rule(
+    implementation = _rv32_library,
+    doc = "Objects for an rv32_binary. On request, libNAME.a holds them and all of their deps'.",
+    attrs = _ATTRS,
+    outputs = {"archive": "lib%{name}.a"},
+)
 
 def _rv32_binary(ctx):
     objects = _compile(ctx).objects

@@ -1,22 +1,28 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""Prints the tables of flash, stack and cycle costs in docs/firmware.md."""
+"""Measures flash, stack and cycle costs, and rewrites their tables in docs/firmware.md."""
 
 import os
 import struct
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 from tabulate import tabulate
 
-from otbn_pqc import DETERMINISTIC, ML_DSA_87, ML_KEM_1024, Family, Otbn, PrivateKey
+from otbn_pqc import ML_DSA_44, ML_KEM_512, Family, Otbn, PrivateKey
 from otbn_pqc.abi import CHUNK_SIZE
 from otbn_pqc.backends.checkout import soc_files
 from otbn_pqc.backends.soc import SocBackend
 from otbn_pqc.bench import workload
 from otbn_pqc.parameters import ParameterSet, sets_of
+
+PAGE = Path("docs/firmware.md")
+BEGIN, END = "<!-- Written by //sw/device/bench:costs. -->\n", "<!-- End of its tables. -->\n"
+MAX_PASSES = 1000
+# Lengths above one chunk at which the benchmark's first key signs a row of zeros in one pass.
+ONE_PASS_STREAMS = {"ML-DSA-44": 1031, "ML-DSA-65": 1028, "ML-DSA-87": 1026}
 
 FOOTPRINTS = {
     "verify": "`pqc_mldsa_verify`",
@@ -29,8 +35,13 @@ FOOTPRINTS = {
 }
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(tabulate(rows, headers, tablefmt="pipe", intfmt=","), end="\n\n")
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return tabulate(rows, headers, tablefmt="pipe", intfmt=",")
+
+
+def compiler() -> str:
+    version = subprocess.check_output(["riscv32-unknown-elf-gcc", "-dumpversion"], text=True)
+    return f"GCC {version.strip()}"
 
 
 def footprint(name: str) -> tuple[int, int, int]:
@@ -49,75 +60,93 @@ def footprints() -> list[list[object]]:
     ]
 
 
-class Meter:
-    """An OTBN that remembers the deepest stack of the calls whose cycles were asked for."""
+def on_soc(*, cold: bool = False, checked: bool = False) -> Otbn:
+    return Otbn(SocBackend(*soc_files(), cold=cold, checked=checked))
 
-    def __init__(self, *, cold: bool = False, checked: bool = False) -> None:
-        self.otbn = Otbn(SocBackend(*soc_files(), cold=cold, checked=checked))
-        self.stack_bytes = 0
 
-    def cycles(self) -> int:
-        self.stack_bytes = max(self.stack_bytes, self.otbn.cost.stack_bytes or 0)
-        return self.otbn.cost.ibex_cycles or 0
+def waited(otbn: Otbn) -> int:
+    """Return Ibex's cycles in the last call."""
+    assert otbn.cost.ibex_cycles is not None
+    return otbn.cost.ibex_cycles
+
+
+def one_pass_message(parameters: ParameterSet) -> bytes:
+    """Return a message that the benchmark's first key signs in one pass."""
+    return workload.message(parameters, workload.MESSAGES_BY_PASSES[parameters.name][1][0])
+
+
+def each_operation(otbn: Otbn) -> Iterator[None]:
+    """Run the operations one at a time. The stack that they use is the same for every set."""
+    pair = otbn.generate_key(ML_KEM_512)
+    yield
+    sent = otbn.encapsulate(pair.public)
+    yield
+    otbn.decapsulate(pair.private, sent.ciphertext)
+    yield
+    pair = otbn.generate_key(ML_DSA_44, workload.seed(ML_DSA_44, 0))
+    yield
+    text = one_pass_message(ML_DSA_44)
+    signature = otbn.sign(PrivateKey(ML_DSA_44, pair.private.seed), text, randomness=bytes(32))
+    yield
+    otbn.verify(pair.public, text, signature=signature)
+    yield
 
 
 def deepest_stack(*, checked: bool) -> int:
-    meter = Meter(cold=True, checked=checked)
-    with meter.otbn as otbn:
-        for parameters in (ML_KEM_1024, ML_DSA_87):
-            private, public = otbn.generate_key(parameters)
-            meter.cycles()
-            if parameters.family is Family.ML_KEM:
-                ciphertext = otbn.encapsulate(public).ciphertext
-                meter.cycles()
-                otbn.decapsulate(private, ciphertext)
-            else:
-                signature = otbn.sign(private, bytes(CHUNK_SIZE))
-                meter.cycles()
-                otbn.verify(public, bytes(CHUNK_SIZE), signature)
-            meter.cycles()
-    return meter.stack_bytes
+    with on_soc(cold=True, checked=checked) as otbn:
+        return max(otbn.cost.stack_bytes or 0 for _ in each_operation(otbn))
 
 
 def cycles_per_chunk(*, checked: bool) -> int:
-    meter, cycles = Meter(checked=checked), []
-    with meter.otbn as otbn:
-        for chunks in (2, 10):
+    cycles = []
+    with on_soc(checked=checked) as otbn:
+        for chunks in (2, 3):
             otbn.shake256(bytes(chunks * CHUNK_SIZE), 64)
-            cycles.append(meter.cycles())
-    return (cycles[1] - cycles[0]) // 8
+            cycles.append(waited(otbn))
+    return cycles[1] - cycles[0]
 
 
 def signing(parameters: ParameterSet) -> list[object]:
-    """Return the cycles of signing in one pass, from each form of key."""
-    meter, cycles = Meter(), []
-    text = workload.message(parameters, workload.MESSAGES_BY_PASSES[parameters.name][1][0])
-    with meter.otbn as otbn:
+    """Return the cycles of signing in one pass from each form of key, and the bounds on more."""
+    with Otbn("sim") as otbn:
         private = otbn.generate_key(parameters, workload.seed(parameters, 0)).private
+        # A whole signature outlasts any one pass. Streaming seals the key, which slows each pass.
+        otbn.sign(private, bytes(ONE_PASS_STREAMS[parameters.name]), randomness=bytes(32))
+        bound = otbn.cost.otbn_cycles
+    cycles = []
+    with on_soc() as otbn:
         for key in (private, PrivateKey(parameters, private.seed)):
-            otbn.sign(key, text, randomness=DETERMINISTIC)
-            cycles.append(meter.cycles())
-            if key is private:
-                on_otbn = otbn.cost.otbn_cycles
-    return [parameters.name, *cycles, on_otbn]
+            otbn.sign(key, one_pass_message(parameters), randomness=bytes(32))
+            cycles.append(waited(otbn))
+    return [parameters.name, *cycles, bound, max(cycles) + (MAX_PASSES - 1) * bound]
 
 
-def main() -> None:
-    print_table(["Calls linked", "Code", "Images and constants", "RAM"], footprints())
-    print_table(
-        ["Transfers", "Deepest stack of a blocking call", "Cycles per KiB of a long message"],
-        [
-            [name, deepest_stack(checked=checked), cycles_per_chunk(checked=checked)]
-            for name, checked in (("Plain", False), ("Checked", True))
-        ],
-    )
-    print_table(
-        ["Signing in one pass", "Expanded key", "From a seed", "Bound on each further pass"],
-        map(signing, sets_of(Family.ML_DSA)),
-    )
+def self_test() -> list[object]:
     output = subprocess.check_output([soc_files()[0], os.environ["SELF_TEST"]])
-    print_table(["", "Cycles", "Stack"], [["`pqc_self_test`", *struct.unpack("<2I", output)]])
+    return ["`pqc_self_test`", *struct.unpack("<2I", output)]
+
+
+def refreshed(page: str) -> str:
+    parts = [
+        f"The compiler is {compiler()}, for RV32IMC.",
+        table(["Calls linked", "Code", "Images and constants", "RAM"], footprints()),
+        table(
+            ["Transfers", "Deepest stack of a blocking call", "Cycles per KiB of a long message"],
+            [
+                [name, deepest_stack(checked=checked), cycles_per_chunk(checked=checked)]
+                for name, checked in (("Plain", False), ("Checked", True))
+            ],
+        ),
+        table(
+            ["Signing", "One pass", "From a seed", "Bound on a further pass", "On 1,000 passes"],
+            map(signing, sets_of(Family.ML_DSA)),
+        ),
+        table(["", "Cycles", "Stack"], [self_test()]),
+    ]
+    start, end = page.index(BEGIN) + len(BEGIN), page.index(END)
+    return page[:start] + "".join(f"\n{part}\n" for part in parts) + "\n" + page[end:]
 
 
 if __name__ == "__main__":
-    main()
+    path = os.environ["BUILD_WORKSPACE_DIRECTORY"] / PAGE
+    path.write_text(refreshed(path.read_text()))

@@ -31,13 +31,19 @@ _soc_test = rule(
     implementation = _soc_run,
     attrs = {
         "image": attr.label(allow_single_file = True, mandatory = True),
-        "max_cycles": attr.int(default = 10000000),
+        "max_cycles": attr.int(mandatory = True),
         "_model": attr.label(default = "//hw/top_pqc:soc", executable = True, cfg = "target"),
     },
     test = True,
 )
 
-def soc_test(name, size = "medium", tags = [], **kwargs):
-    """A test that builds firmware and runs it on the system. It passes if main() returns 0."""
+def soc_test(name, max_cycles = 10000000, size = "medium", tags = [], **kwargs):
+    """A test that builds firmware and runs it on the system. main() must return 0 in time."""
     soc_firmware(name = name + "_firmware", **kwargs)
-    _soc_test(name = name, image = name + "_firmware.bin", size = size, tags = tags)
+    _soc_test(
+        name = name,
+        image = name + "_firmware.bin",
+        max_cycles = max_cycles,
+        size = size,
+        tags = tags,
+    )

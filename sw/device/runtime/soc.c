@@ -17,9 +17,9 @@ void soc_exit(int status) {
   }
 }
 
-static void print_number(unsigned value, unsigned base) {
-  if (value >= base) {
-    print_number(value / base, base);
+static void print_number(unsigned value, unsigned base, int digits) {
+  if (value >= base || digits > 1) {
+    print_number(value / base, base, digits - 1);
   }
   SOC->console = "0123456789abcdef"[value % base];
 }
@@ -35,7 +35,11 @@ void soc_printf(const char *format, ...) {
         SOC->console = *text;
       }
     } else {
-      print_number(va_arg(arguments, unsigned), *format == 'x' ? 16 : 10);
+      int digits = 0;
+      for (; *format >= '0' && *format <= '9'; ++format) {
+        digits = 10 * digits + *format - '0';
+      }
+      print_number(va_arg(arguments, unsigned), *format == 'x' ? 16 : 10, digits);
     }
   }
   va_end(arguments);

@@ -77,7 +77,7 @@ typedef struct soc_cost {
 
 _Noreturn void soc_exit(int status);
 
-/** Prints to the console. Knows %s, %u and %x, with no flags. */
+/** Prints to the console. Knows only %s, %u and %x, the last two also in the form %02x. */
 __attribute__((format(printf, 1, 2))) void soc_printf(const char *format, ...);
 
 /** Move bytes through the pipe. The simulation ends if the input does. */

@@ -31,7 +31,7 @@ static void the_algorithms_alternate_without_a_reload(void) {
   CHECK_OK(pqc_mldsa_verify(kPqcMldsa44, PQC_IN(kDsaPk), &message, PQC_IN(sig), &valid));
   CHECK_EQ(valid, kHardenedBoolTrue);
   test_reset_otbn();
-  CHECK_STATUS(pqc_mldsa_load(), kPqcErrChecksum);
+  CHECK_STATUS(pqc_mldsa_load(), kPqcErrTransfer);
 }
 
 static void neither_finishes_the_others_operation(void) {

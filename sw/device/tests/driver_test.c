@@ -49,23 +49,23 @@ static void lz4_stays_inside_its_buffers(void) {
   // Two literals, a match of 19 + 1 bytes at distance 2, one literal.
   uint8_t block[] = {0x2f, 'a', 'b', 2, 0, 1, 0x10, '!'};
   uint8_t out[24];
-  CHECK(lz4_decode_block(block, sizeof(block), out, 23));
+  CHECK(otbn_lz4_decode_block(block, sizeof(block), out, 23));
   CHECK(test_same(out, "ababababababababababab!", 23));
-  CHECK(!lz4_decode_block(block, sizeof(block), out, 24));
+  CHECK(!otbn_lz4_decode_block(block, sizeof(block), out, 24));
   for (size_t len = 0; len < sizeof(block); ++len) {
-    CHECK(!lz4_decode_block(block, len, out, 23));
+    CHECK(!otbn_lz4_decode_block(block, len, out, 23));
   }
   test_mark(out, sizeof(out));
-  CHECK(!lz4_decode_block(block, sizeof(block), out, 21) && test_marked(out + 21, 3));
+  CHECK(!otbn_lz4_decode_block(block, sizeof(block), out, 21) && test_marked(out + 21, 3));
   block[3] = 3;
-  CHECK(!lz4_decode_block(block, sizeof(block), out, 23));
+  CHECK(!otbn_lz4_decode_block(block, sizeof(block), out, 23));
   block[3] = 0;
-  CHECK(!lz4_decode_block(block, sizeof(block), out, 23));
+  CHECK(!otbn_lz4_decode_block(block, sizeof(block), out, 23));
 }
 
 static void crc32_is_that_of_zlib(void) {
-  CHECK_EQ(crc32_add48(0, 0x00500113, 0x8000), 0x2f5574a4);
-  CHECK_EQ(crc32_add48(0x2f5574a4, 0x73, 0x8001), 0x89ca8717);
+  CHECK_EQ(otbn_crc32_add48(0, 0x00500113, 0x8000), 0x2f5574a4);
+  CHECK_EQ(otbn_crc32_add48(0x2f5574a4, 0x73, 0x8001), 0x89ca8717);
 }
 
 static void transfers_move_every_byte_and_no_other(void) {

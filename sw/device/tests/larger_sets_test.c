@@ -81,7 +81,8 @@ static void check_mldsa(pqc_mldsa_set_t set) {
   hardened_bool_t valid;
 
   CHECK_STATUS(pqc_mldsa_sign(set, &kPqcSideloadKey, &message, sig), kPqcErrNoSideloadKey);
-  CHECK_OK(pqc_mldsa_keygen_derand(set, PQC_IN(kDsaSeed), pk, sk));
+  CHECK_OK(pqc_mldsa_keygen_derand_start(set, PQC_IN(kDsaSeed)));
+  CHECK_OK(pqc_mldsa_keygen_finalize(PQC_NO_OUT, pk, sk));
   CHECK(is_erased(sk_addr, sk_addr + sk.len));
   SOC->faults = kSocFaultRndNotFips;
   CHECK_STATUS(pqc_mldsa_sign(set, &key, &message, sig), kPqcErrEntropy);

@@ -73,9 +73,9 @@ static bool hash_reloads(void) {
   test_glitch_write(OTBN_IMEM_REG_OFFSET, 1);
   pqc_status_t status = hash();
   test_glitch_write(OTBN_IMEM_REG_OFFSET, 0);
-  CHECK(status == kPqcOk || status == kPqcErrChecksum);
+  CHECK(status == kPqcOk || status == kPqcErrTransfer);
   CHECK_OK(hash());
-  return status == kPqcErrChecksum;
+  return status == kPqcErrTransfer;
 }
 
 static void run_stock(void) {
@@ -214,23 +214,23 @@ static void a_run_that_replaced_an_operation_is_left_alone(void) {
 static void checked_transfers_catch_a_flipped_bit(void) {
   pqc_set_checked_transfers(true);
   test_glitch_write(ON_THE_BUS(mlkem, seed) + 12, 1 << 20);
-  CHECK_STATUS(decaps_start(), kPqcErrChecksum);
+  CHECK_STATUS(decaps_start(), kPqcErrTransfer);
   CHECK_OK(decaps_start());
   test_glitch_read(ON_THE_BUS(mlkem, ss) + 28, 1u << 31);
-  CHECK_STATUS(pqc_mlkem_decaps_finalize(PQC_OUT(result)), kPqcErrChecksum);
+  CHECK_STATUS(pqc_mlkem_decaps_finalize(PQC_OUT(result)), kPqcErrTransfer);
   CHECK(test_zeroed(result, sizeof(result)));
   CHECK_OK(decaps_start());
   CHECK_OK(decaps_finalize());
   CHECK_OK(pqc_sha3_init(kPqcSha3_256, 32, PQC_NO_IN));
   test_glitch_write(ON_THE_BUS(sha3, msg), 1);
   CHECK_OK(pqc_sha3_update(PQC_IN(kShortMessage)));
-  CHECK_STATUS(pqc_sha3_final(PQC_OUT(result)), kPqcErrChecksum);
+  CHECK_STATUS(pqc_sha3_final(PQC_OUT(result)), kPqcErrTransfer);
   // A piece that ends inside a word is read back when the next one comes.
   CHECK_OK(pqc_sha3_init(kPqcSha3_256, 32, PQC_NO_IN));
   CHECK_OK(pqc_sha3_update((pqc_in_t){kMessage, 1}));
   test_glitch_read(ON_THE_BUS(sha3, msg), 1);
   CHECK_OK(pqc_sha3_update((pqc_in_t){kMessage, 1}));
-  CHECK_STATUS(pqc_sha3_final(PQC_OUT(result)), kPqcErrChecksum);
+  CHECK_STATUS(pqc_sha3_final(PQC_OUT(result)), kPqcErrTransfer);
   CHECK_OK(hash());
   pqc_set_checked_transfers(false);
 }

@@ -25,7 +25,7 @@ static inline __attribute__((always_inline)) uint32_t shift_out(uint32_t bits) {
   return above;
 }
 
-uint32_t crc32_add48(uint32_t crc, uint32_t low, uint16_t high) {
+uint32_t otbn_crc32_add48(uint32_t crc, uint32_t low, uint16_t high) {
   uint32_t state = shift_out(~crc ^ low) ^ high;
   return ~(state >> 16 ^ shift_out(state << 16));
 }

@@ -9,6 +9,6 @@
 #include <stdint.h>
 
 /** Continues a CRC, 0 at first, over six bytes: `low`, then `high`, both little-endian. */
-uint32_t crc32_add48(uint32_t crc, uint32_t low, uint16_t high);
+uint32_t otbn_crc32_add48(uint32_t crc, uint32_t low, uint16_t high);
 
 #endif  // SW_DEVICE_LIB_BASE_CRC32_H_

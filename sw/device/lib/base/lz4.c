@@ -26,7 +26,7 @@ static uint8_t *copy(uint8_t *to, const uint8_t *from, size_t len) {
   return to;
 }
 
-bool lz4_decode_block(const uint8_t *in, size_t in_len, uint8_t *out, size_t out_len) {
+bool otbn_lz4_decode_block(const uint8_t *in, size_t in_len, uint8_t *out, size_t out_len) {
   const uint8_t *in_end = in + in_len;
   const uint8_t *out_start = out;
   const uint8_t *out_end = out + out_len;

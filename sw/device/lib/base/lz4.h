@@ -11,6 +11,6 @@
 #include <stdint.h>
 
 /** Decodes a block. Returns false unless it is well formed and gives exactly `out_len` bytes. */
-bool lz4_decode_block(const uint8_t *in, size_t in_len, uint8_t *out, size_t out_len);
+bool otbn_lz4_decode_block(const uint8_t *in, size_t in_len, uint8_t *out, size_t out_len);
 
 #endif  // SW_DEVICE_LIB_BASE_LZ4_H_

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sw/device/lib/base/hardened.h"
+
 #define ARRAYSIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline size_t size_min(size_t a, size_t b) { return a < b ? a : b; }
@@ -34,9 +36,19 @@ static inline void word_to_bytes(uint32_t word, uint8_t *bytes, size_t len) {
 }
 
 /** Whether two byte strings are equal. */
-bool memory_equal(const void *a, const void *b, size_t len);
+static inline bool memory_equal(const void *a, const void *b, size_t len) {
+  uint32_t difference = 0;
+  for (size_t i = 0; i < len; ++i) {
+    difference = launder32(difference | (((const uint8_t *)a)[i] ^ ((const uint8_t *)b)[i]));
+  }
+  return difference == 0;
+}
 
 /** Writes zeros, even where the compiler sees no later read. */
-void memory_erase(void *buffer, size_t len);
+static inline void memory_erase(void *buffer, size_t len) {
+  for (size_t i = 0; i < len; ++i) {
+    ((volatile uint8_t *)buffer)[i] = 0;
+  }
+}
 
 #endif  // SW_DEVICE_LIB_BASE_MEMORY_H_

@@ -30,6 +30,8 @@ static inline void mmio_region_write32(mmio_region_t region, size_t offset, uint
   *mmio_region_word(region, offset) = value;
 }
 
+// The rest is internal.
+
 /** Writes `len` bytes of any alignment, in ascending order. Zeros complete the last word. */
 void mmio_region_memcpy_to_mmio32(mmio_region_t region, size_t offset, const void *src, size_t len);
 

@@ -113,7 +113,7 @@ static pqc_status_t fail(pqc_status_t cause) {
   return aborted == kPqcOk ? cause : aborted;
 }
 
-pqc_status_t job_discard(pqc_status_t cause) {
+pqc_status_t pqc_job_discard(pqc_status_t cause) {
   job.phase = kJobEnded;
   return fail(cause);
 }
@@ -132,10 +132,10 @@ static pqc_status_t load(const job_app_t *app) {
                   state == OTBN_STATUS_STATUS_VALUE_BUSY_SEC_WIPE_INT;
     return waited ? kPqcErrTimeout : kPqcErrBusy;
   }
-  return is_locked() ? kPqcErrLocked : kPqcErrChecksum;
+  return is_locked() ? kPqcErrLocked : kPqcErrTransfer;
 }
 
-pqc_status_t job_open(const job_app_t *app, uint32_t mode) {
+pqc_status_t pqc_job_open(const job_app_t *app, uint32_t mode) {
   if (job.phase == kJobAbandoned) {
     PQC_TRY(pqc_abort());
   }
@@ -152,21 +152,21 @@ pqc_status_t job_open(const job_app_t *app, uint32_t mode) {
   OTBN_REG(CTRL) |= 1 << OTBN_CTRL_WFI_ENABLED_BIT;
   OTBN_REG(INTR_ENABLE) = kDone;
   acknowledge();
-  job_write_word(app->mode, mode | app->mode_flags);
-  job_write_word(app->status, 0);
+  pqc_job_write_word(app->mode, mode | app->mode_flags);
+  pqc_job_write_word(app->status, 0);
   return kPqcOk;
 }
 
-pqc_status_t job_preload(const job_app_t *app) {
-  PQC_TRY(job_open(app, 0));
-  return job_close();
+pqc_status_t pqc_job_preload(const job_app_t *app) {
+  PQC_TRY(pqc_job_open(app, 0));
+  return pqc_job_close();
 }
 
-uint32_t job_pending(const job_app_t *app, job_phase_t phase) {
+uint32_t pqc_job_pending(const job_app_t *app, job_phase_t phase) {
   return job.app == app && job.phase == phase ? job.mode : 0;
 }
 
-void job_write(otbn_addr_t addr, pqc_in_t bytes) {
+void pqc_job_write(otbn_addr_t addr, pqc_in_t bytes) {
   if (!job.checked_transfers) {
     mmio_region_memcpy_to_mmio32(OTBN_DMEM, addr, bytes.data, bytes.len);
   } else if (bytes.len > 0) {
@@ -174,7 +174,7 @@ void job_write(otbn_addr_t addr, pqc_in_t bytes) {
   }
 }
 
-void job_write_word(otbn_addr_t addr, uint32_t word) {
+void pqc_job_write_word(otbn_addr_t addr, uint32_t word) {
   if (!job.checked_transfers) {
     mmio_region_write32(OTBN_DMEM, addr, word);
   } else {
@@ -182,7 +182,7 @@ void job_write_word(otbn_addr_t addr, uint32_t word) {
   }
 }
 
-void job_read(otbn_addr_t addr, pqc_out_t bytes) {
+void pqc_job_read(otbn_addr_t addr, pqc_out_t bytes) {
   if (!job.checked_transfers) {
     mmio_region_memcpy_from_mmio32(OTBN_DMEM, addr, bytes.data, bytes.len);
   } else if (bytes.len > 0) {
@@ -191,23 +191,23 @@ void job_read(otbn_addr_t addr, pqc_out_t bytes) {
   }
 }
 
-void job_erase(otbn_addr_t addr, size_t len) {
+void pqc_job_erase(otbn_addr_t addr, size_t len) {
   mmio_region_fill32(OTBN_DMEM, addr, 0, words_for(len));
 }
 
-void job_pad(otbn_addr_t addr, size_t len) {
+void pqc_job_pad(otbn_addr_t addr, size_t len) {
   size_t written = 4 * words_for(len);
-  job_erase(addr + written, -written % kRowBytes);
+  pqc_job_erase(addr + written, -written % kRowBytes);
 }
 
-void job_input(otbn_addr_t addr, pqc_in_t bytes) {
-  job_write(addr, bytes);
-  job_pad(addr, bytes.len);
+void pqc_job_input(otbn_addr_t addr, pqc_in_t bytes) {
+  pqc_job_write(addr, bytes);
+  pqc_job_pad(addr, bytes.len);
 }
 
-pqc_status_t job_run(void) {
+pqc_status_t pqc_job_run(void) {
   if (job.transfer_failed) {
-    return fail(kPqcErrChecksum);
+    return fail(kPqcErrTransfer);
   }
   seal();
   OTBN_REG(CMD) = job.phase == kJobPaused ? OTBN_CMD_CMD_VALUE_RESUME : OTBN_CMD_CMD_VALUE_EXECUTE;
@@ -238,7 +238,7 @@ static pqc_status_t refusal(uint32_t status) {
   }
 }
 
-pqc_status_t job_wait(job_phase_t phase) {
+pqc_status_t pqc_job_wait(job_phase_t phase) {
   if (phase == kJobEnded && is_taken()) {
     return fail(kPqcErrReplaced);
   }
@@ -269,20 +269,20 @@ pqc_status_t job_wait(job_phase_t phase) {
   if (cause == kPqcErrFault) {
     return fail(cause);
   }
-  PQC_TRY(job_close());
+  PQC_TRY(pqc_job_close());
   return cause;
 }
 
-void job_leave(void) { seal(); }
+void pqc_job_leave(void) { seal(); }
 
-pqc_status_t job_return(void) {
+pqc_status_t pqc_job_return(void) {
   bool intact = OTBN_REG(STATUS) == OTBN_STATUS_STATUS_VALUE_PAUSED && is_sealed();
   return intact ? kPqcOk : fail(kPqcErrReplaced);
 }
 
-pqc_status_t job_close(void) {
+pqc_status_t pqc_job_close(void) {
   if (job.transfer_failed) {
-    return fail(kPqcErrChecksum);
+    return fail(kPqcErrTransfer);
   }
   // A locked OTBN reads as zeros, so a lock during the last transfers must not pass for success.
   if (!status_ok(otbn_require_idle())) {
@@ -294,15 +294,15 @@ pqc_status_t job_close(void) {
   return kPqcOk;
 }
 
-pqc_status_t job_finish(const job_output_t *outputs, size_t count) {
-  PQC_TRY(job_wait(kJobEnded));
+pqc_status_t pqc_job_finish(const job_output_t *outputs, size_t count) {
+  PQC_TRY(pqc_job_wait(kJobEnded));
   for (size_t i = 0; i < count; ++i) {
-    job_read(outputs[i].addr, outputs[i].to);
+    pqc_job_read(outputs[i].addr, outputs[i].to);
     if (outputs[i].secret) {
-      job_erase(outputs[i].addr, outputs[i].len);
+      pqc_job_erase(outputs[i].addr, outputs[i].len);
     }
   }
-  pqc_status_t status = job_close();
+  pqc_status_t status = pqc_job_close();
   for (size_t i = 0; i < count && status != kPqcOk; ++i) {
     memory_erase(outputs[i].to.data, outputs[i].to.len);
   }

@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Internal. A job is one run of an application, and owns OTBN from job_open() until it ends:
+// Internal. A job is one run of an application, and owns OTBN from pqc_job_open() until it ends:
 //
 //   free --open--> loading --run--> running --wait--> ended --close--> free
 //                                    ^   |wait
@@ -48,55 +48,55 @@ typedef struct job_output {
 } job_output_t;
 
 /** Checks a caller's buffer that must have `expected` bytes. */
-static inline pqc_status_t job_check(const uint8_t *data, size_t len, size_t expected) {
+static inline pqc_status_t pqc_job_check(const uint8_t *data, size_t len, size_t expected) {
   if (len != expected) {
     return kPqcErrLength;
   }
   return data != NULL || len == 0 ? kPqcOk : kPqcErrArgument;
 }
 
-#define JOB_CHECK(buffer, expected) job_check((buffer).data, (buffer).len, (expected))
+#define JOB_CHECK(buffer, expected) pqc_job_check((buffer).data, (buffer).len, (expected))
 #define JOB_LEFT_OUT(buffer) ((buffer).data == NULL && (buffer).len == 0)
 
 /** Claims OTBN, loads the application unless it is resident, and writes the mode word. */
-PQC_RESULT job_open(const job_app_t *app, uint32_t mode);
+PQC_RESULT pqc_job_open(const job_app_t *app, uint32_t mode);
 
 /** Opens a job and closes it again, which leaves its application resident. */
-PQC_RESULT job_preload(const job_app_t *app);
+PQC_RESULT pqc_job_preload(const job_app_t *app);
 
 /** The mode word of a pending job of `app` in `phase`, or 0 if there is no such job. */
-uint32_t job_pending(const job_app_t *app, job_phase_t phase);
+uint32_t pqc_job_pending(const job_app_t *app, job_phase_t phase);
 
-// Transfers, while OTBN is stopped. The next job_run() or job_close() reports a failure.
+// Transfers, while OTBN is stopped. The next pqc_job_run() or pqc_job_close() reports a failure.
 
-void job_write(otbn_addr_t addr, pqc_in_t bytes);
-void job_write_word(otbn_addr_t addr, uint32_t word);
-void job_read(otbn_addr_t addr, pqc_out_t bytes);
-void job_erase(otbn_addr_t addr, size_t len);
+void pqc_job_write(otbn_addr_t addr, pqc_in_t bytes);
+void pqc_job_write_word(otbn_addr_t addr, uint32_t word);
+void pqc_job_read(otbn_addr_t addr, pqc_out_t bytes);
+void pqc_job_erase(otbn_addr_t addr, size_t len);
 
 /** Completes with zeros the row in which a buffer of `len` bytes ends. */
-void job_pad(otbn_addr_t addr, size_t len);
+void pqc_job_pad(otbn_addr_t addr, size_t len);
 
 /** Writes a whole input, padded. */
-void job_input(otbn_addr_t addr, pqc_in_t bytes);
+void pqc_job_input(otbn_addr_t addr, pqc_in_t bytes);
 
 /** Starts or resumes OTBN. */
-PQC_RESULT job_run(void);
+PQC_RESULT pqc_job_run(void);
 
 /** Sleeps until OTBN stops, which must be in `phase`: paused, or ended with STATUS_OK. */
-PQC_RESULT job_wait(job_phase_t phase);
+PQC_RESULT pqc_job_wait(job_phase_t phase);
 
 /** Bracket the time for which a paused job is in the hands of the library's caller. */
-void job_leave(void);
-PQC_RESULT job_return(void);
+void pqc_job_leave(void);
+PQC_RESULT pqc_job_return(void);
 
-/** Gives up OTBN, with the application resident. An error voids what job_read() gave. */
-PQC_RESULT job_close(void);
+/** Gives up OTBN, with the application resident. An error voids what pqc_job_read() gave. */
+PQC_RESULT pqc_job_close(void);
 
 /** Wipes what the job that has just closed left in DMEM. Returns `cause`, unless that fails. */
-PQC_RESULT job_discard(pqc_status_t cause);
+PQC_RESULT pqc_job_discard(pqc_status_t cause);
 
 /** Waits for the end of the run, takes its results and closes the job. */
-PQC_RESULT job_finish(const job_output_t *outputs, size_t count);
+PQC_RESULT pqc_job_finish(const job_output_t *outputs, size_t count);
 
 #endif  // SW_DEVICE_LIB_PQC_JOB_H_

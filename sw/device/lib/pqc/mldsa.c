@@ -68,11 +68,11 @@ static const uint8_t kDigestBytes[] = {
 /** The commitment hash of the signature that is being verified. */
 static uint32_t claimed_c_tilde[C_TILDE_WORDS(kPqcMldsa87)];
 
-pqc_status_t pqc_mldsa_load(void) { return job_preload(&kApp); }
+pqc_status_t pqc_mldsa_load(void) { return pqc_job_preload(&kApp); }
 
 static pqc_status_t check_sig(pqc_mldsa_set_t set, const uint8_t *data, size_t len) {
-  return keys_find(kSets, set) == NULL ? kPqcErrArgument
-                                       : job_check(data, len, PQC_MLDSA_SIG_BYTES(set));
+  return pqc_keys_find(kSets, set) == NULL ? kPqcErrArgument
+                                           : pqc_job_check(data, len, PQC_MLDSA_SIG_BYTES(set));
 }
 
 // Messages.
@@ -106,42 +106,43 @@ static pqc_status_t check_message(const pqc_mldsa_message_t *message, bool more,
 }
 
 static pqc_status_t send_message(const pqc_mldsa_message_t *message, bool more) {
-  job_write_word(ADDR(ctx_len), message->context.len);
-  job_input(ADDR(ctx), message->context);
-  return stream_begin(&kApp, message->bytes, more);
+  pqc_job_write_word(ADDR(ctx_len), message->context.len);
+  pqc_job_input(ADDR(ctx), message->context);
+  return pqc_stream_begin(&kApp, message->bytes, more);
 }
 
-pqc_status_t pqc_mldsa_update(pqc_in_t piece) { return stream_update(&kApp, piece); }
+pqc_status_t pqc_mldsa_update(pqc_in_t piece) { return pqc_stream_update(&kApp, piece); }
 
 // Key generation.
 
 pqc_status_t pqc_mldsa_keygen(pqc_mldsa_set_t set, pqc_out_t seed, pqc_out_t pk, pqc_out_t sk) {
-  return keys_generate(keys_find(kSets, set), NULL, seed, pk, sk);
+  return pqc_keys_generate(pqc_keys_find(kSets, set), NULL, seed, pk, sk);
 }
 
 pqc_status_t pqc_mldsa_keygen_derand(pqc_mldsa_set_t set, pqc_in_t seed, pqc_out_t pk,
                                      pqc_out_t sk) {
-  return keys_generate(keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed}, PQC_NO_OUT, pk, sk);
+  return pqc_keys_generate(pqc_keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed}, PQC_NO_OUT,
+                           pk, sk);
 }
 
 pqc_status_t pqc_mldsa_keygen_sideload(pqc_mldsa_set_t set, pqc_out_t pk) {
-  return keys_generate(keys_find(kSets, set), &kPqcSideloadKey, PQC_NO_OUT, pk, PQC_NO_OUT);
+  return pqc_keys_generate(pqc_keys_find(kSets, set), &kPqcSideloadKey, PQC_NO_OUT, pk, PQC_NO_OUT);
 }
 
 pqc_status_t pqc_mldsa_keygen_start(pqc_mldsa_set_t set) {
-  return keys_generate_start(keys_find(kSets, set), NULL);
+  return pqc_keys_generate_start(pqc_keys_find(kSets, set), NULL);
 }
 
 pqc_status_t pqc_mldsa_keygen_derand_start(pqc_mldsa_set_t set, pqc_in_t seed) {
-  return keys_generate_start(keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed});
+  return pqc_keys_generate_start(pqc_keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed});
 }
 
 pqc_status_t pqc_mldsa_keygen_sideload_start(pqc_mldsa_set_t set) {
-  return keys_generate_start(keys_find(kSets, set), &kPqcSideloadKey);
+  return pqc_keys_generate_start(pqc_keys_find(kSets, set), &kPqcSideloadKey);
 }
 
 pqc_status_t pqc_mldsa_keygen_finalize(pqc_out_t seed, pqc_out_t pk, pqc_out_t sk) {
-  return keys_generate_finalize(kSets, seed, pk, sk);
+  return pqc_keys_generate_finalize(kSets, seed, pk, sk);
 }
 
 // Signing.
@@ -155,23 +156,23 @@ static pqc_status_t sign_begin(pqc_mldsa_set_t set, const pqc_key_t *key,
     mode |= ABI_RANDOM_GIVEN;
   }
   PQC_TRY(check_message(message, more, &mode));
-  PQC_TRY(keys_open_private(keys_find(kSets, set), mode, key));
+  PQC_TRY(pqc_keys_open_private(pqc_keys_find(kSets, set), mode, key));
   if (rnd != NULL) {
-    job_input(ADDR(rnd), *rnd);
+    pqc_job_input(ADDR(rnd), *rnd);
   }
   return send_message(message, more);
 }
 
 static pqc_status_t sign_end(job_phase_t phase, pqc_out_t sig) {
-  const keys_set_t *set = keys_pending(kSets, ABI_OP_SIGN, phase);
+  const keys_set_t *set = pqc_keys_pending(kSets, ABI_OP_SIGN, phase);
   if (set == NULL) {
     return kPqcErrSequence;
   }
   PQC_TRY(check_sig(set->k, sig.data, sig.len));
   if (phase == kJobPaused) {
-    PQC_TRY(stream_end(&kApp));
+    PQC_TRY(pqc_stream_end(&kApp));
   }
-  return job_finish(&(job_output_t){ADDR(sig), sig.len, sig, false}, 1);
+  return pqc_job_finish(&(job_output_t){ADDR(sig), sig.len, sig, false}, 1);
 }
 
 static pqc_status_t sign(pqc_mldsa_set_t set, const pqc_key_t *key,
@@ -223,12 +224,12 @@ static pqc_status_t verify_begin(pqc_mldsa_set_t set, pqc_in_t pk,
   uint32_t mode = ABI_OP_VERIFY;
   PQC_TRY(check_sig(set, sig.data, sig.len));
   PQC_TRY(check_message(message, more, &mode));
-  PQC_TRY(keys_open_public(keys_find(kSets, set), mode, pk));
-  job_input(ADDR(sig), sig);
+  PQC_TRY(pqc_keys_open_public(pqc_keys_find(kSets, set), mode, pk));
+  pqc_job_input(ADDR(sig), sig);
   for (size_t i = 0; i < C_TILDE_WORDS(set); ++i) {
     claimed_c_tilde[i] = word_from_bytes(sig.data + 4 * i, 4);
     // Whatever lies here could match, if OTBN rejects the signature before it writes its own.
-    job_write_word(ADDR(c_tilde) + 4 * i, ~claimed_c_tilde[i]);
+    pqc_job_write_word(ADDR(c_tilde) + 4 * i, ~claimed_c_tilde[i]);
   }
   return send_message(message, more);
 }
@@ -264,16 +265,16 @@ static hardened_bool_t verdict(size_t words) {
 
 static pqc_status_t verify_end(job_phase_t phase, hardened_bool_t *valid) {
   PQC_TRY(presume_invalid(valid));
-  const keys_set_t *set = keys_pending(kSets, ABI_OP_VERIFY, phase);
+  const keys_set_t *set = pqc_keys_pending(kSets, ABI_OP_VERIFY, phase);
   if (set == NULL) {
     return kPqcErrSequence;
   }
   if (phase == kJobPaused) {
-    PQC_TRY(stream_end(&kApp));
+    PQC_TRY(pqc_stream_end(&kApp));
   }
-  PQC_TRY(job_wait(kJobEnded));
+  PQC_TRY(pqc_job_wait(kJobEnded));
   hardened_bool_t result = verdict(C_TILDE_WORDS(set->k));
-  PQC_TRY(job_close());
+  PQC_TRY(pqc_job_close());
   if (launder32(result) != kHardenedBoolTrue) {
     return kPqcErrFault;
   }
@@ -309,7 +310,7 @@ pqc_status_t pqc_mldsa_verify_final(hardened_bool_t *valid) {
 // Checks.
 
 pqc_status_t pqc_mldsa_check_private(pqc_mldsa_set_t set, pqc_in_t sk) {
-  return keys_check_private(keys_find(kSets, set), sk);
+  return pqc_keys_check_private(pqc_keys_find(kSets, set), sk);
 }
 
 /** Signs and verifies. A signature that does not verify is zeroed, and gives `if_invalid`. */
@@ -326,7 +327,7 @@ static pqc_status_t sign_and_verify(pqc_mldsa_set_t set, const pqc_key_t *key, p
   }
   memory_erase(sig.data, sig.len);
   // A faulty signature can give the key away, and verifying has left it in DMEM.
-  return status == kPqcOk || status == kPqcErrSignature ? job_discard(if_invalid) : status;
+  return status == kPqcOk || status == kPqcErrSignature ? pqc_job_discard(if_invalid) : status;
 }
 
 pqc_status_t pqc_mldsa_sign_verified(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_in_t pk,

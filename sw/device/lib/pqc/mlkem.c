@@ -38,52 +38,53 @@ static const job_app_t kApp = {.image = &kImage, .mode = ADDR(mode), .status = A
 
 static const keys_set_t kSets[] = {SET(kPqcMlkem512), SET(kPqcMlkem768), SET(kPqcMlkem1024)};
 
-pqc_status_t pqc_mlkem_load(void) { return job_preload(&kApp); }
+pqc_status_t pqc_mlkem_load(void) { return pqc_job_preload(&kApp); }
 
 static pqc_status_t check_ct(pqc_mlkem_set_t set, const uint8_t *data, size_t len) {
-  return keys_find(kSets, set) == NULL ? kPqcErrArgument
-                                       : job_check(data, len, PQC_MLKEM_CT_BYTES(set));
+  return pqc_keys_find(kSets, set) == NULL ? kPqcErrArgument
+                                           : pqc_job_check(data, len, PQC_MLKEM_CT_BYTES(set));
 }
 
 // Key generation and checks.
 
 pqc_status_t pqc_mlkem_keygen(pqc_mlkem_set_t set, pqc_out_t seed, pqc_out_t ek, pqc_out_t dk) {
-  return keys_generate(keys_find(kSets, set), NULL, seed, ek, dk);
+  return pqc_keys_generate(pqc_keys_find(kSets, set), NULL, seed, ek, dk);
 }
 
 pqc_status_t pqc_mlkem_keygen_derand(pqc_mlkem_set_t set, pqc_in_t seed, pqc_out_t ek,
                                      pqc_out_t dk) {
-  return keys_generate(keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed}, PQC_NO_OUT, ek, dk);
+  return pqc_keys_generate(pqc_keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed}, PQC_NO_OUT,
+                           ek, dk);
 }
 
 pqc_status_t pqc_mlkem_keygen_sideload(pqc_mlkem_set_t set, pqc_out_t ek) {
-  return keys_generate(keys_find(kSets, set), &kPqcSideloadKey, PQC_NO_OUT, ek, PQC_NO_OUT);
+  return pqc_keys_generate(pqc_keys_find(kSets, set), &kPqcSideloadKey, PQC_NO_OUT, ek, PQC_NO_OUT);
 }
 
 pqc_status_t pqc_mlkem_keygen_start(pqc_mlkem_set_t set) {
-  return keys_generate_start(keys_find(kSets, set), NULL);
+  return pqc_keys_generate_start(pqc_keys_find(kSets, set), NULL);
 }
 
 pqc_status_t pqc_mlkem_keygen_derand_start(pqc_mlkem_set_t set, pqc_in_t seed) {
-  return keys_generate_start(keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed});
+  return pqc_keys_generate_start(pqc_keys_find(kSets, set), &(pqc_key_t){kPqcKeySeed, seed});
 }
 
 pqc_status_t pqc_mlkem_keygen_sideload_start(pqc_mlkem_set_t set) {
-  return keys_generate_start(keys_find(kSets, set), &kPqcSideloadKey);
+  return pqc_keys_generate_start(pqc_keys_find(kSets, set), &kPqcSideloadKey);
 }
 
 pqc_status_t pqc_mlkem_keygen_finalize(pqc_out_t seed, pqc_out_t ek, pqc_out_t dk) {
-  return keys_generate_finalize(kSets, seed, ek, dk);
+  return pqc_keys_generate_finalize(kSets, seed, ek, dk);
 }
 
 pqc_status_t pqc_mlkem_check_public(pqc_mlkem_set_t set, pqc_in_t ek) {
-  PQC_TRY(keys_open_public(keys_find(kSets, set), ABI_OP_CHECK_PUBLIC, ek));
-  PQC_TRY(job_run());
-  return job_finish(NULL, 0);
+  PQC_TRY(pqc_keys_open_public(pqc_keys_find(kSets, set), ABI_OP_CHECK_PUBLIC, ek));
+  PQC_TRY(pqc_job_run());
+  return pqc_job_finish(NULL, 0);
 }
 
 pqc_status_t pqc_mlkem_check_private(pqc_mlkem_set_t set, pqc_in_t dk) {
-  return keys_check_private(keys_find(kSets, set), dk);
+  return pqc_keys_check_private(pqc_keys_find(kSets, set), dk);
 }
 
 pqc_status_t pqc_mlkem_check_pair(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_in_t ek,
@@ -103,15 +104,15 @@ pqc_status_t pqc_mlkem_check_pair(pqc_mlkem_set_t set, const pqc_key_t *key, pqc
 // Encapsulation.
 
 pqc_status_t pqc_mlkem_encaps_start(pqc_mlkem_set_t set, pqc_in_t ek) {
-  PQC_TRY(keys_open_public(keys_find(kSets, set), ABI_OP_ENCAPS, ek));
-  return job_run();
+  PQC_TRY(pqc_keys_open_public(pqc_keys_find(kSets, set), ABI_OP_ENCAPS, ek));
+  return pqc_job_run();
 }
 
 pqc_status_t pqc_mlkem_encaps_derand_start(pqc_mlkem_set_t set, pqc_in_t ek, pqc_in_t m) {
   PQC_TRY(JOB_CHECK(m, PQC_MLKEM_M_BYTES));
-  PQC_TRY(keys_open_public(keys_find(kSets, set), ABI_OP_ENCAPS | ABI_RANDOM_GIVEN, ek));
-  job_input(ADDR(m), m);
-  return job_run();
+  PQC_TRY(pqc_keys_open_public(pqc_keys_find(kSets, set), ABI_OP_ENCAPS | ABI_RANDOM_GIVEN, ek));
+  pqc_job_input(ADDR(m), m);
+  return pqc_job_run();
 }
 
 static pqc_status_t check_encaps_outputs(pqc_mlkem_set_t set, pqc_out_t ct, pqc_out_t ss) {
@@ -120,13 +121,13 @@ static pqc_status_t check_encaps_outputs(pqc_mlkem_set_t set, pqc_out_t ct, pqc_
 }
 
 pqc_status_t pqc_mlkem_encaps_finalize(pqc_out_t ct, pqc_out_t ss) {
-  const keys_set_t *set = keys_pending(kSets, ABI_OP_ENCAPS, kJobRunning);
+  const keys_set_t *set = pqc_keys_pending(kSets, ABI_OP_ENCAPS, kJobRunning);
   if (set == NULL) {
     return kPqcErrSequence;
   }
   PQC_TRY(check_encaps_outputs(set->k, ct, ss));
   const job_output_t outputs[] = {{ADDR(ct), ct.len, ct, false}, {ADDR(ss), ss.len, ss, true}};
-  return job_finish(outputs, ARRAYSIZE(outputs));
+  return pqc_job_finish(outputs, ARRAYSIZE(outputs));
 }
 
 pqc_status_t pqc_mlkem_encaps(pqc_mlkem_set_t set, pqc_in_t ek, pqc_out_t ct, pqc_out_t ss) {
@@ -146,17 +147,17 @@ pqc_status_t pqc_mlkem_encaps_derand(pqc_mlkem_set_t set, pqc_in_t ek, pqc_in_t 
 
 pqc_status_t pqc_mlkem_decaps_start(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_in_t ct) {
   PQC_TRY(check_ct(set, ct.data, ct.len));
-  PQC_TRY(keys_open_private(keys_find(kSets, set), ABI_OP_DECAPS, key));
-  job_input(ADDR(ct), ct);
-  return job_run();
+  PQC_TRY(pqc_keys_open_private(pqc_keys_find(kSets, set), ABI_OP_DECAPS, key));
+  pqc_job_input(ADDR(ct), ct);
+  return pqc_job_run();
 }
 
 pqc_status_t pqc_mlkem_decaps_finalize(pqc_out_t ss) {
-  if (keys_pending(kSets, ABI_OP_DECAPS, kJobRunning) == NULL) {
+  if (pqc_keys_pending(kSets, ABI_OP_DECAPS, kJobRunning) == NULL) {
     return kPqcErrSequence;
   }
   PQC_TRY(JOB_CHECK(ss, PQC_MLKEM_SS_BYTES));
-  return job_finish(&(job_output_t){ADDR(ss), ss.len, ss, true}, 1);
+  return pqc_job_finish(&(job_output_t){ADDR(ss), ss.len, ss, true}, 1);
 }
 
 pqc_status_t pqc_mlkem_decaps(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_in_t ct,

@@ -52,7 +52,7 @@ typedef enum pqc_status {
   /** Other software wrote to OTBN's memories, or reset it, while the operation was pending. */
   kPqcErrReplaced = 0x80cb,
   /** The application's image, or a checked transfer, did not arrive intact. */
-  kPqcErrChecksum = 0x80cc,
+  kPqcErrTransfer = 0x80cc,
   /** A run or a wipe did not end. pqc_abort(), or the next operation, waits again and wipes DMEM.
    */
   kPqcErrTimeout = 0x80cd,

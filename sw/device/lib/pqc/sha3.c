@@ -30,7 +30,7 @@ static const job_app_t kApp = {
 /** The length of the pending operation's digest. */
 static size_t pending_len;
 
-pqc_status_t pqc_sha3_load(void) { return job_preload(&kApp); }
+pqc_status_t pqc_sha3_load(void) { return pqc_job_preload(&kApp); }
 
 static pqc_status_t begin(pqc_sha3_function_t function, size_t digest_len, pqc_in_t piece,
                           bool more) {
@@ -50,24 +50,24 @@ static pqc_status_t begin(pqc_sha3_function_t function, size_t digest_len, pqc_i
     return kPqcErrLength;
   }
   PQC_TRY(JOB_CHECK(piece, piece.len));
-  PQC_TRY(job_open(&kApp, kFunctions[function].operation));
+  PQC_TRY(pqc_job_open(&kApp, kFunctions[function].operation));
   pending_len = digest_len;
-  job_write_word(ADDR(digest_len), digest_len);
-  return stream_begin(&kApp, piece, more);
+  pqc_job_write_word(ADDR(digest_len), digest_len);
+  return pqc_stream_begin(&kApp, piece, more);
 }
 
 /** Reads the digest, for which OTBN pauses after each full buffer but the last. */
 static pqc_status_t read_digest(pqc_out_t rest) {
   size_t used = size_min(rest.len, ABI_MSG_CHUNK);
   while (rest.len > ABI_MSG_CHUNK) {
-    PQC_TRY(job_wait(kJobPaused));
-    job_read(ADDR(digest), (pqc_out_t){rest.data, ABI_MSG_CHUNK});
+    PQC_TRY(pqc_job_wait(kJobPaused));
+    pqc_job_read(ADDR(digest), (pqc_out_t){rest.data, ABI_MSG_CHUNK});
     rest.data += ABI_MSG_CHUNK;
     rest.len -= ABI_MSG_CHUNK;
-    PQC_TRY(job_run());
+    PQC_TRY(pqc_job_run());
   }
   // The application writes whole rows, so up to 31 bytes more than were asked for.
-  return job_finish(&(job_output_t){ADDR(digest), (used + 31) / 32 * 32, rest, true}, 1);
+  return pqc_job_finish(&(job_output_t){ADDR(digest), (used + 31) / 32 * 32, rest, true}, 1);
 }
 
 static pqc_status_t finish(pqc_out_t digest) {
@@ -88,13 +88,13 @@ pqc_status_t pqc_sha3_init(pqc_sha3_function_t function, size_t digest_len, pqc_
   return begin(function, digest_len, piece, true);
 }
 
-pqc_status_t pqc_sha3_update(pqc_in_t piece) { return stream_update(&kApp, piece); }
+pqc_status_t pqc_sha3_update(pqc_in_t piece) { return pqc_stream_update(&kApp, piece); }
 
 pqc_status_t pqc_sha3_final(pqc_out_t digest) {
-  if (job_pending(&kApp, kJobPaused) == 0) {
+  if (pqc_job_pending(&kApp, kJobPaused) == 0) {
     return kPqcErrSequence;
   }
   PQC_TRY(JOB_CHECK(digest, pending_len));
-  PQC_TRY(stream_end(&kApp));
+  PQC_TRY(pqc_stream_end(&kApp));
   return finish(digest);
 }

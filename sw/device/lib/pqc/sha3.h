@@ -2,6 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // SHA-3 and SHAKE (FIPS 202) on OTBN. See pqc.h for the conventions.
+//
+// There is no `_start`: it would return with only the message's last KiB left to hash.
 
 #ifndef SW_DEVICE_LIB_PQC_SHA3_H_
 #define SW_DEVICE_LIB_PQC_SHA3_H_

@@ -21,7 +21,7 @@ const char *pqc_status_name(pqc_status_t status) {
     NAME(kPqcErrBusy);
     NAME(kPqcErrSequence);
     NAME(kPqcErrReplaced);
-    NAME(kPqcErrChecksum);
+    NAME(kPqcErrTransfer);
     NAME(kPqcErrTimeout);
     NAME(kPqcErrFault);
     NAME(kPqcErrLocked);

@@ -13,12 +13,12 @@
  * Starts the job on the beginning of its message. With `more`, it returns with OTBN paused;
  * otherwise that was the whole message, and OTBN is running.
  */
-PQC_RESULT stream_begin(const job_app_t *app, pqc_in_t piece, bool more);
+PQC_RESULT pqc_stream_begin(const job_app_t *app, pqc_in_t piece, bool more);
 
 /** Adds a piece. A bad piece, or no paused job of `app`, is refused with the job left as it is. */
-PQC_RESULT stream_update(const job_app_t *app, pqc_in_t piece);
+PQC_RESULT pqc_stream_update(const job_app_t *app, pqc_in_t piece);
 
 /** Ends the message of the paused job, and leaves OTBN running. */
-PQC_RESULT stream_end(const job_app_t *app);
+PQC_RESULT pqc_stream_end(const job_app_t *app);
 
 #endif  // SW_DEVICE_LIB_PQC_STREAM_H_

@@ -57,7 +57,7 @@ static status_t write_words(size_t len, const uint8_t *src, size_t step, otbn_ad
     size_t index = order_next(&order);
     uint32_t word = word_from_bytes(src + step * index, len - 4 * index);
     mmio_region_write32(OTBN_DMEM, dest + 4 * index, word);
-    checksum = crc32_add48(checksum, word, (uint16_t)(dest / 4 + index));
+    checksum = otbn_crc32_add48(checksum, word, (uint16_t)(dest / 4 + index));
   }
   status_t status = otbn_require_checksum(checksum);
   // The checksum of a short secret gives it away.

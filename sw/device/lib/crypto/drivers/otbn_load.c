@@ -33,7 +33,7 @@ static status_t write_compressed(mmio_region_t memory, size_t offset, const uint
     size_t plain = word_from_bytes(image + 2, 2);
     image += kBlockHeaderBytes;
     if (packed > (size_t)(image_end - image) || plain != size_min(len, kBlockBytes) ||
-        !lz4_decode_block(image, packed, (uint8_t *)block, plain)) {
+        !otbn_lz4_decode_block(image, packed, (uint8_t *)block, plain)) {
       return OTCRYPTO_BAD_ARGS;
     }
     mmio_region_memcpy_to_mmio32(memory, offset, block, plain);

@@ -1,0 +1,75 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""What a build other than ours relies on: the archives' symbols, and the public headers."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+LIB = Path("sw/device/lib")
+ARCHIVES = ["pqc/libpqc.a", "pqc/libcombined.a", "crypto/drivers/libotbn.a", "dif/libotbn.a"]
+PREFIXES = ("pqc_", "otbn_", "_otbn_", "dif_otbn_", "mmio_region_")
+IMPORTS = {"memcpy", "memset", "otbn_platform_random_word", "otbn_platform_wait_for_irq"}
+
+# Released values, which never change: the first of each run of consecutive enumerators.
+RELEASED = [
+    (0x739, "Ok"),
+    (0x80C1, "ErrArgument ErrLength ErrContext ErrKey ErrSignature ErrNoSideloadKey ErrEntropy"),
+    (0x80C8, "ErrGaveUp ErrBusy ErrSequence ErrReplaced ErrTransfer ErrTimeout ErrFault ErrLocked"),
+    (1, "KeyExpanded KeySeed KeySideload"),
+    (1, "Sha3_256 Sha3_512 Shake128 Shake256"),
+    (2, "Mlkem512 Mlkem768 Mlkem1024"),
+    (4, "Mldsa44"),
+    (6, "Mldsa65"),
+    (8, "Mldsa87"),
+    (0, "MldsaPure MldsaSha2_256 MldsaSha2_384 MldsaSha2_512 MldsaSha2_224 MldsaSha2_512_224"),
+    (6, "MldsaSha2_512_256 MldsaSha3_224 MldsaSha3_256 MldsaSha3_384 MldsaSha3_512"),
+    (11, "MldsaShake128 MldsaShake256"),
+    (0x100, "MldsaMu MldsaInternal"),
+]
+
+
+def symbols(archive, *options):
+    command = ["riscv32-unknown-elf-nm", "--extern-only", "-j", *options, LIB / archive]
+    return set(subprocess.check_output(command, text=True).split())
+
+
+def complaints(source):
+    command = "riscv32-unknown-elf-gcc -std=c11 -pedantic -Wall -Wextra -ffreestanding -I."
+    command += " -fsyntax-only -x c -"
+    return subprocess.run(command.split(), input=source, text=True, capture_output=True).stderr
+
+
+@pytest.mark.parametrize("archive", ARCHIVES)
+def test_an_archive_keeps_to_its_prefixes_and_needs_little(archive):
+    defined = symbols(archive, "--defined-only")
+    assert defined
+    assert {name for name in defined if not name.startswith(PREFIXES)} == set()
+    assert symbols(archive, "--undefined-only") - defined <= IMPORTS
+
+
+@pytest.mark.parametrize("header", ["mldsa.h", "mlkem.h", "pqc.h", "self_test.h", "sha3.h"])
+def test_a_header_stands_alone(header):
+    assert complaints(f'#include "{LIB}/pqc/{header}"') == ""
+
+
+def test_enumerators_keep_their_values():
+    lines = [f'#include "{LIB}/pqc/{name}.h"' for name in ("mldsa", "mlkem", "sha3")]
+    for first, names in RELEASED:
+        for value, name in enumerate(names.split(), first):
+            lines.append(f'_Static_assert(kPqc{name} == {value}, "{name}");')
+    assert complaints("\n".join(lines)) == ""
+
+
+def test_the_manuals_code_compiles():
+    examples = re.findall(r"```c\n(.*?)```", Path("docs/firmware.md").read_text(), re.DOTALL)
+    assert examples
+    assert complaints("".join(examples)) == ""
+
+
+@pytest.mark.parametrize("macro", ["PQC_IN", "PQC_OUT"])
+def test_a_pointer_is_not_taken_for_an_array(macro):
+    source = f'#include "{LIB}/pqc/pqc.h"\nsize_t f(uint8_t *p) {{ return {macro}(p).len; }}'
+    assert "not an array" in complaints(source)
