@@ -13,17 +13,33 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 LICENCE_LINES = ("Copyright The otbn-pqc Authors.", "SPDX-License-Identifier: Apache-2.0")
 # Prose, and formats that have no comments.
-NO_LICENCE = re.compile(r"LICENSE|\.bazelignore|py\.typed|.*\.(md|json|jsonl|svg|exp|dexp|pem)")
+NO_LICENCE = re.compile(r"LICENSE|\.bazelignore|py\.typed|.*\.(md|json|jsonl|svg|exp|dexp|pem|hex)")
 TEST_FILE = re.compile(r"(^|/)(tests?/|test_[^/]*\.py$|conftest\.py$)|_test\.py$")
 # Despite its name, a script and not a test.
 TEST_RUNNER = "otbn_sim_test.py"
 
 
-def project_files(paths: list[str]) -> list[str]:
-    """Return the files under `paths` that Git does not ignore, relative to the checkout."""
-    command = ["git", "ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard"]
-    listing = subprocess.check_output([*command, "--", *(paths or [str(CHECKOUT)])], text=True)
+def project_files() -> list[str]:
+    """Return the files that Git does not ignore, relative to the checkout."""
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listing = subprocess.check_output(command, cwd=CHECKOUT, text=True)
     return sorted(name for name in listing.split("\0") if (CHECKOUT / name).is_file())
+
+
+def typed_files(files: list[str]) -> list[str]:
+    """Return the Python files that are not tests."""
+    python = [name for name in files if name.endswith(".py")]
+    return [name for name in python if name.endswith(TEST_RUNNER) or not TEST_FILE.search(name)]
+
+
+def import_roots(files: list[str]) -> list[str]:
+    """Return the folders in which mypy finds modules when it is given all of `files`."""
+    folders = {(CHECKOUT / name).parent for name in typed_files(files)}
+    roots = {
+        next(each for each in (folder, *folder.parents) if not (each / "__init__.py").exists())
+        for folder in folders
+    }
+    return sorted(map(str, roots))
 
 
 def text_findings(name: str, data: bytes) -> Iterator[str]:
@@ -49,14 +65,13 @@ def commands(files: list[str], fix: bool) -> Iterator[list[str]]:
         return [name for name in files if re.search(pattern, name)]
 
     python = matching(r"\.py$")
-    typed = [name for name in python if name.endswith(TEST_RUNNER) or not TEST_FILE.search(name)]
     buildifier = ["-mode=fix", "-lint=fix"] if fix else ["-mode=check", "-lint=warn"]
     buildifier.append("-add_tables=rules/buildifier_tables.json")  # Lists whose order matters.
     linters = [
         (["ruff", "check", "--quiet", "--fix-only"], python if fix else []),
         (["ruff", "format", "--quiet", *([] if fix else ["--check"])], python),
         (["ruff", "check", "--quiet"], python),
-        (["mypy", "--no-error-summary"], typed),
+        (["mypy", "--no-error-summary"], typed_files(files)),
         (["clang-format", "--Werror", "-i" if fix else "--dry-run"], matching(r"\.(c|cc|cpp|h)$")),
         (["buildifier", *buildifier], matching(r"\.(bazel|bzl)$|(^|/)WORKSPACE$")),
         (["shellcheck"], matching(r"\.sh$|^\.ci/run$")),
@@ -69,12 +84,22 @@ def commands(files: list[str], fix: bool) -> Iterator[list[str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./bazel.sh lint", description=__doc__)
     parser.add_argument("--fix", action="store_true", help="rewrite what the tools can mend")
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="default: the whole checkout")
+    parser.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help="default: the whole checkout"
+    )
     options = parser.parse_args()
-    files = project_files(options.paths)
-    if not files:
-        parser.error("no project files there")
+    everything = project_files()
+    chosen: set[str] = set()
+    for path in options.paths or [CHECKOUT]:
+        place = path.resolve()
+        found = [name for name in everything if (CHECKOUT / name).is_relative_to(place)]
+        if not found:
+            parser.error(f"{path}: no project files there")
+        chosen.update(found)
+    files = sorted(chosen)
     os.chdir(CHECKOUT)
+    # So that a file gets the same verdict alone as with the rest.
+    os.environ["MYPYPATH"] = os.pathsep.join(import_roots(everything))
     failed = [command[0] for command in commands(files, options.fix) if subprocess.call(command)]
     findings = [line for name in files for line in text_findings(name, Path(name).read_bytes())]
     if findings:
