@@ -68,6 +68,7 @@ def render(record: Record) -> str:
         routines="\n\n".join(table.render("pipe") for table in profiles),
         rivals="\n".join(f"| {r.name} | {r.source} | {r.method} |" for r in rivals.RIVALS),
         extension=f"{extended['kge'] - stock['kge']:.1f}",
+        extension_share=f"{extended['kge'] / stock['kge'] - 1:.0%}",
         keys=workload.KEYS,
         per_word=rivals.IBEX_BUDGET_PER_WORD,
         per_call=f"{rivals.IBEX_BUDGET_PER_CALL:,}",
