@@ -139,17 +139,46 @@ def sig_gen(
     sk = flip_bit(rng, key["sk"]) if damaged else key["sk"]
     rnd = {} if deterministic else {"rnd": rng.randbytes(32)}
     signature = dsa._sign_internal(sk, formatted, rnd.get("rnd", bytes(32)))
-    return {"sk": sk, **fields, **rnd, "signature": signature}
+    test = {"sk": sk, **fields, **rnd, "signature": signature}
+    return test | ({"reason": "modified key"} if damaged else {})
+
+
+def damage_hints(rng: random.Random, packed: bytes, omega: int) -> bytes:
+    """Flip a bit, or encode the same hints in a way that only their decoding can refuse."""
+    places, ends = bytearray(packed[:omega]), bytearray(packed[omega:])
+    used = ends[-1]
+    # One that is not the first of its polynomial.
+    later = rng.choice([index for index in range(1, used) if index not in ends])
+    way = rng.choice(["flip", "swap", *(["repeat", "pad"] if used < omega else [])])
+    if way == "flip":
+        return flip_bit(rng, packed)
+    if way == "swap":
+        places[later - 1], places[later] = places[later], places[later - 1]
+    if way == "repeat":
+        places.insert(later, places[later])
+        ends = bytearray(end + (end > later) for end in ends)
+    if way == "pad":
+        places[rng.randrange(used, omega)] = rng.randrange(1, 256)
+    return bytes(places[:omega] + ends)
 
 
 def sig_ver(rng: random.Random, dsa: Any, interface: Fields, damaged: str | None) -> Fields:
     key = dsa_key_gen(rng, dsa)
     fields, formatted = message(rng, interface, key["pk"])
-    test = {"pk": key["pk"], "signature": dsa._sign_internal(key["sk"], formatted, bytes(32))}
-    if damaged:
-        test[damaged] = flip_bit(rng, test[damaged])
-    valid = dsa._verify_internal(test["pk"], formatted, test["signature"])
-    return {**test, **fields, "testPassed": valid}
+    pk, signature = key["pk"], dsa._sign_internal(key["sk"], formatted, bytes(32))
+    if damaged == "key":
+        pk = flip_bit(rng, pk)
+    if damaged == "signature":
+        signature = flip_bit(rng, signature)
+    if damaged == "hints":
+        start = len(signature) - dsa.omega - dsa.k
+        signature = signature[:start] + damage_hints(rng, signature[start:], dsa.omega)
+    if damaged == "message":
+        fields["message"] += b"\0"
+        formatted += b"\0"
+    valid = dsa._verify_internal(pk, formatted, signature)
+    reason = f"modified {damaged}" if damaged else "valid signature"
+    return {"pk": pk, "signature": signature, **fields, "testPassed": valid, "reason": reason}
 
 
 def digest(rng: random.Random, name: str, longest: int) -> Fields:
@@ -194,7 +223,7 @@ def sig_gen_groups(rng: random.Random) -> Iterator[Group]:
 
 def sig_ver_groups(rng: random.Random) -> Iterator[Group]:
     kinds = [(interface, None) for interface in INTERFACES]
-    damage = [(INTERFACES[0], "signature"), (INTERFACES[0], "pk")]
+    damage = [(INTERFACES[0], part) for part in ("signature", "hints", "key", "message")]
     for (name, dsa), (interface, damaged) in itertools.product(DSAS.items(), kinds + damage):
         yield {"parameterSet": name, **interface}, partial(sig_ver, rng, dsa, interface, damaged)
 

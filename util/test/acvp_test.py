@@ -35,7 +35,7 @@ def first_test(document):
 def test_every_vector_passes_in_two_processes(command, monkeypatch):
     monkeypatch.setattr("otbn_pqc.acvp.runner._CASES_PER_PROCESS", 1)
     finished = command("acvp --jobs 2", *sorted(VECTORS.glob("*.json")))
-    assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 78 passed, 0 failed")
+    assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 84 passed, 0 failed")
 
 
 @pytest.mark.parametrize("name", OUTPUTS)
