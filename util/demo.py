@@ -25,11 +25,13 @@ def heading(title: str) -> None:
 
 def exchange_key(otbn: Otbn) -> bool:
     heading("ML-KEM-768")
-    private, public = otbn.generate_key(ML_KEM_768)
+    pair = otbn.generate_key(ML_KEM_768)
+    private, public = pair.private, pair.public
     same = OTHER_KEM.key_derive(private.seed) == (public.data, private.expanded)
     checks = [report(otbn, "generate a key", "kyber-py derives the same from its seed", same)]
 
-    ciphertext, secret = otbn.encapsulate(public)
+    sent = otbn.encapsulate(public)
+    ciphertext, secret = sent.ciphertext, sent.shared_secret
     same = OTHER_KEM.decaps(private.expanded, ciphertext) == secret
     checks.append(report(otbn, "encapsulate", "kyber-py recovers the secret", same))
 
@@ -40,7 +42,8 @@ def exchange_key(otbn: Otbn) -> bool:
 
 def sign_message(otbn: Otbn) -> bool:
     heading("ML-DSA-65")
-    private, public = otbn.generate_key(ML_DSA_65)
+    pair = otbn.generate_key(ML_DSA_65)
+    private, public = pair.private, pair.public
     same = OTHER_DSA.key_derive(private.seed) == (public.data, private.expanded)
     checks = [report(otbn, "generate a key", "dilithium-py derives the same from its seed", same)]
 
@@ -48,10 +51,10 @@ def sign_message(otbn: Otbn) -> bool:
     valid = OTHER_DSA.verify(public.data, MESSAGE, signature)
     checks.append(report(otbn, "sign", "dilithium-py accepts the signature", valid))
 
-    valid = otbn.verify(public, MESSAGE, signature)
+    valid = otbn.verify(public, MESSAGE, signature=signature)
     checks.append(report(otbn, "verify", "OTBN accepts it too", valid))
 
-    valid = otbn.verify(public, MESSAGE + b"!", signature)
+    valid = otbn.verify(public, MESSAGE + b"!", signature=signature)
     checks.append(report(otbn, "verify another message", "OTBN rejects it", not valid))
     return all(checks)
 

@@ -3,17 +3,20 @@
 """ML-KEM and ML-DSA on a simulated OTBN, which is no place for production keys.
 
 >>> with Otbn("sim") as otbn:
-...     private, public = otbn.generate_key(ML_DSA_65)
-...     otbn.verify(public, b"message", otbn.sign(private, b"message"))
+...     pair = otbn.generate_key(ML_DSA_65)
+...     signature = otbn.sign(pair.private, b"message")
+...     otbn.verify(pair.public, b"message", signature=signature)
 True
+
+The names in `__all__` are the interface. The modules beneath are not, and may change.
 """
 
 from otbn_pqc.backends.interface import Cost
-from otbn_pqc.device import DETERMINISTIC, Encapsulation, Otbn
+from otbn_pqc.device import Encapsulation, Otbn
 from otbn_pqc.errors import BackendError, Error, InputError
 from otbn_pqc.keyfile import dump_key, load_private_key, load_public_key
 from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey
-from otbn_pqc.messages import PRE_HASHES, Digest, Internal, Mu
+from otbn_pqc.messages import PRE_HASHES, Digest, Internal, Message, Mu
 from otbn_pqc.parameters import (
     ML_DSA_44,
     ML_DSA_65,
@@ -29,7 +32,6 @@ from otbn_pqc.parameters import (
 __version__ = "0.1.0"
 
 __all__ = [
-    "DETERMINISTIC",
     "ML_DSA_44",
     "ML_DSA_65",
     "ML_DSA_87",
@@ -47,6 +49,7 @@ __all__ = [
     "InputError",
     "Internal",
     "KeyPair",
+    "Message",
     "Mu",
     "Otbn",
     "ParameterSet",

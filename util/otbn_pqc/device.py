@@ -6,7 +6,6 @@ import dataclasses
 import secrets
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple
 
 from otbn_pqc import backends
 from otbn_pqc.abi import KeySource, MessageForm, Operation, Status
@@ -15,13 +14,13 @@ from otbn_pqc.errors import BackendError, InputError
 from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey, check_size
 from otbn_pqc.messages import (
     MAX_CONTEXT_SIZE,
-    PRE_HASHES,
     Data,
     Digest,
     Internal,
     Message,
     Mu,
     pieces,
+    pre_hash,
 )
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
 
@@ -40,9 +39,12 @@ _FAMILY_OF = {
 _PUBLIC_OPERATIONS = (Operation.ENCAPS, Operation.VERIFY, Operation.CHECK_PUBLIC)
 
 
-class Encapsulation(NamedTuple):
-    ciphertext: bytes
-    shared_secret: bytes
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Encapsulation:
+    """Not a tuple: libraries differ in their order, and a swap would send the secret."""
+
+    ciphertext: bytes = dataclasses.field(repr=False)
+    shared_secret: bytes = dataclasses.field(repr=False)
 
 
 def _request(operation: Operation, key: Key, **inputs: bytes) -> Request:
@@ -74,7 +76,7 @@ def _with_message(request: Request, message: Message, context: bytes) -> Request
         return dataclasses.replace(request, message=pieces(message.data), form=MessageForm.INTERNAL)
     request = dataclasses.replace(request, inputs={**request.inputs, "ctx": context})
     if isinstance(message, Digest):
-        hash_id = PRE_HASHES[message.algorithm].id
+        hash_id = pre_hash(message.algorithm).id
         form = MessageForm.PREHASH
         return dataclasses.replace(request, message=[message.value], form=form, hash_id=hash_id)
     return dataclasses.replace(request, message=pieces(message))
@@ -90,18 +92,21 @@ def _given_or_fresh(randomness: bytes | None) -> bytes:
 class Otbn:
     """A simulated OTBN, and so no place for production keys.
 
-    `backend` is "sim", "soc" or a backend object. `checkout` is where to build "soc". Randomness
-    that is not given comes from the operating system. `cost` is that of the latest run on OTBN.
+    `backend` is "sim" or "soc"; the project's own code may also pass a backend object. `checkout`
+    is where to build "soc". Randomness that is not given comes from the operating system. `cost`
+    is that of the latest call, and zero if that did not need OTBN. Use it from one thread.
     """
 
-    def __init__(self, backend: str | Backend = "sim", checkout: Path | None = None) -> None:
+    def __init__(
+        self, backend: str | Backend = "sim", *, checkout: str | Path | None = None
+    ) -> None:
         if isinstance(backend, str):
-            backend = backends.prepare(backend, checkout)()
-        self.backend = backend
+            backend = backends.prepare(backend, None if checkout is None else Path(checkout))()
+        self._backend = backend
         self.cost = Cost(0)
 
     def close(self) -> None:
-        self.backend.close()
+        self._backend.close()
 
     def __enter__(self) -> "Otbn":
         return self
@@ -119,17 +124,20 @@ class Otbn:
         seed = secrets.token_bytes(parameters.seed_size) if seed is None else seed
         outputs = self._run(_request(Operation.KEYGEN, PrivateKey(parameters, seed))).outputs
         return KeyPair(
-            PrivateKey(parameters, seed, outputs[_EXPANDED_BUFFER[parameters.family]]),
-            PublicKey(parameters, outputs[_PUBLIC_BUFFER[parameters.family]]),
+            private=PrivateKey(parameters, seed, outputs[_EXPANDED_BUFFER[parameters.family]]),
+            public=PublicKey(parameters, outputs[_PUBLIC_BUFFER[parameters.family]]),
         )
 
     def sideloaded_public_key(self, key: SideloadedKey) -> PublicKey:
         """Return the public half of a sideloaded key."""
+        if not isinstance(key, SideloadedKey):
+            raise InputError("this needs a sideloaded key")
         outputs = self._run(_request(Operation.KEYGEN, key)).outputs
         return PublicKey(key.parameters, outputs[_PUBLIC_BUFFER[key.parameters.family]])
 
     def check_key(self, key: PublicKey | PrivateKey) -> bool:
         """Return whether a key is well formed; with both forms, whether they are the same key."""
+        self.cost = Cost(0)
         if isinstance(key, PublicKey):
             if key.parameters.family is Family.ML_DSA:
                 return True  # Every string of the right length is one.
@@ -145,7 +153,7 @@ class Otbn:
     def encapsulate(self, key: PublicKey, *, randomness: bytes | None = None) -> Encapsulation:
         """ML-KEM.Encaps. `randomness` is the standard's m, for tests."""
         outputs = self._run(_request(Operation.ENCAPS, key, m=_given_or_fresh(randomness))).outputs
-        return Encapsulation(outputs["ct"], outputs["ss"])
+        return Encapsulation(ciphertext=outputs["ct"], shared_secret=outputs["ss"])
 
     def decapsulate(self, key: PrivateKey | SideloadedKey, ciphertext: bytes) -> bytes:
         """ML-KEM.Decaps. A damaged ciphertext gives another secret, not an error."""
@@ -159,14 +167,18 @@ class Otbn:
         message: Message,
         *,
         context: bytes = b"",
+        deterministic: bool = False,
         randomness: bytes | None = None,
     ) -> bytes:
-        """ML-DSA.Sign, hedged unless `randomness` is DETERMINISTIC."""
-        request = _request(Operation.SIGN, key, rnd=_given_or_fresh(randomness))
+        """ML-DSA.Sign, hedged by default. `randomness` is the standard's rnd, for tests."""
+        if deterministic and randomness is not None:
+            raise InputError("deterministic signing takes no randomness")
+        rnd = bytes(SECRET_SIZE) if deterministic else _given_or_fresh(randomness)
+        request = _request(Operation.SIGN, key, rnd=rnd)
         return self._run(_with_message(request, message, context)).outputs["sig"]
 
     def verify(
-        self, key: PublicKey, message: Message, signature: bytes, *, context: bytes = b""
+        self, key: PublicKey, message: Message, *, signature: bytes, context: bytes = b""
     ) -> bool:
         """ML-DSA.Verify. A signature of the wrong length is invalid."""
         request = _with_message(_request(Operation.VERIFY, key, sig=signature), message, context)
@@ -195,7 +207,7 @@ class Otbn:
 
     def _run(self, request: Request, *verdicts: Status) -> Response:
         """Run a request; any status but OK and `verdicts` is an exception."""
-        response = self.backend.run(request)
+        response = self._backend.run(request)
         self.cost = response.cost
         if response.status in (Status.OK, *verdicts):
             return response
@@ -204,7 +216,3 @@ class Otbn:
         if response.status is Status.GAVE_UP:
             raise InputError("signing gave up, which only a damaged private key makes it do")
         raise BackendError(f"OTBN refused {request.operation.name}: {response.status.name}")
-
-
-# As signing's randomness, this selects the deterministic variant.
-DETERMINISTIC = bytes(SECRET_SIZE)

@@ -31,21 +31,25 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def bytes_of(stream: TextIO | None) -> BinaryIO:
+def _bytes_of(stream: TextIO | None) -> BinaryIO:
     """Return the bytes beneath a standard stream, which is None if the caller has closed it."""
     if stream is None:
         raise InputError("the stream is closed")
     return stream.buffer
 
 
+def open_input(path: Path) -> BinaryIO:
+    """Open a file, or standard input. Closing that keeps a second input from finding it empty."""
+    file = _bytes_of(sys.stdin) if path == STANDARD_STREAM else path.open("rb")
+    if file.closed:
+        raise InputError("only one input can be standard input")
+    return file
+
+
 def read_limited(path: Path, limit: int = MAX_SMALL_FILE) -> bytes:
-    with path.open("rb") as file:
-        return read_rest(file, limit)
-
-
-def read_rest(file: BinaryIO, limit: int = MAX_SMALL_FILE) -> bytes:
     """Return a file's bytes, refusing an empty one or one longer than `limit`."""
-    data = file.read(limit + 1)
+    with open_input(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"the file is larger than the limit of {limit >> 20} MiB")
     if not data:
@@ -99,15 +103,18 @@ def check_destinations(paths: Sequence[Path], inputs: Iterable[Path], force: boo
                 raise InputError(f"this output is also {taken[place]}")
             taken[place] = "another output"
             if path == STANDARD_STREAM:
-                bytes_of(sys.stdout)
+                _bytes_of(sys.stdout)
                 continue
             with contextlib.suppress(FileNotFoundError):
                 if not stat.S_ISREG(path.stat().st_mode):
                     raise InputError("not a regular file; - stands for standard output")
                 if not force:
                     raise InputError("the file exists; --force replaces it")
-            if not Path(place).parent.is_dir():
+            folder = Path(place).parent
+            if not folder.is_dir():
                 raise InputError("its folder does not exist")
+            if not os.access(folder, os.W_OK):
+                raise InputError("its folder cannot be written to")
 
 
 def _stage(output: Output, cleanup: contextlib.ExitStack) -> Path:
@@ -131,10 +138,12 @@ def write_outputs(outputs: Sequence[Output], force: bool) -> None:
                 if output.path != STANDARD_STREAM:
                     staged[output.path] = _stage(output, cleanup)
         check_destinations([output.path for output in outputs], (), force)
+        # Standard output can still fail, so it goes before any file is replaced.
         for output in outputs:
-            with naming(output.path):
-                if output.path in staged:
-                    staged[output.path].replace(output.path.resolve())
-                else:
+            if output.path == STANDARD_STREAM:
+                with naming(output.path):
                     sys.stdout.buffer.write(output.data)
                     sys.stdout.buffer.flush()
+        for path, file in staged.items():
+            with naming(path):
+                file.replace(path.resolve())

@@ -38,13 +38,15 @@ def _from_pem(text: str, label: str) -> bytes:
         raise InputError("the PEM block is not valid base64") from None
 
 
-def _from_raw(data: bytes, given: ParameterSet | None) -> PublicKey | PrivateKey:
+def _from_raw(data: bytes, kind: type[_Key], given: ParameterSet | None) -> PublicKey | PrivateKey:
     for parameters in PARAMETER_SETS:
         if len(data) == parameters.public_size:
             return PublicKey(parameters, data)
         if len(data) == parameters.expanded_size:
             return PrivateKey(parameters, expanded=data)
     if any(len(data) == parameters.seed_size for parameters in PARAMETER_SETS):
+        if kind is PublicKey:
+            raise InputError(f"{len(data)} bytes may be a private key's seed, but no public key")
         if given is None:
             raise InputError("a bare seed does not tell its parameter set; name the set")
         return PrivateKey(given, seed=data)
@@ -61,7 +63,7 @@ def _load(contents: bytes, kind: type[_Key], parameters: ParameterSet | None) ->
             raise InputError("the PEM block is damaged: it is not SubjectPublicKeyInfo or PKCS#8")
     else:
         data = raw_or_hex(contents)
-        key = asn1.decode_key(data) or _from_raw(data, parameters)
+        key = asn1.decode_key(data) or _from_raw(data, kind, parameters)
     if not isinstance(key, kind):
         raise InputError(f"this is a {_LABELS[type(key)].lower()}, not a {_LABELS[kind].lower()}")
     if parameters not in (None, key.parameters):

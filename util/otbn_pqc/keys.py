@@ -3,7 +3,6 @@
 """Keys, as the byte strings of FIPS 203 and FIPS 204."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from otbn_pqc.errors import InputError
 from otbn_pqc.parameters import ParameterSet
@@ -58,6 +57,9 @@ class SideloadedKey:
             raise InputError(f"a sideloaded key is two shares of {SHARE_BITS} bits")
 
 
-class KeyPair(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class KeyPair:
+    """Not a tuple: libraries differ in their order, and a swap would publish the private key."""
+
     private: PrivateKey
     public: PublicKey

@@ -26,7 +26,7 @@ class PreHash(NamedTuple):
 
 
 # By the names that ACVP gives them.
-PRE_HASHES = {
+_PRE_HASHES = {
     "SHA2-224": PreHash(4, "sha224", 28),
     "SHA2-256": PreHash(1, "sha256", 32),
     "SHA2-384": PreHash(2, "sha384", 48),
@@ -40,6 +40,7 @@ PRE_HASHES = {
     "SHAKE-128": PreHash(11, "shake_128", 32),
     "SHAKE-256": PreHash(12, "shake_256", 64),
 }
+PRE_HASHES = tuple(_PRE_HASHES)
 
 
 def pieces(data: Data) -> Iterable[bytes]:
@@ -49,10 +50,10 @@ def pieces(data: Data) -> Iterable[bytes]:
     return [bytes(data)] if isinstance(data, bytes | bytearray | memoryview) else data
 
 
-def _pre_hash(name: str) -> PreHash:
+def pre_hash(name: str) -> PreHash:
     if name not in PRE_HASHES:
         raise InputError(f"{name!r} is not one of {', '.join(PRE_HASHES)}")
-    return PRE_HASHES[name]
+    return _PRE_HASHES[name]
 
 
 @dataclass(frozen=True)
@@ -63,16 +64,16 @@ class Digest:
     value: bytes
 
     def __post_init__(self) -> None:
-        check_size(f"a {self.algorithm} digest", self.value, _pre_hash(self.algorithm).size)
+        check_size(f"a {self.algorithm} digest", self.value, pre_hash(self.algorithm).size)
 
     @classmethod
     def of(cls, algorithm: str, message: Data) -> "Digest":
         """Hash a message on the host, as the caller of HashML-DSA does."""
-        pre_hash = _pre_hash(algorithm)
-        state = hashlib.new(pre_hash.hashlib_name)
+        function = pre_hash(algorithm)
+        state = hashlib.new(function.hashlib_name)
         for piece in pieces(message):
             state.update(piece)
-        length = [] if state.digest_size else [pre_hash.size]
+        length = [] if state.digest_size else [function.size]
         return cls(algorithm, state.digest(*length))
 
 

@@ -78,10 +78,11 @@ def sets_of(family: Family) -> list[ParameterSet]:
     return [parameters for parameters in PARAMETER_SETS if parameters.family is family]
 
 
-def parameter_set(name: str, family: Family) -> ParameterSet:
+def parameter_set(name: str, family: Family | None = None) -> ParameterSet:
     """Return the set with a name such as "ML-KEM-768" or "768", in either case."""
-    for parameters in sets_of(family):
-        if parameters.name in (name.upper(), f"{family.value}-{name}"):
+    candidates = PARAMETER_SETS if family is None else sets_of(family)
+    for parameters in candidates:
+        if parameters.name in (name.upper(), f"{parameters.family.value}-{name}"):
             return parameters
-    known = ", ".join(parameters.name for parameters in sets_of(family))
+    known = ", ".join(parameters.name for parameters in candidates)
     raise InputError(f"{name!r} is not one of {known}")

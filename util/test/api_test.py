@@ -11,19 +11,20 @@ from dilithium_py.ml_dsa import ML_DSA_44 as OTHER_DSA
 from kyber_py.ml_kem import ML_KEM_512 as OTHER_KEM
 
 from otbn_pqc import (
-    DETERMINISTIC,
     ML_DSA_44,
     ML_KEM_512,
     BackendError,
     Digest,
     InputError,
     Mu,
+    Otbn,
     PrivateKey,
     PublicKey,
     SideloadedKey,
 )
 from otbn_pqc.abi import CHUNK_SIZE, KeySource, Operation
 from otbn_pqc.backends.interface import Request
+from otbn_pqc.backends.sim import SimBackend
 
 SEED = bytes(range(32))
 PK, SK = OTHER_DSA.key_derive(SEED)
@@ -48,7 +49,7 @@ def test_shake_output_of_any_size(otbn, size):
 
 
 def test_a_seed_serves_as_a_private_key(otbn):
-    signature = otbn.sign(PrivateKey(ML_DSA_44, SEED), b"abc", randomness=DETERMINISTIC)
+    signature = otbn.sign(PrivateKey(ML_DSA_44, SEED), b"abc", deterministic=True)
     assert signature == OTHER_DSA.sign(SK, b"abc", deterministic=True)
     secret, ciphertext = OTHER_KEM.encaps(EK)
     assert otbn.decapsulate(PrivateKey(ML_KEM_512, 2 * SEED), ciphertext) == secret
@@ -67,10 +68,36 @@ def test_a_sideloaded_key_signs_for_its_public_half(otbn):
     assert public != otbn.sideloaded_public_key(SideloadedKey(ML_DSA_44, (1 << 383, 4)))
 
 
-def test_a_fault_is_reported_and_the_next_call_works(otbn):
+def test_results_neither_unpack_nor_show_their_secrets(otbn):
+    pair, sent = otbn.generate_key(ML_KEM_512), otbn.encapsulate(KEM_PUBLIC)
+    for result in (pair, sent):
+        with pytest.raises(TypeError):
+            _, _ = result
+        assert "b'" not in repr(result) and 'b"' not in repr(result)
+
+
+def test_a_call_that_needs_no_otbn_costs_nothing(otbn):
+    for call in (
+        lambda: otbn.check_key(DSA_PUBLIC),
+        lambda: otbn.verify(DSA_PUBLIC, b"", signature=b""),
+    ):
+        otbn.sha3_256(b"")
+        call()
+        assert otbn.cost.otbn_cycles == 0
+
+
+def test_a_cache_that_cannot_be_written_says_what_to_do(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    with pytest.raises(BackendError, match="Not a directory; XDG_CACHE_HOME"):
+        Otbn().sha3_256(b"")
+
+
+def test_a_fault_is_reported_and_the_next_call_works():
+    backend = SimBackend()
     with pytest.raises(BackendError, match="KEY_INVALID"):
-        otbn.backend.run(Request(Operation.KEYGEN, ML_KEM_512, key_source=KeySource.SIDELOAD))
-    assert otbn.generate_key(ML_KEM_512, 2 * SEED).public == KEM_PUBLIC
+        backend.run(Request(Operation.KEYGEN, ML_KEM_512, key_source=KeySource.SIDELOAD))
+    assert Otbn(backend).generate_key(ML_KEM_512, 2 * SEED).public == KEM_PUBLIC
 
 
 def test_a_message_that_fails_halfway_leaves_otbn_usable(otbn):
@@ -99,6 +126,10 @@ MISUSE = {
     "32 bytes, not 0": lambda otbn: otbn.encapsulate(KEM_PUBLIC, randomness=b""),
     "255 bytes, not 256": lambda otbn: otbn.sign(DSA_PRIVATE, b"", context=bytes(256)),
     "include the context": lambda otbn: otbn.sign(DSA_PRIVATE, Mu(bytes(64)), context=b"x"),
+    "takes no randomness": lambda otbn: otbn.sign(
+        DSA_PRIVATE, b"", deterministic=True, randomness=SEED
+    ),
+    "needs a sideloaded key": lambda otbn: otbn.sideloaded_public_key(DSA_PRIVATE),
     "not text": lambda otbn: otbn.sign(DSA_PRIVATE, "abc"),
     "64 bytes, not 31": lambda otbn: Digest("SHA2-512", bytes(31)),
     "'MD5' is not one of": lambda otbn: Digest.of("MD5", b""),

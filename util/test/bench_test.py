@@ -14,7 +14,7 @@ from otbn_pqc import Family
 from otbn_pqc.bench import rivals, workload
 from otbn_pqc.parameters import sets_of
 
-BENCH = "bench --backend sim --set ml-kem-512"
+BENCH = "bench --backend sim --set 512"
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,18 @@
 # SPDX-License-Identifier: Apache-2.0
 """`otbn-pqc mlkem` and `mldsa`: their files, messages and exit codes."""
 
+import contextlib
 import hashlib
+import io
 import os
 import random
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from conftest import VECTORS
 from dilithium_py.ml_dsa import ML_DSA_44 as OTHER_DSA
 
 from otbn_pqc import ML_DSA_44, PrivateKey, dump_key, load_private_key, load_public_key
@@ -93,6 +97,32 @@ def test_a_closed_stream_is_refused(command, signed, monkeypatch, stream, words)
     assert "new" not in folder()
 
 
+@pytest.fixture
+def stdin(monkeypatch):
+    """Puts a file on standard input."""
+    with contextlib.ExitStack() as files:
+        yield lambda name: monkeypatch.setattr(sys, "stdin", files.enter_context(open(name)))
+
+
+@pytest.mark.parametrize("name", ["pub", "sig", "msg"])
+def test_any_input_may_be_standard_input(command, signed, stdin, name):
+    stdin(name)
+    assert command(f"{VERIFY} msg".replace(f" {name}", " -")).status == 0
+
+
+def test_a_key_on_standard_input_does_not_sign_what_is_left_of_it(command, signed, stdin):
+    stdin("key")
+    finished = command("mldsa sign --private - --signature new -")
+    assert finished.refusal() == "-: only one input can be standard input"
+    assert "new" not in folder()
+
+
+def test_a_closed_stderr_keeps_the_verdict(command, signed, monkeypatch):
+    with monkeypatch.context() as closed:
+        closed.setattr(sys, "stderr", None)
+        assert command(VERIFY, "msg").status == 0
+
+
 def test_context_prehash_and_mu(command, signed):
     key, text = load_private_key(folder()["key"]), folder()["msg"]
     expected = OTHER_DSA.sign(key.expanded, text, "caf\xe9".encode(), deterministic=True)
@@ -169,6 +199,42 @@ def test_a_full_disk_leaves_the_old_pair(command, signed, monkeypatch):
     finished = command("mldsa keygen --private key --public pub --force")
     assert finished.refusal() == "pub: No space left on device"
     assert folder() == before
+
+
+def test_a_failing_stdout_leaves_the_old_key(command, signed, monkeypatch):
+    before = folder()
+    with open("/dev/full", "wb", buffering=0) as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", io.TextIOWrapper(full))
+        finished = command("mldsa keygen --private key --public - --force")
+    assert finished.refusal() == "-: No space left on device"
+    assert folder() == before
+
+
+def test_an_unwritable_folder_is_refused_before_any_work(command, signed, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # No mode would stop root.
+    assert command(SIGN, "/dev/zero").refusal() == "new: its folder cannot be written to"
+
+
+def test_flags_cannot_be_shortened(command, signed):
+    with pytest.raises(SystemExit):
+        command(SIGN, "--determ", "msg")
+
+
+def heed_sigint():
+    """A shell's background jobs, and so these tests, may start with it ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+def test_a_signal_leaves_no_worker_behind(stop):
+    files = [VECTORS / "SHA3-256.json", *20 * [VECTORS / "ML-DSA-sigGen.json"]]
+    arguments = [sys.executable, "-m", "otbn_pqc", "acvp", "--jobs", "2", *files]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, preexec_fn=heed_sigint) as process:
+        assert process.stdout.readline().endswith(b"3 passed, 0 failed\n")
+        process.send_signal(stop)
+        # Each worker holds the pipe open for as long as it lives.
+        process.communicate(timeout=120)
+    assert process.returncode == 128 + stop
 
 
 def test_the_help_warns_against_production_keys(command, capsys):

@@ -117,6 +117,7 @@ BAD_PUBLIC = [
     (HEX[:-1].encode(), "2623 digits"),
     (f"{HEX[:10]}O{HEX[11:]}".encode(), "after 10 digits"),
     (PUBLIC.data + b"\n", "1313 bytes"),
+    (PRIVATE.seed, "a private key's seed, but no public key"),
 ]
 BAD_PRIVATE = [
     (pem("ENCRYPTED PRIVATE KEY", SEED_DER), "encrypted"),

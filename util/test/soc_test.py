@@ -15,7 +15,7 @@ def test_both_backends_write_the_same_responses(command):
     responses = {}
     for backend in ("sim", "soc"):
         finished = command(f"acvp --backend {backend} --out {backend}", *files)
-        assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 78 passed, 0 failed")
+        assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 84 passed, 0 failed")
         responses[backend] = [json.loads(Path(backend, file.name).read_text()) for file in files]
     assert responses["soc"] == responses["sim"]
 
@@ -32,6 +32,7 @@ def test_keys_from_one_backend_work_on_the_other(command):
 def test_bench_measures_each_way_of_calling(command):
     finished = command("bench --set ML-KEM-512 --json --vectors", VECTORS / "ML-KEM-keyGen.json")
     host = json.loads(finished.out)["operations"][0]["ibex_extra_cycles"]
+    assert " ".join(host) == "resident loading checked budget words stack_bytes"
     assert host["words"] == (64 + 800 + 1632) // 4
     assert host["words"] < host["resident"] < min(host["loading"], host["checked"])
 

@@ -5,7 +5,7 @@
 from collections.abc import Callable
 
 from otbn_pqc.acvp.vectors import Answer, CannotRun, Case
-from otbn_pqc.device import DETERMINISTIC, Otbn
+from otbn_pqc.device import Otbn
 from otbn_pqc.errors import InputError
 from otbn_pqc.keys import PrivateKey, PublicKey, check_size
 from otbn_pqc.messages import Digest, Internal, Message, Mu
@@ -42,19 +42,19 @@ def _verdict(test: Callable[[], bool]) -> Answer:
 
 def _key_gen(otbn: Otbn, case: Case) -> Answer:
     parameters = _parameters(case)
-    private, public = otbn.generate_key(parameters, _seed(case))
-    assert private.expanded is not None
+    pair = otbn.generate_key(parameters, _seed(case))
+    assert pair.private.expanded is not None
     if parameters.family is Family.ML_KEM:
-        return {"ek": public.data, "dk": private.expanded}
-    return {"pk": public.data, "sk": private.expanded}
+        return {"ek": pair.public.data, "dk": pair.private.expanded}
+    return {"pk": pair.public.data, "sk": pair.private.expanded}
 
 
 def _encap_decap(otbn: Otbn, case: Case) -> Answer:
     parameters = _parameters(case)
     function = case.text("function")
     if function == "encapsulation":
-        c, k = otbn.encapsulate(PublicKey(parameters, case.hex("ek")), randomness=case.hex("m"))
-        return {"c": c, "k": k}
+        sent = otbn.encapsulate(PublicKey(parameters, case.hex("ek")), randomness=case.hex("m"))
+        return {"c": sent.ciphertext, "k": sent.shared_secret}
     if function == "decapsulation":
         return {"k": otbn.decapsulate(_private_key(case, "dk"), case.hex("c"))}
     if function == "encapsulationKeyCheck":
@@ -86,7 +86,7 @@ def _message(case: Case) -> tuple[Message, bytes]:
 
 def _sig_gen(otbn: Otbn, case: Case) -> Answer:
     message, context = _message(case)
-    rnd = DETERMINISTIC if case.flag("deterministic") else case.hex("rnd")
+    rnd = bytes(SECRET_SIZE) if case.flag("deterministic") else case.hex("rnd")
     key = _private_key(case, "sk")
     return {"signature": otbn.sign(key, message, context=context, randomness=rnd)}
 
@@ -95,7 +95,7 @@ def _sig_ver(otbn: Otbn, case: Case) -> Answer:
     def verify() -> bool:
         message, context = _message(case)
         key = PublicKey(_parameters(case), case.hex("pk"))
-        return otbn.verify(key, message, case.hex("signature"), context=context)
+        return otbn.verify(key, message, signature=case.hex("signature"), context=context)
 
     return _verdict(verify)
 

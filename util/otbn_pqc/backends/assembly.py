@@ -33,19 +33,30 @@ def _fingerprint() -> str:
     return digest.hexdigest()[:32]
 
 
+def _assemble(source: Path, elf: Path) -> None:
+    from otbn_tools.build import build_elf  # Slow to load, and seldom needed.
+
+    try:
+        elf.parent.mkdir(parents=True, exist_ok=True)
+        scratch = tempfile.TemporaryDirectory(dir=elf.parent)
+    except OSError as error:
+        raise BackendError(
+            f"{elf.parent}: {error.strerror}; XDG_CACHE_HOME can name another place for the cache"
+        ) from None
+    with scratch:
+        fresh = Path(scratch.name) / elf.name
+        try:
+            build_elf([source], fresh, includes=[SOURCES])
+        except ToolError as error:
+            raise BackendError(f"cannot assemble {source.name}: {error}") from None
+        fresh.replace(elf)
+
+
 def application_elf(application: Application) -> Path:
     """Return an application's ELF file. Assembling it takes RISC-V binutils."""
     source = SOURCES / application.value
-    folder = platformdirs.user_cache_path("otbn-pqc", ensure_exists=True)
+    folder = platformdirs.user_cache_path("otbn-pqc")
     elf = folder / f"{source.stem}-{_fingerprint()}.elf"
     if not elf.is_file():
-        from otbn_tools.build import build_elf  # Slow to load, and seldom needed.
-
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            fresh = Path(scratch) / elf.name
-            try:
-                build_elf([source], fresh, includes=[SOURCES])
-            except ToolError as error:
-                raise BackendError(f"cannot assemble {source.name}: {error}") from None
-            fresh.replace(elf)
+        _assemble(source, elf)
     return elf

@@ -132,7 +132,8 @@ def _read_response(system: _System, request: Request) -> Response:
     )
     if failure_size:
         failure = system.read(failure_size).decode()
-        raise BackendError(f"OTBN failed: {failure}, ERR_BITS {ErrBits(err_bits).name or 0}")
+        names = "|".join(name for name, bit in ErrBits.__members__.items() if err_bits & bit)
+        raise BackendError(f"OTBN failed: {failure}, ERR_BITS {names or 0}")
     status = Status(code)
     sizes = request.output_sizes if status is Status.OK else {}
     outputs = {name: system.read(size) for name, size in sizes.items()}

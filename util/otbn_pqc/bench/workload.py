@@ -8,7 +8,7 @@ from functools import partial
 
 from otbn_pqc.acvp.runner import Outcome, run_case
 from otbn_pqc.acvp.vectors import Case, VectorSet
-from otbn_pqc.device import DETERMINISTIC, Otbn
+from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError, InputError
 from otbn_pqc.keys import KeyPair
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
@@ -79,9 +79,9 @@ def message(parameters: ParameterSet, number: int) -> bytes:
 
 
 def _exchange(parameters: ParameterSet, number: int, otbn: Otbn) -> None:
-    private, public = otbn.generate_key(parameters, seed(parameters, number))
-    ciphertext, secret = otbn.encapsulate(public, randomness=message(parameters, number))
-    if otbn.decapsulate(private, ciphertext) != secret:
+    pair = otbn.generate_key(parameters, seed(parameters, number))
+    sent = otbn.encapsulate(pair.public, randomness=message(parameters, number))
+    if otbn.decapsulate(pair.private, sent.ciphertext) != sent.shared_secret:
         raise BackendError(f"{parameters} decapsulation gave a wrong secret")
 
 
@@ -90,9 +90,10 @@ def _generate(keys: list[KeyPair], parameters: ParameterSet, number: int, otbn: 
 
 
 def _sign(keys: list[KeyPair], text: bytes, otbn: Otbn) -> None:
-    private, public = keys[0]
-    if not otbn.verify(public, text, otbn.sign(private, text, randomness=DETERMINISTIC)):
-        raise BackendError(f"an {public.parameters} signature does not verify")
+    pair = keys[0]
+    signature = otbn.sign(pair.private, text, deterministic=True)
+    if not otbn.verify(pair.public, text, signature=signature):
+        raise BackendError(f"an {pair.public.parameters} signature does not verify")
 
 
 def own_jobs(parameters: ParameterSet) -> list[Job]:

@@ -100,7 +100,9 @@ def _run(options: argparse.Namespace) -> Exit:
             if options.out:
                 answers = [(case, got.answer, got.cycles) for case, got in results if got.answer]
                 # Responses to key generation hold private keys.
-                response = Output(options.out / vectors.path.name, vectors.response(answers), True)
+                response = Output(
+                    options.out / vectors.path.name, vectors.response(answers), private=True
+                )
                 write_outputs([response], options.force)
     if len(files) > 1:
         print(f"total: {_tally(outcomes)}")

@@ -14,7 +14,7 @@ from otbn_pqc.bench import workload
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import InputError
 from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, write_outputs
-from otbn_pqc.parameters import PARAMETER_SETS
+from otbn_pqc.parameters import PARAMETER_SETS, parameter_set
 
 
 def add_to(subcommands: Subcommands) -> None:
@@ -24,10 +24,8 @@ def add_to(subcommands: Subcommands) -> None:
     parser.add_argument(
         "--set",
         action="append",
-        type=str.upper,
-        choices=[parameters.name for parameters in PARAMETER_SETS],
         metavar="NAME",
-        help="measure this parameter set alone, such as ML-KEM-768; may be repeated",
+        help="measure this parameter set alone, such as ML-KEM-768 or 87; may be repeated",
     )
     parser.add_argument(
         "--json",
@@ -61,6 +59,7 @@ def _run(options: argparse.Namespace) -> Exit:
     from otbn_pqc.backends.soc import SocBackend
     from otbn_pqc.bench import measure, tables
 
+    chosen = [parameter_set(name) for name in options.set] if options.set else PARAMETER_SETS
     if options.chart:
         _check_chart(options.chart)
     destinations = [path for path in (options.json, options.chart) if path]
@@ -69,7 +68,7 @@ def _run(options: argparse.Namespace) -> Exit:
     jobs = {
         each: workload.vector_jobs(each, files) if files else workload.own_jobs(each)
         for each in PARAMETER_SETS
-        if not options.set or each.name in options.set
+        if each in chosen
     }
     if not any(jobs.values()):
         raise InputError("the files hold no valid case of those parameter sets")

@@ -26,14 +26,28 @@ class Exit(enum.IntEnum):
     # An invalid signature, or an output that is not the expected one.
     NEGATIVE = 1
     ERROR = 2
+    # As a shell reports SIGINT and SIGTERM.
     INTERRUPTED = 130
+    TERMINATED = 143
+
+
+def add_parser(subcommands: Subcommands, name: str, summary: str) -> argparse.ArgumentParser:
+    # With abbreviations, each new flag could break a script that had shortened an old one.
+    return subcommands.add_parser(
+        name, help=summary, description=summary, epilog=WARNING, allow_abbrev=False
+    )
 
 
 def add_command(
-    subcommands: Subcommands, name: str, summary: str, run: Callable[[argparse.Namespace], Exit]
+    subcommands: Subcommands,
+    name: str,
+    summary: str,
+    run: Callable[[argparse.Namespace], Exit],
+    *,
+    writes: bool = True,
 ) -> argparse.ArgumentParser:
-    """Add a subcommand with the options that all of them have."""
-    parser = subcommands.add_parser(name, help=summary, description=summary, epilog=WARNING)
+    """Add a subcommand with the common options."""
+    parser = add_parser(subcommands, name, summary)
     parser.set_defaults(run=run)
     group = parser.add_argument_group("common options")
     group.add_argument(
@@ -43,14 +57,16 @@ def add_command(
         help="sim, the Python simulator, or soc, Ibex and the RTL (default: %(default)s)",
     )
     group.add_argument("--checkout", type=Path, metavar="DIR", help="the checkout to build soc in")
-    group.add_argument("--force", action="store_true", help="replace output files that exist")
+    if writes:
+        group.add_argument("--force", action="store_true", help="replace output files that exist")
     return parser
 
 
 def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
     """Return a bar on stderr that stays hidden for quick jobs, and is sparing in a log."""
-    on_terminal = sys.stderr.isatty()
+    on_terminal = sys.stderr and sys.stderr.isatty()
     return tqdm(
+        disable=sys.stderr is None,
         total=total,
         unit=unit,
         unit_scale=unit == "B",

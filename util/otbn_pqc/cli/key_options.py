@@ -6,7 +6,7 @@ import argparse
 import dataclasses
 from pathlib import Path
 
-from otbn_pqc.cli.common import WARNING, Exit, Subcommands, add_command
+from otbn_pqc.cli.common import Exit, Subcommands, add_command, add_parser
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import InputError
 from otbn_pqc.files import (
@@ -25,7 +25,7 @@ from otbn_pqc.parameters import Family, ParameterSet, parameter_set, sets_of
 
 def add_family(subcommands: Subcommands, name: str, family: Family, summary: str) -> Subcommands:
     """Add `mlkem` or `mldsa` with its `keygen`, and return where its other operations go."""
-    parser = subcommands.add_parser(name, help=summary, description=summary, epilog=WARNING)
+    parser = add_parser(subcommands, name, summary)
     parser.set_defaults(family=family)
     operations = parser.add_subparsers(required=True, metavar="OPERATION")
 
@@ -34,7 +34,9 @@ def add_family(subcommands: Subcommands, name: str, family: Family, summary: str
     add_file(keygen, "--public", "where to write the public key")
     names = ", ".join(parameters.name for parameters in sets_of(family))
     usual = sets_of(family)[1].name
-    keygen.add_argument("--set", default=usual, help=f"{names}, or its number (default: {usual})")
+    keygen.add_argument(
+        "--set", default=usual, metavar="NAME", help=f"{names}, or its number (default: {usual})"
+    )
     keygen.add_argument(
         "--seed", type=Path, metavar="FILE", help="a raw or hex seed, in place of a fresh one"
     )
@@ -54,7 +56,11 @@ def add_file(parser: argparse.ArgumentParser, option: str, summary: str) -> None
 def add_key(parser: argparse.ArgumentParser, kind: str) -> None:
     """Add --public or --private, as an input."""
     add_file(parser, f"--{kind}", f"the {kind} key, as PEM, DER, raw bytes or hex")
-    parser.add_argument("--set", help="the key's parameter set, which only a bare seed needs")
+    parser.add_argument(
+        "--set",
+        metavar="NAME",
+        help="the parameter set that the key must have; only a bare seed needs it",
+    )
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +74,7 @@ def formatted(options: argparse.Namespace, data: bytes) -> bytes:
 
 
 def read_bytes(path: Path) -> bytes:
-    """Read a ciphertext, signature or seed, raw or in hex."""
+    """Read a ciphertext, a signature or mu, raw or in hex."""
     with naming(path):
         return raw_or_hex(read_limited(path))
 
@@ -107,7 +113,7 @@ def check_key(otbn: Otbn, key: PublicKey | PrivateKey, path: Path) -> None:
 
 
 def open_otbn(options: argparse.Namespace) -> Otbn:
-    return Otbn(options.backend, options.checkout)
+    return Otbn(options.backend, checkout=options.checkout)
 
 
 def _keygen(options: argparse.Namespace) -> Exit:
@@ -121,14 +127,15 @@ def _keygen(options: argparse.Namespace) -> Exit:
     inputs = [options.seed] if options.seed else []
     check_destinations([options.private, options.public], inputs, options.force)
     with open_otbn(options) as otbn:
-        private, public = otbn.generate_key(parameters, seed)
+        pair = otbn.generate_key(parameters, seed)
+    private = pair.private
     if options.private_form == "seed":
         private = dataclasses.replace(private, expanded=None)
     if options.private_form == "expanded":
         private = dataclasses.replace(private, seed=None)
     outputs = [
         Output(options.private, dump_key(private, options.format), private=True),
-        Output(options.public, dump_key(public, options.format)),
+        Output(options.public, dump_key(pair.public, options.format)),
     ]
     write_outputs(outputs, options.force)
     return Exit.OK

@@ -3,6 +3,7 @@
 """The entry point of `otbn-pqc`."""
 
 import argparse
+import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="otbn-pqc",
         description="ML-KEM and ML-DSA on an OTBN with a post-quantum extension.",
         epilog=f"{WARNING} Exit status: 1 for an invalid signature or a mismatch, 2 for an error.",
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {otbn_pqc.__version__}")
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -29,6 +31,8 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     escape_on_stdout()
+    # Unwind, so that no worker, model or half-written file is left behind.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(Exit.TERMINATED))
     try:
         return int(options.run(options))
     except (otbn_pqc.Error, OSError) as error:

@@ -5,24 +5,19 @@
 import argparse
 import contextlib
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from otbn_pqc.cli import key_options
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
-from otbn_pqc.device import DETERMINISTIC
 from otbn_pqc.errors import InputError
 from otbn_pqc.files import (
-    STANDARD_STREAM,
     Output,
-    bytes_of,
     check_destinations,
     from_hex,
     naming,
-    raw_or_hex,
-    read_rest,
+    open_input,
     write_outputs,
 )
 from otbn_pqc.messages import PRE_HASHES, Digest, Message, Mu
@@ -73,7 +68,7 @@ def add_to(subcommands: Subcommands) -> None:
     _add_message(sign)
 
     summary = "verify a signature: exit with 0 if it is valid, 1 if it is not, and 2 on an error"
-    verify = add_command(operations, "verify", summary, _verify)
+    verify = add_command(operations, "verify", summary, _verify, writes=False)
     key_options.add_key(verify, "public")
     key_options.add_file(verify, "--signature", "the signature, raw or in hex")
     _add_message(verify)
@@ -89,22 +84,27 @@ def _blocks(path: Path, file: BinaryIO) -> Iterator[bytes]:
 @contextlib.contextmanager
 def _message(options: argparse.Namespace) -> Iterator[Message]:
     path = options.message
-    with contextlib.ExitStack() as stack:
+    if options.mu:
+        value = key_options.read_bytes(path)
         with naming(path):
-            is_stdin = path == STANDARD_STREAM
-            file = bytes_of(sys.stdin) if is_stdin else stack.enter_context(path.open("rb"))
-            mu = Mu(raw_or_hex(read_rest(file))) if options.mu else None
+            mu = Mu(value)
+        yield mu
+        return
+    with naming(path):
+        file = open_input(path)
+    with file:
         blocks = _blocks(path, file)
-        yield mu or (Digest.of(options.prehash, blocks) if options.prehash else blocks)
+        yield Digest.of(options.prehash, blocks) if options.prehash else blocks
 
 
 def _sign(options: argparse.Namespace) -> Exit:
     key = key_options.read_private_key(options)
     check_destinations([options.signature], [options.private, options.message], options.force)
-    randomness = DETERMINISTIC if options.deterministic else None
     with _message(options) as message, key_options.open_otbn(options) as otbn:
         key_options.check_key(otbn, key, options.private)
-        signature = otbn.sign(key, message, context=options.context, randomness=randomness)
+        signature = otbn.sign(
+            key, message, context=options.context, deterministic=options.deterministic
+        )
     output = Output(options.signature, key_options.formatted(options, signature))
     write_outputs([output], options.force)
     return Exit.OK
@@ -114,7 +114,7 @@ def _verify(options: argparse.Namespace) -> Exit:
     key = key_options.read_public_key(options)
     signature = key_options.read_bytes(options.signature)
     with _message(options) as message, key_options.open_otbn(options) as otbn:
-        valid = otbn.verify(key, message, signature, context=options.context)
+        valid = otbn.verify(key, message, signature=signature, context=options.context)
     verdict = f"{'valid' if valid else 'INVALID'} {key.parameters} signature"
     if len(signature) != key.parameters.output_size:
         verdict += f": it has {len(signature)} bytes, not {key.parameters.output_size}"

@@ -32,10 +32,10 @@ def _encaps(options: argparse.Namespace) -> Exit:
     check_destinations([options.ciphertext, options.secret], [options.public], options.force)
     with key_options.open_otbn(options) as otbn:
         key_options.check_key(otbn, key, options.public)
-        ciphertext, secret = otbn.encapsulate(key)
+        sent = otbn.encapsulate(key)
     outputs = [
-        Output(options.secret, key_options.formatted(options, secret), private=True),
-        Output(options.ciphertext, key_options.formatted(options, ciphertext)),
+        Output(options.secret, key_options.formatted(options, sent.shared_secret), private=True),
+        Output(options.ciphertext, key_options.formatted(options, sent.ciphertext)),
     ]
     write_outputs(outputs, options.force)
     return Exit.OK

@@ -1,0 +1,77 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""What users have stored still opens. The files in stored/ are never made again."""
+
+import base64
+import json
+from pathlib import Path
+
+import pytest
+
+STORED = Path(__file__).with_name("stored")
+SECRET = "c37d1a4ad2816cc40f9216cee92dba5d4f2f0482acec1ee2e1af9706a833a222"
+SETS = {"mlkem": "512", "mldsa": "44"}
+# The raw key is the end of the DER, and has this many bytes.
+RAW_SIZES = {
+    "mlkem": {"seed": 64, "expanded": 1632, "both": 1632, "public": 800},
+    "mldsa": {"seed": 32, "expanded": 2560, "both": 2560, "public": 1312},
+}
+
+each_format = pytest.mark.parametrize("format", ["pem", "der", "raw", "hex"])
+each_form = pytest.mark.parametrize("form", ["seed", "expanded", "both"])
+
+
+def key(family, form, format):
+    """Write a stored key in a format, without the code under test, and return its flags."""
+    pem = (STORED / f"{family}-{form}.pem").read_bytes()
+    der = base64.b64decode(pem.split(b"-----")[2])
+    raw = der[-RAW_SIZES[family][form] :]
+    Path(form).write_bytes({"pem": pem, "der": der, "raw": raw, "hex": raw.hex().encode()}[format])
+    flags = f"--public {form}" if form == "public" else f"--private {form}"
+    return f"{flags} --set {SETS[family]}" if len(raw) <= 64 and format in ("raw", "hex") else flags
+
+
+@each_format
+@each_form
+def test_an_mlkem_key_opens_its_ciphertext(command, form, format):
+    words = f"mlkem decaps {key('mlkem', form, format)} --secret - --format hex --ciphertext"
+    assert command(words, STORED / "mlkem-ciphertext.hex") == (0, f"{SECRET}\n", "")
+
+
+@each_format
+def test_an_mlkem_public_key_makes_a_secret_for_its_owner(command, format):
+    rest = "--ciphertext ct --secret - --format hex"
+    sent = command(f"mlkem encaps {key('mlkem', 'public', format)} {rest}")
+    got = command(f"mlkem decaps {key('mlkem', 'seed', 'pem')} {rest}")
+    assert (got, len(got.out)) == (sent, 65)
+
+
+@each_format
+def test_an_mldsa_signature_verifies(command, format):
+    Path("msg").write_text("a stored message")
+    signature = STORED / "mldsa-signature.hex"
+    Path("sig").write_bytes(bytes.fromhex(signature.read_text()))
+    words = f"mldsa verify {key('mldsa', 'public', format)} --context stored msg --signature"
+    assert (command(words, signature).status, command(words, "sig").status) == (0, 0)
+
+
+@each_format
+@each_form
+def test_an_mldsa_key_signs_for_its_public_half(command, form, format):
+    Path("msg").touch()
+    assert command(f"mldsa sign {key('mldsa', form, format)} --signature sig msg").status == 0
+    assert command(f"mldsa verify {key('mldsa', 'public', 'pem')} --signature sig msg").status == 0
+
+
+PROMPT = """{"vsId": 7, "algorithm": "SHAKE-128", "revision": "1.0", "testGroups": [
+  {"tgId": 2, "testType": "AFT", "tests": [{"tcId": 5, "msg": "", "len": 0, "outLen": 128}]}]}"""
+RESPONSE = """{"vsId": 7, "algorithm": "SHAKE-128", "revision": "1.0", "testGroups": [
+  {"tgId": 2, "tests": [{"tcId": 5, "md": "7F9C2BA4E88F827D616045507605853E"}]}]}"""
+
+
+def test_an_acvp_response_keeps_its_shape(command):
+    Path("v.json").write_text(PROMPT)
+    assert command("acvp v.json --out out").status == 0
+    response = json.loads(Path("out/v.json").read_text())
+    assert response["testGroups"][0]["tests"][0].pop("cycles") > 0
+    assert response == json.loads(RESPONSE)
