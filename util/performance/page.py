@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 from typing import Any, TypedDict
 
-from otbn_pqc.bench import rivals, tables, workload
+from otbn_pqc.bench import budgets, rivals, tables, workload
 from otbn_pqc.bench.measure import Report
 from otbn_pqc.bench.tables import Cell, Table
 
@@ -70,6 +70,6 @@ def render(record: Record) -> str:
         extension=f"{extended['kge'] - stock['kge']:.1f}",
         extension_share=f"{extended['kge'] / stock['kge'] - 1:.0%}",
         keys=workload.KEYS,
-        per_word=rivals.IBEX_BUDGET_PER_WORD,
-        per_call=f"{rivals.IBEX_BUDGET_PER_CALL:,}",
+        per_word=budgets.IBEX_BUDGET_PER_WORD,
+        per_call=f"{budgets.IBEX_BUDGET_PER_CALL:,}",
     )

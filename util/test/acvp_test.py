@@ -138,6 +138,7 @@ def test_a_response_replaces_nothing_unasked(command):
     save(load("SHA3-256.json"))
     assert command("acvp v.json --out . --force").refusal().endswith("also an input")
     assert command("acvp v.json v.json --out out").refusal().endswith("also another output")
+    assert command("acvp - --out out").refusal().endswith("a name for its response")
     assert command("acvp v.json --out out").status == 0
     assert command("acvp v.json --out out").refusal().endswith("--force replaces it")
     assert command("acvp v.json --out out --force").status == 0

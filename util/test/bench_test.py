@@ -11,7 +11,7 @@ from conftest import VECTORS
 from dilithium_py import ml_dsa
 
 from otbn_pqc import Family
-from otbn_pqc.bench import rivals, workload
+from otbn_pqc.bench import budgets, workload
 from otbn_pqc.parameters import sets_of
 
 BENCH = "bench --backend sim --set 512"
@@ -55,6 +55,17 @@ def test_the_tables_json_and_chart_agree(command):
     assert f">{lead}<" in Path("out.svg").read_text()
 
 
+def test_a_reader_that_stops_early_does_not_cost_the_files(command, monkeypatch):
+    def broken(_):
+        raise BrokenPipeError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdout.write", broken)
+        finished = command(f"{BENCH} --json out.json --vectors", VECTORS / "ML-KEM-keyGen.json")
+    assert finished.status == 2
+    assert json.loads(Path("out.json").read_text())["operations"]
+
+
 def test_vectors_are_measured_without_their_invalid_cases(command):
     file = VECTORS / "ML-KEM-encapDecap.json"
     operations = json.loads(command(f"{BENCH} --json --vectors", file).out)["operations"]
@@ -68,6 +79,6 @@ def test_vectors_are_measured_without_their_invalid_cases(command):
 def test_check_fails_on_a_missed_budget(command, monkeypatch):
     words = f"{BENCH} --check --vectors"
     assert command(words, VECTORS / "ML-KEM-keyGen.json").status == 0
-    monkeypatch.setitem(rivals.BUDGETS, "ML-KEM-512", (100, 100, 100))
+    monkeypatch.setitem(budgets.BUDGETS, "ML-KEM-512", (100, 100, 100))
     finished = command(words, VECTORS / "ML-KEM-keyGen.json")
     assert (finished.status, "MISSED 100" in finished.out) == (1, True)

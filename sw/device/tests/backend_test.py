@@ -13,7 +13,7 @@ from otbn_pqc.abi import KeySource, Operation, Status
 from otbn_pqc.backends.checkout import soc_files
 from otbn_pqc.backends.interface import Request
 from otbn_pqc.backends.soc import MAX_BUFFERED_BYTES, SocBackend
-from otbn_pqc.bench.rivals import IBEX_BUDGET_PER_CALL, IBEX_BUDGET_PER_WORD
+from otbn_pqc.bench.budgets import IBEX_BUDGET_PER_CALL, IBEX_BUDGET_PER_WORD
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from otbn_pqc.backends.assembly import application_elf
 from otbn_pqc.backends.interface import Cost, Request, Response
 from otbn_pqc.backends.sim import SimBackend
 from otbn_pqc.backends.soc import SocBackend
-from otbn_pqc.bench import rivals
+from otbn_pqc.bench import budgets, rivals
 from otbn_pqc.bench.workload import Job
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError
@@ -156,7 +156,7 @@ def _host(soc: SocBackend, run: Run) -> Host:
         resident=overhead(resident),
         loading=overhead(repeat_on_soc(soc, run, cold=True)),
         checked=overhead(repeat_on_soc(soc, run, checked=True)),
-        budget=rivals.IBEX_BUDGET_PER_CALL + rivals.IBEX_BUDGET_PER_WORD * words,
+        budget=budgets.IBEX_BUDGET_PER_CALL + budgets.IBEX_BUDGET_PER_WORD * words,
         words=words,
         stack_bytes=resident.stack_bytes,
     )
@@ -182,7 +182,7 @@ def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> 
                 otbn_cycles=round(statistics.fmean(cycles), 2),
                 fewest_cycles=min(cycles),
                 most_cycles=max(cycles),
-                budget=rivals.BUDGETS[parameters.name][column],
+                budget=budgets.BUDGETS[parameters.name][column],
                 rivals=theirs,
                 ibex_extra_cycles=_host(soc, quickest(runs)) if soc else None,
                 routines=meter.routines(parameters, operation),

@@ -1,6 +1,6 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""What other designs reach, and the cycles that we allow ourselves."""
+"""What other designs reach."""
 
 from typing import NamedTuple
 
@@ -15,19 +15,6 @@ class Rival(NamedTuple):
     method: str
     cycles: Cycles
 
-
-BUDGETS: dict[str, tuple[int, int, int]] = {
-    "ML-KEM-512": (2_750, 3_150, 3_850),
-    "ML-KEM-768": (5_250, 5_750, 6_700),
-    "ML-KEM-1024": (6_640, 7_930, 10_300),
-    "ML-DSA-44": (13_800, 71_000, 11_700),
-    "ML-DSA-65": (24_000, 117_000, 18_300),
-    "ML-DSA-87": (33_000, 152_000, 28_400),
-}
-
-# What Ibex may add to OTBN's cycles, with the application resident and aligned buffers.
-IBEX_BUDGET_PER_WORD = 6
-IBEX_BUDGET_PER_CALL = 1_000
 
 RIVALS = (
     Rival(

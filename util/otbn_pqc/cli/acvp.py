@@ -13,8 +13,8 @@ from otbn_pqc import backends
 from otbn_pqc.acvp.runner import Outcome, Result, run_cases
 from otbn_pqc.acvp.vectors import Case, VectorSet, read_vectors
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
-from otbn_pqc.errors import BackendError
-from otbn_pqc.files import Output, check_destinations, naming, write_outputs
+from otbn_pqc.errors import BackendError, InputError
+from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, naming, write_outputs
 
 
 def _positive(text: str) -> int:
@@ -70,6 +70,8 @@ def _report(vectors: VectorSet, results: list[tuple[Case, Result]]) -> Iterator[
 
 
 def _run(options: argparse.Namespace) -> Exit:
+    if options.out and STANDARD_STREAM in options.files:
+        raise InputError("-: with --out, a file needs a name for its response")
     files = [read_vectors(path) for path in options.files]
     if options.out:
         with naming(options.out):

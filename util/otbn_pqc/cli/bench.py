@@ -80,8 +80,6 @@ def _run(options: argparse.Namespace) -> Exit:
         bar = stack.enter_context(progress_bar(sum(map(len, jobs.values())), " inputs"))
         report = measure.measure(jobs, soc, bar.update)
 
-    if options.json != STANDARD_STREAM:
-        print(tables.as_text(report))
     outputs = []
     if options.json:
         outputs.append(Output(options.json, (json.dumps(report, indent=2) + "\n").encode()))
@@ -90,4 +88,7 @@ def _run(options: argparse.Namespace) -> Exit:
 
         outputs.append(Output(options.chart, chart.draw(report, options.chart.suffix[1:].lower())))
     write_outputs(outputs, options.force)
+    # Last, so that a pager that quits early does not cost the files.
+    if options.json != STANDARD_STREAM:
+        print(tables.as_text(report))
     return Exit.NEGATIVE if options.check and not measure.within_budgets(report) else Exit.OK

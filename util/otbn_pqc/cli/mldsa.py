@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from otbn_pqc.cli import key_options
+from otbn_pqc.cli import key_options, keygen
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import InputError
 from otbn_pqc.files import (
@@ -58,7 +58,7 @@ def _add_message(parser: argparse.ArgumentParser) -> None:
 
 def add_to(subcommands: Subcommands) -> None:
     summary = "ML-DSA key generation, signing and verification"
-    operations = key_options.add_family(subcommands, "mldsa", Family.ML_DSA, summary)
+    operations = keygen.add_family(subcommands, "mldsa", Family.ML_DSA, summary)
 
     sign = add_command(operations, "sign", "sign a message", _sign)
     key_options.add_key(sign, "private")

@@ -4,7 +4,7 @@
 
 import argparse
 
-from otbn_pqc.cli import key_options
+from otbn_pqc.cli import key_options, keygen
 from otbn_pqc.cli.common import Exit, Subcommands, add_command
 from otbn_pqc.files import Output, check_destinations, naming, write_outputs
 from otbn_pqc.parameters import Family
@@ -12,7 +12,7 @@ from otbn_pqc.parameters import Family
 
 def add_to(subcommands: Subcommands) -> None:
     summary = "ML-KEM key generation, encapsulation and decapsulation"
-    operations = key_options.add_family(subcommands, "mlkem", Family.ML_KEM, summary)
+    operations = keygen.add_family(subcommands, "mlkem", Family.ML_KEM, summary)
 
     encaps = add_command(operations, "encaps", "make a shared secret and its ciphertext", _encaps)
     key_options.add_key(encaps, "public")
