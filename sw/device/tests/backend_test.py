@@ -17,8 +17,13 @@ from otbn_pqc.bench.budgets import IBEX_BUDGET_PER_CALL, IBEX_BUDGET_PER_WORD
 
 
 @pytest.fixture
-def soc():
-    with Otbn("soc") as otbn:
+def backend():
+    return SocBackend(*soc_files())
+
+
+@pytest.fixture
+def soc(backend):
+    with Otbn(backend) as otbn:
         yield otbn
 
 
@@ -37,9 +42,9 @@ def test_short_and_streamed_transfers_keep_to_the_budget(soc, size, digest_size)
     assert 0 < transfer_cycles(soc) <= IBEX_BUDGET_PER_WORD * words + IBEX_BUDGET_PER_CALL
 
 
-def test_only_a_cold_request_pays_for_the_load(soc):
+def test_only_a_cold_request_pays_for_the_load(soc, backend):
     costs = []
-    for soc.backend.cold in (False, False, True, True):
+    for backend.cold in (False, False, True, True):
         soc.sha3_256(b"")
         costs.append(transfer_cycles(soc))
     assert max(costs[:2]) < min(costs[2:])
@@ -55,10 +60,10 @@ def test_a_sideloaded_key_and_a_long_message_cost_what_the_simulator_says(soc):
     assert results[0] == results[1]
 
 
-def test_rnd_gives_each_process_fresh_keys(soc):
+def test_rnd_gives_each_process_fresh_keys(soc, backend):
     seeds = set()
     for _ in range(2):
-        response = soc.backend.run(Request(Operation.KEYGEN, ML_KEM_512))
+        response = backend.run(Request(Operation.KEYGEN, ML_KEM_512))
         assert ORACLE.key_derive(response.outputs["seed"]) == (
             response.outputs["ek"],
             response.outputs["dk"],
@@ -68,23 +73,23 @@ def test_rnd_gives_each_process_fresh_keys(soc):
     assert len(seeds) == 2
 
 
-def test_a_refusal_in_mid_message_leaves_the_pipe_in_step(soc):
+def test_a_refusal_in_mid_message_leaves_the_pipe_in_step(soc, backend):
     inputs = {"seed": bytes(32), "ctx": bytes(256)}
     request = Request(Operation.SIGN, ML_DSA_44, inputs, KeySource.SEED, message=[bytes(5000)])
-    response = soc.backend.run(request)
+    response = backend.run(request)
     assert (response.status, response.outputs) == (Status.BAD_CONTEXT, {})
     assert soc.sha3_256(b"") == hashlib.sha3_256().digest()
 
 
-def test_the_next_request_works_after_an_error(soc):
+def test_the_next_request_works_after_an_error(soc, backend):
     def unreadable():
         yield bytes(3000)
         raise OSError("cannot read on")
 
     with pytest.raises(OSError, match="cannot read on"):
-        soc.backend.run(Request(Operation.SHA3_256, None, message=unreadable(), digest_size=32))
+        backend.run(Request(Operation.SHA3_256, None, message=unreadable(), digest_size=32))
     with pytest.raises(BackendError, match="kPqcErrNoSideloadKey, ERR_BITS KEY_INVALID"):
-        soc.backend.run(Request(Operation.KEYGEN, ML_KEM_512, key_source=KeySource.SIDELOAD))
+        backend.run(Request(Operation.KEYGEN, ML_KEM_512, key_source=KeySource.SIDELOAD))
     with pytest.raises(InputError, match="has room for"):
         soc.shake256(b"", MAX_BUFFERED_BYTES + 1)
     assert soc.sha3_256(b"") == hashlib.sha3_256().digest()
