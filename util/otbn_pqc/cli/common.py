@@ -64,9 +64,10 @@ def add_command(
 
 def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
     """Return a bar on stderr that stays hidden for quick jobs, and is sparing in a log."""
-    on_terminal = sys.stderr and sys.stderr.isatty()
+    if sys.stderr is None:
+        return tqdm(disable=True)
+    on_terminal = sys.stderr.isatty()
     return tqdm(
-        disable=sys.stderr is None,
         total=total,
         unit=unit,
         unit_scale=unit == "B",
