@@ -16,20 +16,20 @@ mldsa:
     - [params.s, '(1 << \log_gamma1) - .Lbeta,', '(1 << \log_gamma1) - .Lbeta + 1,']
     - [params.s, 'Q - \m * .Lr0_bound + 1', 'Q - \m * .Lr0_bound']
     - [poly.s, 'x11, Q+1', 'x11, Q']
-    - [packing.s, '(1<<(D-1))-1', '1<<(D-1)']
+    - [packing.s, 'x5, -(1<<(D-1))', 'x5, -(1<<(D-1))-1']
     - [sampling.s, 'bltu     x_i, x_j, 1b', 'bgeu     x_j, x_i, 1b']
     - [sampling.s, 'start_from_mask_seed x_kappa, 2', "andi x5, x_kappa, 255\n  start_from_mask_seed x5, 2"]
     - [hints.s, 'beq      x_set_44, x0, 2f', 'beq      x0, x0, 2f']
-    - [hints.s, 'bltu     x_hint_end, x5, bad_signature', 'nop']
+    - [hints.s, 'bltu     x_counts, x5, bad_signature', 'nop']
     - [hints.s, 'sub      x7, x_previous, x6', "sub x7, x_previous, x6\n    addi x7, x7, -1"]
-    - [hints.s, 'bne      x5, x0, bad_signature', 'nop']
-    - [verify.s, 'or       x_count, x_count, x10', 'addi     x_count, x10, 0']
+    - [hints.s, 'bne      x7, x0, bad_signature', 'nop']
+    - [verify.s, 'or       x_faults, x_faults, x10', 'addi     x_faults, x10, 0']
     - [verify.s, 'w2 << 128', 'w2 << 136']
     - [sign.s, "jal      x1, too_many_hints", 'addi     x10, x0, 0']
     - [sign.s, 'jal      x0, erase_rows', 'ret']
     - [seal.s, 'bn.xor   w0, w0, w1', 'nop']
     - [seal.s, 'start_from_mask_seed x13, 4', 'start_from_mask_seed x0, 4']
-    - [mldsa.s, 'slli     x11, x_k, 5', 'slli     x11, x_l, 5']
+    - [mldsa.s, 'add      x11, x11, x_k', 'add      x11, x11, x_l']
 
 mlkem:
   folder: sw/otbn/crypto/mlkem
@@ -37,10 +37,10 @@ mlkem:
     - //sw/otbn/crypto/mlkem:operations_test
     - //sw/otbn/crypto/mlkem:secrets_test
   faults:
-    - [mlkem.s, 'bn.or    w2, w2, w0, FG1', 'bn.xor   w2, w2, w0, FG1']
-    - [mlkem.s, 'bn.st    w21, 0(x12++)', 'addi     x12, x12, 32']
-    - [mlkem.s, 'bn.st    w2, 32(x10)', 'nop']
-    - [mlkem.s, "bn.wsrr  w1, rnd", 'bn.mov   w1, w0']
+    - [kem.s, 'bn.or    w2, w2, w0, FG1', 'bn.xor   w2, w2, w0, FG1']
+    - [kem.s, 'bn.st    ZERO, 0(x12++)', 'addi     x12, x12, 32']
+    - [kem.s, 'bn.st    w2, 32(x10)', 'nop']
+    - [kem.s, "bn.wsrr  w1, rnd", 'bn.mov   w1, w0']
 
 simulator:
   folder: hw/ip/otbn/dv/otbnsim/otbnsim

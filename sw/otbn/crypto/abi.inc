@@ -2,7 +2,10 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /* The values that pass between the host and the applications. The C header and the Python API
-   read this file, so each line is a comment or an .equ with a literal. */
+   read this file, so each line is a comment or an .equ with a literal.
+
+   None of them ever changes. A mode word with any other value or bit is refused, so those stay
+   free for later releases. */
 
 /* The mode word: operation in bits 7:0. */
 .equ OP_MASK,              0xff
@@ -42,7 +45,7 @@
 .equ MSG_MU,               0x300000
 .equ HASH_SHIFT,           24
 
-/* Streaming: the most bytes in a chunk, and what follows a chunk. */
+/* Streaming: the most bytes in a chunk, and what follows a chunk. Any other value aborts too. */
 .equ MSG_CHUNK,            1024
 .equ NEXT_LAST,            0
 .equ NEXT_MORE,            1

@@ -4,6 +4,16 @@
 /* Messages of any length, which the host streams in chunks. Needs sponge.s, and the
    application's `msg`, `msg_len` and `msg_next`. */
 
+/* x6 = msg_next. If that is NEXT_ABORT or has no meaning, go to `label` with STATUS_ABORTED in x10.
+   Changes x5 and x10 in any case. */
+.macro read_next label
+  la       x6, msg_next
+  lw       x6, 0(x6)
+  addi     x10, x0, STATUS_ABORTED
+  addi     x5, x0, NEXT_MORE
+  bltu     x5, x6, \label
+.endm
+
 .text
 
 /**
@@ -16,11 +26,7 @@
  * clobbered: x5, x6, x10, x11, w0, w1, the sponge
  */
 absorb_message:
-  la       x6, msg_next
-  lw       x6, 0(x6)
-  addi     x10, x0, STATUS_ABORTED
-  addi     x5, x0, NEXT_MORE
-  bltu     x5, x6, 1f
+  read_next 1f
 
   la       x11, msg_len
   lw       x11, 0(x11)

@@ -35,5 +35,5 @@ sideload_start:
   bn.wsrr  w1, key_s1_h
   bn.xor   w0, w0, w1
   kc.absorb w0, 16
-  kc.pad   0x1f
+  kc.pad   SHAKE_PAD
   ret

@@ -3,7 +3,7 @@
 
 /* Keccak-f[1600] on the Keccak unit, in place on `state`: 200 bytes, padded with zeros. */
 
-.include "common/memory.s"
+.include "common/buffers.inc"
 .include "common/unroll.inc"
 
 .equ ROWS, 7

@@ -6,7 +6,7 @@
    Lane (x, y) is register A + x + 5 y, which holds four copies of it. Rotating the register
    therefore rotates the lane, in one instruction. */
 
-.include "common/memory.s"
+.include "common/buffers.inc"
 .include "common/unroll.inc"
 
 .equ A, w0

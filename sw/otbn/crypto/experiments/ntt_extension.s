@@ -5,7 +5,7 @@
 
 .include "common/ntt.inc"
 .include "common/unroll.inc"
-.include "common/memory.s"
+.include "common/buffers.inc"
 .include "mlkem/names.inc"
 
 .bss

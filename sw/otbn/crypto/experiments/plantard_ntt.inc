@@ -18,7 +18,7 @@
        exchange a, b, bits               swap a's odd blocks of that size with b's even ones */
 
 .include "common/ntt.inc"
-.include "common/memory.s"
+.include "common/buffers.inc"
 .include "common/unroll.inc"
 
 .equ Q, 3329

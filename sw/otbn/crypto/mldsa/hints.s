@@ -7,6 +7,8 @@
 .equ HINT_LIST_ROWS, 12   /* enough for every set's bytes and its signature's last row */
 .equ GAMMA2_44, (Q - 1) / 88
 
+.equ x_list, x14   /* the address of hint_list */
+
 .text
 
 /**
@@ -18,22 +20,19 @@
  *
  * @param[out] x10: not 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, x_out, w0 to w31, TW, FG0, SB, the sponge
+ * clobbered: x5, x10 to x13, x_packed, x_out, x_aux, x_secret, w0 to w31, TW, FG0, SB, the sponge
  */
 make_hints:
   lw       x5, SET_SK_T0(x_set)
-  add      x_packed, x_key, x5
-  la       x_poly, w_vector
+  seek_secret x5
+  la       x_aux, w_vector
   la       x_out, hint_bitmaps
-  addi     x_count, x_k, 0
-1:
-  addi     x11, x0, T0_ROWS
-  jal      x1, fetch_secret
+.Lnext_t0:
+  fetch_secret t0
   jal      x1, unpack_t0
   la       x10, scale_negate
   jal      x1, poly_ntt_scaled
-  la       x10, challenge
-  jal      x1, poly_multiply
+  jal      x1, multiply_by_challenge
   jal      x1, poly_intt
 
   beq      x_set_44, x0, 2f
@@ -42,25 +41,21 @@ make_hints:
   public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 3f
 2:
-  addi     x10, x_poly, 0
+  /* A row of lowest bits for r + c t0 and one for r; their XOR takes the place of the first. */
+  addi     x10, x_aux, 0
   jal      x1, poly_add
   jal      x1, poly_high_bits
-  addi     x10, x_out, 0
   jal      x1, pack_parity
-
-  addi     x10, x_poly, 0
   jal      x1, poly_load
-  addi     x_poly, x10, 0
   jal      x1, poly_high_bits
-  addi     x10, x_out, 32
   jal      x1, pack_parity
 
-  bn.ld    w0, 0(x_out)
-  bn.ld    w1, 32(x_out)
-  addi     x_count, x_count, -1
+  bn.ld    w0, -64(x_out)
+  bn.ld    w1, -32(x_out)
+  addi     x_out, x_out, -64
   bn.xor   w0, w0, w1
   bn.st    w0, 0(x_out++)
-  bne      x_count, x0, 1b
+  bne      x_aux, x_w_end, .Lnext_t0
   addi     x10, x0, 0
 3:
   ret
@@ -89,7 +84,7 @@ too_many_hints:
     .set V, V + 1
   .endr
 
-  bn.xor   w_total, w_total, w_total
+  bn.broadcast w_total, x0
   la       x10, hint_bitmaps
   loop     x_k
     bn.ld    w0, 0(x10++)
@@ -117,17 +112,16 @@ too_many_hints:
  *
  * @param[in] x_out: the end of the signature's stream
  *
- * clobbered: x5, x7, x10 to x14, x_out, w0, FG0, SB
+ * clobbered: x5, x7, x10 to x14, x_out, w0, SB
  */
 .type pack_hints, @function
 pack_hints:
-  .equ x_bits, x7
+  .equ x_bits, x7     /* the hints of 32 coefficients that are not yet listed */
   .equ x_first, x11   /* the coefficient that bit 0 of x_bits stands for */
   .equ x_next, x12    /* where the next index goes */
   .equ x_total, x13   /* where the next polynomial's count goes */
-  .equ x_list, x14
 
-  la       x_list, work
+  la       x_list, hint_list
   addi     x10, x_list, 0
   addi     x11, x0, HINT_LIST_ROWS
   jal      x1, erase_rows
@@ -168,104 +162,92 @@ pack_hints:
   ret
 
 /**
- * Spread a signature's hint bytes into hint_list, each times 4, for next_hints to read.
+ * HintBitUnpack, Algorithm 21. Ends the run with STATUS_BAD_SIGNATURE if the hints are malformed.
  *
- * @param[in]  x10: their DMEM address
- * @param[out] x_hint: the address of the first index
- * @param[out] x_hint_end: the address of the first count, which follows the last index
- * @param[out] x_aux: the same
+ * @param[in] x_packed: DMEM address of their bytes
+ * @param[in] hint_polys: k polynomials of zeros, which become h
  *
- * clobbered: x5, x6, x10, x_hint, x_hint_end, x_aux, w0, SB
+ * clobbered: x5 to x7, x10 to x15, x_packed, x_poly, x_aux, w0, SB
  */
 unpack_hints:
-  resume_stream
-  la       x_hint, hint_list
+  .equ x_index, x10      /* the address of the next index; x_aux has that of the next count */
+  .equ x_counts, x11     /* the address of the first count, which follows the last index */
+  .equ x_previous, x12   /* the address of the last hint that was set */
+  .equ x_rising, x13     /* negative while each hint's address has been above the one before */
+  .equ x_one, x15
+
+  /* The list gets each byte times 4, which makes it an offset. */
+  resume_stream x_packed
+  la       x_list, hint_list
   lw       x5, SET_OMEGA(x_set)
   slli     x6, x5, 2
-  add      x_hint_end, x_hint, x6
-  addi     x_aux, x_hint_end, 0
-
+  add      x_counts, x_list, x6
   add      x5, x5, x_k
   addi     x5, x5, 7
   srli     x5, x5, 3
-  addi     x6, x_hint, 0
+  addi     x6, x_list, 0
   loop     x5
-    bn.ldp.8s w0, 8, x10++
+    bn.ldp.8s w0, 8, x_packed++
     bn.shv.8s w0, w0 << 2
     bn.st    w0, 0(x6++)
   endloop
-  ret
 
-/**
- * One turn of HintBitUnpack (Algorithm 21): write the next polynomial of h to hint_poly.
- *
- * Ends the run if its count is too small or too large, or its indices do not increase.
- *
- * @param[in,out] x_hint: the address of its first index
- * @param[in,out]  x_aux: the address of its count
- *
- * clobbered: x5 to x7, x10 to x13, x_hint, x_aux, w0, FG0
- */
-next_hints:
-  .equ x_previous, x11
-  .equ x_rising, x12   /* negative while each index has been above the one before */
-
-  la       x10, hint_poly
-  addi     x11, x0, POLY_ROWS
-  jal      x1, erase_rows
-
-  lw       x5, 0(x_aux)
-  addi     x_aux, x_aux, 4
-  la       x6, hint_list
-  add      x5, x5, x6
-  bltu     x_hint_end, x5, bad_signature
-  bltu     x5, x_hint, bad_signature
-  beq      x5, x_hint, 1f
-
-  sub      x5, x5, x_hint
-  srli     x5, x5, 2
+  la       x_poly, hint_polys
+  addi     x_index, x_list, 0
+  addi     x_aux, x_counts, 0
   addi     x_previous, x0, 0
   addi     x_rising, x0, -1
-  addi     x13, x0, 1
+  addi     x_one, x0, 1
+1:
+  /* x5 = where this polynomial's indices end: at most at omega, and not before they begin. */
+  lw       x5, 0(x_aux)
+  addi     x_aux, x_aux, 4
+  add      x5, x5, x_list
+  bltu     x_counts, x5, bad_signature
+  bltu     x5, x_index, bad_signature
+  beq      x5, x_index, 2f
+  sub      x5, x5, x_index
+  srli     x5, x5, 2
   loop     x5
-    lw       x6, 0(x_hint)
-    addi     x_hint, x_hint, 4
-    add      x6, x6, x10
-    sw       x13, -POLY_BYTES(x6)
+    lw       x6, 0(x_index)
+    addi     x_index, x_index, 4
+    add      x6, x6, x_poly
+    sw       x_one, 0(x6)
     sub      x7, x_previous, x6
     and      x_rising, x_rising, x7
     addi     x_previous, x6, 0
   endloop
+2:
+  addi     x_poly, x_poly, POLY_BYTES
+  bne      x_poly, x_w_end, 1b
   srli     x_rising, x_rising, 31
   beq      x_rising, x0, bad_signature
-1:
+
+  /* The indices that no count covers must be 0. */
+  beq      x_index, x_counts, 3f
+  sub      x5, x_counts, x_index
+  srli     x5, x5, 2
+  addi     x7, x0, 0
+  loop     x5
+    lw       x6, 0(x_index)
+    addi     x_index, x_index, 4
+    or       x7, x7, x6
+  endloop
+  bne      x7, x0, bad_signature
+3:
   ret
 
 /**
- * The end of HintBitUnpack: end the run unless the indices that no count covers are 0.
+ * P = UseHint(h, P), Algorithm 40.
  *
- * clobbered: x5, x_hint
- */
-check_hint_padding:
-  beq      x_hint, x_hint_end, 2f
-1:
-  lw       x5, 0(x_hint)
-  addi     x_hint, x_hint, 4
-  bne      x5, x0, bad_signature
-  bne      x_hint, x_hint_end, 1b
-2:
-  ret
-
-/**
- * P = UseHint(hint_poly, P), Algorithm 40.
+ * @param[in,out] x_aux: DMEM address of the polynomial of h; left just past it
  *
- * clobbered: x10, w0 to w31, TW
+ * clobbered: x_aux, w0 to w31, TW
  */
 use_hints:
-  la       x10, hint_poly
   bne      x_set_44, x0, 1f
-  each_pair bn.usehint w0+V, w0+V, 16
+  each_pair x_aux, bn.usehint w0+V, w0+V, 16
   ret
 1:
-  each_pair bn.usehint w0+V, w0+V, 44
+  each_pair x_aux, bn.usehint w0+V, w0+V, 44
   ret

@@ -1,8 +1,8 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The product of the matrix A-hat and vector_hat, a row at a time. A-hat is never stored: each
-   entry is sampled (ExpandA, Algorithm 32) as it is multiplied.
+/* The product of the matrix A-hat and the vector at x_vector, a row at a time. A-hat is never
+   stored: each entry is sampled (ExpandA, Algorithm 32) as it is multiplied.
 
    A SHAKE128 block gives seven vectors. They are drawn at once, which starts the next
    permutation, and multiplied while that runs. Seven samples and rho need eight registers, so of
@@ -16,23 +16,21 @@
 .equ w_a5,  w20
 .equ w_a6,  w26
 .equ w_rho, w27
-.equ SPILL_ROWS, 8
 
-/* Store NTT(P) / 256 at x_poly, as the next polynomial of vector_hat. Leaves x_poly and x10 just
-   past it, where matrix_start wants x10 after the last. */
+/* Store NTT(P) / 256 at x_poly, as the next polynomial of the vector. This is the end of a loop's
+   body, which cannot be a call. */
 .macro append_to_vector
   la       x10, scale_vector
   jal      x1, poly_ntt_scaled
-  addi     x10, x_poly, 0
   jal      x1, poly_store
-  addi     x_poly, x10, 0
+  nop
 .endm
 
 /* Load or store the vectors that lend their registers. */
 .macro move_spill op
   .irp block, 0, 1, 2, 3
-    \op w5+7*\block, 64*\block(x11)
-    \op w6+7*\block, 64*\block+32(x11)
+    \op w5+7*\block, 64*\block(x_poly)
+    \op w6+7*\block, 64*\block+32(x_poly)
   .endr
 .endm
 
@@ -50,7 +48,7 @@
 1:
 .endm
 
-/* sum = sample * the next vector of vector_hat, or with `add`, sum += that. */
+/* sum = sample * the vector's next row, or with `add`, sum += that. */
 .macro product add, sum, sample
   .if \add
     bn.qmac.dsa \sum, \sample, tw, x10++
@@ -68,16 +66,16 @@
     product \add, w0+7*\block, w_a0
     product \add, w1+7*\block, w_a1
     .if \add
-      bn.ld    w_a0, 64*\block(x11)
-      bn.ld    w_a1, 64*\block+32(x11)
+      bn.ld    w_a0, 64*\block(x_poly)
+      bn.ld    w_a1, 64*\block+32(x_poly)
     .endif
     product \add, w2+7*\block, w_a2
     product \add, w3+7*\block, w_a3
     product \add, w4+7*\block, w_a4
     product \add, w_a0, w_a5
     product \add, w_a1, w_a6
-    bn.st    w_a0, 64*\block(x11)
-    bn.st    w_a1, 64*\block+32(x11)
+    bn.st    w_a0, 64*\block(x_poly)
+    bn.st    w_a1, 64*\block+32(x_poly)
   .endr
   .irp sample, w_a0, w_a1, w_a2, w_a3
     kc.uniform.dsa \sample
@@ -94,9 +92,7 @@
 /**
  * Begin a product. Nothing else may use the sponge until its last row is done.
  *
- * TW runs one row ahead, so the row after the vector is written here to make it readable.
- *
- * @param[in] x10: the DMEM address just past the l polynomials of vector_hat
+ * TW runs one row ahead, so the first row of `work`, which follows the vector, is made readable.
  *
  * clobbered: x5, x_entry, w0, w_rho, the sponge
  */
@@ -105,7 +101,8 @@ matrix_start:
   addi     x_entry, x0, 0
   start_entry
   bn.broadcast w0, x0
-  bn.st    w0, 0(x10)
+  la       x5, work
+  bn.st    w0, 0(x5)
   ret
 
 /**
@@ -113,13 +110,13 @@ matrix_start:
  *
  * The time depends on rho alone.
  *
- * @param[in] x11: DMEM address of SPILL_ROWS rows that it may overwrite
+ * @param[in] x_poly: DMEM address of SPILL_ROWS rows that it may overwrite
  *
  * clobbered: x5, x6, x10, x_entry, w0 to w31, TW, the sponge
  */
 matrix_row:
   bn.ld    w_rho, 0(x_rho)
-  la       x10, vector_hat
+  addi     x10, x_vector, 0
   bn.ldt   0(x10++)
   multiply_entry 0
   addi     x6, x_l, -1
@@ -128,7 +125,7 @@ matrix_row:
 matrix_row_add:
   move_spill bn.st
   bn.ld    w_rho, 0(x_rho)
-  la       x10, vector_hat
+  addi     x10, x_vector, 0
   bn.ldt   0(x10++)
   addi     x6, x_l, 0
 .Ladd_entries:

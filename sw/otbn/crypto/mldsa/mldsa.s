@@ -5,20 +5,26 @@
    word. docs/mldsa.md describes its interface. Algorithm and line numbers are the standard's. */
 
 .include "abi.inc"
+.include "common/buffers.inc"
+.include "common/constants.inc"
 .include "common/ntt.inc"
 .include "common/public.inc"
 .include "common/unroll.inc"
-.include "common/memory.s"
+.include "common/erase.s"
 .include "common/sponge.s"
 .include "common/message.s"
 .include "common/sideload.s"
+.include "mldsa/names.inc"
 .include "mldsa/params.s"
 .include "mldsa/memory_map.s"
 .include "mldsa/poly.s"
 .include "mldsa/packing.s"
 .include "mldsa/sampling.s"
 .include "mldsa/matrix.s"
+.include "mldsa/rows.s"
+.include "mldsa/hash.s"
 .include "mldsa/keygen.s"
+.include "mldsa/check.s"
 .include "mldsa/seal.s"
 .include "mldsa/sign.s"
 .include "mldsa/hints.s"
@@ -46,21 +52,26 @@
 mldsa_start:
   la       x5, mode
   lw       x_mode, 0(x5)
+  /* The fourth value of the key's source has no meaning. */
   li       x5, KEY_MASK
   and      x6, x_mode, x5
   beq      x6, x5, bad_mode
-  /* Only a pre-hashed message names a hash function. */
-  srli     x5, x_mode, HASH_SHIFT
-  beq      x5, x0, 1f
+
+  /* A pre-hashed message names one of the hash functions, and nothing else names any. */
+  srli     x7, x_mode, HASH_SHIFT
   li       x5, MSG_MASK
   and      x6, x_mode, x5
   li       x5, MSG_PREHASH
-  bne      x6, x5, bad_mode
+  bne      x6, x5, 1f
+  addi     x7, x7, -1
+  addi     x5, x0, PREHASH_FUNCTIONS
+  bltu     x7, x5, 2f
 1:
+  bne      x7, x0, bad_mode
+2:
   srli     x_k, x_mode, SET_SHIFT
   andi     x_k, x_k, SET_MASK>>SET_SHIFT
   jal      x1, select_set
-  beq      x_set, x0, bad_mode
 
   andi     x6, x_mode, OP_MASK
   operation OP_VERIFY, verify, MESSAGE_FLAGS
@@ -68,12 +79,13 @@ mldsa_start:
   operation OP_SIGN, sign, KEY_MASK|RANDOM_GIVEN|MESSAGE_FLAGS
   operation OP_CHECK_PRIVATE, check_private, 0
 
+/* Whatever the host meant, its secrets go: erase as much as the largest set has. */
 bad_mode:
-  /* Whatever the host meant, its secrets go: erase as for the largest set. */
-  addi     x_k, x0, MAX_K
-  jal      x1, select_set
+  la       x10, seed
+  addi     x11, x0, 2 + MAX_SK_ROWS
+  jal      x1, erase_rows
   addi     x10, x0, STATUS_BAD_MODE
-  /* Falls through. */
+  jal      x0, report
 
 /**
  * Erase the secret inputs and all the scratch that the parameter set uses, and end the run.
@@ -82,15 +94,21 @@ bad_mode:
  */
 .type finish, @function
 finish:
-  addi     x_ok, x10, 0
+  addi     x12, x10, 0
   jal      x1, erase_secret_inputs
-/* The same without the inputs, and with the status in x_ok. */
+/* The same without the inputs, and with the status in x12. */
 finish_scratch:
   la       x10, w_vector
-  slli     x11, x_k, 5
+  lw       x11, SET_CACHED(x_set)
+  add      x11, x11, x_k
+  slli     x11, x11, 5
   jal      x1, erase_rows
-  jal      x1, erase_vector_and_work
-  addi     x10, x_ok, 0
+  /* The vector, and `work` after it. */
+  addi     x10, x_vector, 0
+  addi     x11, x_l, 1
+  slli     x11, x11, 5
+  jal      x1, erase_rows
+  addi     x10, x12, 0
   /* Falls through. */
 
 /**
@@ -104,12 +122,11 @@ report:
   ecall
 
 /**
- * Set the registers that describe a parameter set.
+ * Set the registers that describe a parameter set, or refuse the mode if there is none.
  *
- * @param[in]  x_k: the standard's k
- * @param[out] x_set: the set's record, or 0 if there is none
+ * @param[in] x_k: the standard's k
  *
- * clobbered: x5, x_set, x_l, x_set_44, x_eta_4
+ * clobbered: x5, x_set, x_l, x_set_44, x_eta_4, x_w_end, x_vector
  */
 select_set:
   la       x_set, parameter_sets
@@ -125,33 +142,24 @@ select_set:
   addi     x_set, x_set, SET_BYTES
   addi     x_eta_4, x0, 0
   addi     x5, x0, 8
-  beq      x_k, x5, 1f
-  addi     x_set, x0, 0
-  ret
+  bne      x_k, x5, bad_mode
 1:
   lw       x_l, SET_L(x_set)
+  la       x_w_end, w_vector
+  slli     x5, x_k, 10   /* times POLY_BYTES */
+  add      x_w_end, x_w_end, x5
+  la       x_vector, work
+  slli     x5, x_l, 10
+  sub      x_vector, x_vector, x5
   ret
 
 /**
  * Erase `seed`, `rnd` and `sk`.
  *
- * clobbered: x10, x11, w0, FG0
+ * clobbered: x10, x11, w0
  */
 erase_secret_inputs:
   la       x10, seed
   lw       x11, SET_SK_ROWS(x_set)
   addi     x11, x11, 2
-  jal      x0, erase_rows
-
-/**
- * Erase the l polynomials of vector_hat, and `work`.
- *
- * clobbered: x10, x11, w0, FG0
- */
-erase_vector_and_work:
-  la       x10, vector_hat
-  slli     x11, x_l, 5
-  jal      x1, erase_rows
-  la       x10, work
-  addi     x11, x0, POLY_ROWS
   jal      x0, erase_rows

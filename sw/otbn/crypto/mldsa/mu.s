@@ -3,38 +3,14 @@
 
 /* The message representative mu, for each of the four forms of a message. */
 
-/* Squeeze 64 bytes of the sponge, once padded, to the DMEM address in a GPR. Changes w0, w1. */
-.macro finish_hash address
-  kc.pad   SHAKE_PAD
-  kc.squeeze w0, 32
-  kc.squeeze w1, 32
-  bn.st    w0, 0(\address)
-  bn.st    w1, 32(\address)
-.endm
-
 .text
-
-/**
- * tr = H(pk, 64).
- *
- * @param[in] x12: DMEM address for tr
- *
- * clobbered: x5, x10, x11, w0, w1, the sponge
- */
-hash_public_key:
-  kc.init  shake256
-  la       x10, pk
-  lw       x11, SET_PK_BYTES(x_set)
-  jal      x1, absorb_bytes
-  finish_hash x12
-  ret
 
 /**
  * mu = H(tr || M', 64), with M' as Algorithms 2 and 4 format it; or the host's own mu.
  *
- * Pauses if the message has more than one chunk. A bad length ends the run.
+ * Pauses if the message has more than one chunk. A bad length or an abort ends the run.
  *
- * @param[in] x10: DMEM address of tr; not read for an external mu
+ * @param[in] w0, w1: tr; not used for an external mu
  *
  * clobbered: x5 to x7, x10 to x13, w0, w1, the sponge
  */
@@ -45,8 +21,6 @@ compute_mu:
   beq      x_form, x5, .Lexternal_mu
 
   kc.init  shake256
-  bn.ld    w0, 0(x10)
-  bn.ld    w1, 32(x10)
   kc.absorb w0, 32
   kc.absorb w1, 32
   li       x5, MSG_INTERNAL
@@ -67,22 +41,15 @@ compute_mu:
   jal      x1, absorb_bytes
   beq      x_form, x0, .Lmessage
 
-  /* The DER form of the OID 2.16.840.1.101.3.4.2.x. */
+  /* The hash function's OID. Its digest follows as the message. */
+  la       x5, oid_prefix
+  bn.ld    w0, 0(x5)
   srli     x7, x_mode, HASH_SHIFT
-  addi     x5, x7, -1
-  addi     x6, x0, PREHASH_FUNCTIONS
-  bgeu     x5, x6, bad_mode
-  li       x6, 0x86600906
-  kc.absorbx x6, 4
-  li       x6, 0x03650148
-  kc.absorbx x6, 4
-  addi     x6, x0, 0x0204
-  kc.absorbx x6, 2
+  kc.absorb w0, OID_PREFIX_BYTES
   kc.absorbx x7, 1
-  slli     x5, x5, 2
-  la       x6, digest_lengths
-  add      x5, x5, x6
-  lw       x11, 0(x5)
+  slli     x7, x7, 2
+  add      x5, x5, x7
+  lw       x11, digest_lengths-oid_prefix-4(x5)
   jal      x1, require_length
 
 .Lmessage:
@@ -90,7 +57,8 @@ compute_mu:
   addi     x5, x0, STATUS_OK
   bne      x10, x5, finish
   la       x12, mu
-  finish_hash x12
+  finish_hash
+  store_hash 0, x12
   ret
 
 .Lexternal_mu:
@@ -102,37 +70,19 @@ compute_mu:
   jal      x0, copy_rows
 
 /**
- * End the run with STATUS_BAD_LENGTH unless the message is one chunk of the given length.
+ * End the run unless the message is one chunk of the given length.
  *
  * @param[in] x11: the length in bytes
  *
- * clobbered: x5, x10
+ * clobbered: x5, x6, x10
  */
 require_length:
+  read_next 1f
   addi     x10, x0, STATUS_BAD_LENGTH
+  bne      x6, x0, 1f
   la       x5, msg_len
   lw       x5, 0(x5)
-  bne      x5, x11, finish
-  la       x5, msg_next
-  lw       x5, 0(x5)
-  bne      x5, x0, finish
+  bne      x5, x11, 1f
   ret
-
-/**
- * c_tilde = H(mu || w1Encode(w1)), 64 bytes of it, with the encoding in `work`. Constant time.
- *
- * clobbered: x5, x10, x11, w0, w1, the sponge
- */
-hash_commitment:
-  kc.init  shake256
-  la       x10, mu
-  bn.ld    w0, 0(x10)
-  bn.ld    w1, 32(x10)
-  kc.absorb w0, 32
-  kc.absorb w1, 32
-  la       x10, work
-  lw       x11, SET_W1_BYTES(x_set)
-  jal      x1, absorb_bytes
-  la       x10, c_tilde
-  finish_hash x10
-  ret
+1:
+  jal      x0, finish

@@ -1,62 +1,43 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The constants and parameter sets of FIPS 204, and the tables that follow from them. */
-
-.equ Q,          8380417
-.equ ZETA,       1753
-.equ D,          13
-.equ POLY_ROWS,  32
-.equ POLY_BYTES, 32 * POLY_ROWS
-.equ SHAKE_PAD,  0x1f
-.equ FLAG_Z,     8
-.equ MAX_PASSES, 1000
-.equ MAX_K,      8
-.equ MAX_L,      7
-
-/* A public key is rho, t1. A private key is rho, K, tr, s1, s2, t0. */
-.equ PK_T1,      32
-.equ SK_K,       32
-.equ SK_TR,      64
-.equ SK_S1,      128
-.equ T1_BYTES,   32 * (23 - D)
-.equ T0_ROWS,    D
-.equ T0_BYTES,   32 * T0_ROWS
+/* The parameter sets of FIPS 204, and the tables that follow from them. */
 
 /* Where each value stands in a parameter set's record. */
 .equ SET_L,         0
 .equ SET_TAU,       4
 .equ SET_OMEGA,     8
 .equ SET_ETA,       12
-.equ SET_GAMMA1,    16
+.equ SET_CACHED,    16   /* how many polynomials of s2 fit in the cache: see sign.s */
 .equ SET_Z_BOUND,   20   /* gamma1 - beta */
 .equ SET_C_BYTES,   24   /* of c-tilde */
 .equ SET_S_ROWS,    28   /* of a polynomial of s1 or s2 */
 .equ SET_M,         32   /* (q - 1) / (2 gamma2); first in its row, for TW */
 .equ SET_R0_LOW,    36   /* see check_low_bits */
 .equ SET_R0_HIGH,   40
-.equ SET_W1_BYTES,  44   /* of the whole vector */
-.equ SET_PK_BYTES,  48
-.equ SET_SK_ROWS,   52
-.equ SET_SK_S2,     56   /* offsets in a private key */
+.equ SET_PK_BYTES,  44
+.equ SET_SK_ROWS,   48
+.equ SET_SK_S2,     52   /* offsets in a private key */
+.equ SET_SK_REST,   56   /* of s2, after its cached polynomials */
 .equ SET_SK_T0,     60
 .equ SET_LABEL,     64
 .equ SET_BYTES,     96
 
 .macro parameter_set name, k, l, eta, tau, lambda, log_gamma1, m, omega
   .set .Lbeta, \tau * \eta
-  .set .Ls_rows, 2 + \eta / 2
+  .set .Ls_rows, 2 + \eta / 2   /* bitlen(2 eta) */
   .set .Lr0_bound, (Q - 1) / (2 * \m) - .Lbeta
-  .if \m == 44
-    .set .Lw1_rows, 6
-  .else
-    .set .Lw1_rows, 4
+  .set .Lcached, MAX_K + MAX_L - \k - \l
+  .if .Lcached > \k
+    .set .Lcached, \k
   .endif
   .word \l, \tau, \omega, \eta
-  .word 1 << \log_gamma1, (1 << \log_gamma1) - .Lbeta, \lambda / 4, .Ls_rows
-  .word \m, \m * (.Lr0_bound - 1) + 1, Q - \m * .Lr0_bound + 1, 32 * \k * .Lw1_rows
+  .word .Lcached, (1 << \log_gamma1) - .Lbeta, \lambda / 4, .Ls_rows
+  .word \m, \m * (.Lr0_bound - 1) + 1, Q - \m * .Lr0_bound + 1
   .word PK_T1 + \k * T1_BYTES, SK_S1 / 32 + (\l + \k) * .Ls_rows + \k * T0_ROWS
-  .word SK_S1 + 32 * \l * .Ls_rows, SK_S1 + 32 * (\l + \k) * .Ls_rows
+  .irp polynomials, \l, \l+.Lcached, \l+\k
+    .word SK_S1 + 32 * .Ls_rows * (\polynomials)
+  .endr
   sideload_label \name
 .endm
 
@@ -91,6 +72,7 @@ scale_sign_challenge:
   scaled_zetas (2*INVERSE_256)
 scale_verify_challenge:
   scaled_zetas (2*INVERSE_256*(1<<D))
+/* t0, whose product with -c must be c t0. */
 scale_negate:
   scaled_zetas (Q-1)
 
@@ -99,6 +81,12 @@ parameter_sets:
   parameter_set ML-DSA-44, 4, 4, 2,  39, 128,   17,        44, 80
   parameter_set ML-DSA-65, 6, 5, 4,  49, 192,   19,        16, 55
   parameter_set ML-DSA-87, 8, 7, 2,  60, 256,   19,        16, 75
+
+/* The DER form of the OID 2.16.840.1.101.3.4.2.x of a pre-hash function, without its x. */
+oid_prefix:
+  .byte 0x06, 9, 2 * 40 + 16, 0x80 | 840 >> 7, 840 & 0x7f, 1, 101, 3, 4, 2
+.equ OID_PREFIX_BYTES, 10
+  .balign 32, 0
 
 /* The digest length of each pre-hash function, by the last byte of its OID, from 1. */
 .equ PREHASH_FUNCTIONS, 12

@@ -4,29 +4,17 @@
 /* Arithmetic on the polynomial P in w0 to w31. A second operand comes from DMEM through TW.
    Coefficients are in [0, q) before and after, and every routine takes constant time. */
 
-/* Repeat an instruction for each vector of P, whose number is V. */
-.macro each_vector insn:vararg
-  unroll   V, POLY_ROWS, \insn
-.endm
-
-/* The same, with the matching vector of the polynomial at x10 in TW; x10 is left just past it. */
-.macro each_pair insn:vararg
-  bn.ldt   0(x10++)
-  unroll   V, POLY_ROWS-1, \insn, x10++
-  \insn
-.endm
-
 .text
 
 /**
  * P = a polynomial in DMEM.
  *
- * @param[in,out] x10: its address; left just past it
+ * @param[in,out] x_aux: its address; left just past it
  *
- * clobbered: x10, w0 to w31
+ * clobbered: x_aux, w0 to w31
  */
 poly_load:
-  each_vector bn.ld w0+V, 0(x10++)
+  each_vector bn.ld w0+V, 0(x_aux++)
   ret
 
 /**
@@ -39,37 +27,43 @@ poly_load:
  */
 poly_load_plus:
   bn.broadcast w31, x11
-  each_pair bn.qaddt.dsa w0+V, w31, tw
+  each_pair x10, bn.qaddt.dsa w0+V, w31, tw
   ret
 
 /**
  * Store P.
  *
- * @param[in,out] x10: DMEM address; left just past the polynomial
+ * @param[in,out] x_poly: DMEM address; left just past the polynomial
  *
- * clobbered: x10
+ * clobbered: x_poly
  */
 poly_store:
-  each_vector bn.st w0+V, 0(x10++)
+  each_vector bn.st w0+V, 0(x_poly++)
   ret
 
 /**
- * P = P + f, P - f, or P * f coefficient by coefficient (Algorithms 44 and 45).
+ * P = P + f, or P - f.
  *
  * @param[in,out] x10: DMEM address of f; left just past it
  *
  * clobbered: x10, w0 to w31, TW
  */
 poly_add:
-  each_pair bn.qaddt.dsa w0+V, w0+V, tw
+  each_pair x10, bn.qaddt.dsa w0+V, w0+V, tw
   ret
 
 poly_subtract:
-  each_pair bn.qsubt.dsa w0+V, w0+V, tw
+  each_pair x10, bn.qsubt.dsa w0+V, w0+V, tw
   ret
 
-poly_multiply:
-  each_pair bn.qmult.dsa w0+V, w0+V, tw
+/**
+ * P = P o `challenge`, coefficient by coefficient (Algorithm 45).
+ *
+ * clobbered: x10, w0 to w31, TW
+ */
+multiply_by_challenge:
+  la       x10, challenge
+  each_pair x10, bn.qmult.dsa w0+V, w0+V, tw
   ret
 
 /**
@@ -84,18 +78,19 @@ poly_multiply:
 poly_ntt_scaled:
   bn.ldt   0(x10)
   unroll   V, POLY_ROWS/2, bn.qmult.dsa w0+V, w0+V, tw[0]
+  addi     x5, x0, %lo(ntt_zetas+32)
   jal      x0, .Lntt_layers
 
 /**
  * P = NTT(P), Algorithm 41.
  *
- * clobbered: x5, x10, w0 to w31, TW
+ * clobbered: x5, w0 to w31, TW
  */
+.type poly_ntt, @function
 poly_ntt:
-  addi     x10, x0, %lo(ntt_zetas)
-  bn.ldt   0(x10)
+  addi     x5, x0, %lo(ntt_zetas)
+  bn.ldt   0(x5++)
 .Lntt_layers:
-  addi     x5, x0, %lo(ntt_zetas+32)
   ntt_layers dsa, w0, POLY_ROWS, x5
   ret
 

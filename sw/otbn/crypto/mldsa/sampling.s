@@ -19,17 +19,18 @@
   start_seeded w0, w1, \nonce, \bytes
 .endm
 
-/* The loop of expand_s. Half a polynomial is packed while the next one's permutation runs. */
+/* The loop of expand_s. The second half of a polynomial is packed while the next one's permutation
+   runs. */
 .macro sample_secrets eta, width
   loop     x5
-    .irp half, 0, 1
-      unroll   V, POLY_ROWS/2, kc.bounded w0+V, \eta
-      .if \half
-        addi     x6, x6, 1
-        start_seeded w30, w31, x6, 2
-      .endif
-      unroll   V, POLY_ROWS/2, bn.stp.8s w0+V, \width, x10++
-    .endr
+    loopi    POLY_ROWS / 4
+      unroll   V, 2, kc.bounded w0+V, \eta
+      unroll   V, 2, bn.stp.8s w0+V, \width, x_aux++
+    endloop
+    unroll   V, POLY_ROWS/2, kc.bounded w0+V, \eta
+    addi     x6, x6, 1
+    start_seeded w30, w31, x6, 2
+    unroll   V, POLY_ROWS/2, bn.stp.8s w0+V, \width, x_aux++
   endloop
 .endm
 
@@ -40,10 +41,10 @@
  *
  * The time depends on the discarded candidates alone.
  *
- * @param[in]      x10: DMEM address for s1 and s2
- * @param[in] w30, w31: rho'
+ * @param[in,out] x_aux: DMEM address for s1 and s2; left just past them, where t0 goes
+ * @param[in]  w30, w31: rho'
  *
- * clobbered: x5, x6, x10, w0 to w15, SB, the sponge
+ * clobbered: x5, x6, x_aux, w0 to w15, SB, the sponge
  */
 expand_s:
   add      x5, x_l, x_k
@@ -84,7 +85,7 @@ expand_mask:
  * @param[in] x10: DMEM address of c-tilde
  * @param[in] x15: DMEM address of the factor's scaled_zetas
  *
- * clobbered: x5 to x7, x10 to x14, w0 to w31, TW, the sponge
+ * clobbered: x5 to x7, x10 to x14, x_poly, w0 to w31, TW, the sponge
  */
 make_challenge:
   kc.init  shake256
@@ -98,7 +99,7 @@ make_challenge:
  *
  * @param[in] x15: DMEM address of the factor's scaled_zetas
  *
- * clobbered: x5 to x7, x10 to x14, w0 to w31, TW, the sponge
+ * clobbered: x5 to x7, x10 to x14, x_poly, w0 to w31, TW, the sponge
  */
 .type sample_in_ball, @function
 sample_in_ball:
@@ -144,9 +145,9 @@ sample_in_ball:
     addi     x6, x7, -32
   endloop
 
+  addi     x_poly, x10, 0
   li       x11, Q-HALF
   jal      x1, poly_load_plus
   addi     x10, x15, 0
   jal      x1, poly_ntt_scaled
-  la       x10, challenge
   jal      x0, poly_store

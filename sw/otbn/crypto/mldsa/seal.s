@@ -7,6 +7,19 @@
    SHAKE256(rho'' || that address as four bytes). rho'' never leaves the registers, and the masks
    use it with a nonce of two bytes, so no stream serves twice. K is not needed again. */
 
+/* Go to the polynomial at the offset in a GPR in the private key. */
+.macro seek_secret offset
+  add      x_packed, x_key, \offset
+  addi     x_secret, x_packed, 0
+.endm
+
+/* Make the next polynomial, which is of s or t0, ready to be unpacked at x_packed. */
+.macro fetch_secret part
+  beq      x_sealed, x0, 1f
+  jal      x1, unseal_\part
+1:
+.endm
+
 .text
 
 /**
@@ -21,6 +34,7 @@ seal_key:
   bn.st    w0, 0(x_key)
   addi     x12, x_key, SK_S1
 
+  /* The l + k polynomials of s1 and s2, and then the k of t0. */
   lw       x11, SET_S_ROWS(x_set)
   add      x5, x_l, x_k
   loopi    2
@@ -35,25 +49,25 @@ seal_key:
   ret
 
 /**
- * Find the next packed polynomial of the private key, unsealed into `work` if need be.
+ * Unseal the next polynomial of s1 or s2, or of t0, into `work`. Constant time.
  *
- * @param[in,out] x_packed: its address in `sk`; left just past it
- * @param[in]          x11: its number of rows
- * @param[out]         x10: the address to unpack from
+ * @param[in,out] x_secret: its address in `sk`; left just past it
+ * @param[out]    x_packed: the address of `work`
  *
- * clobbered: x5, x10, x12, x13, x_packed, w0, w1, FG0, the sponge
+ * clobbered: x10 to x13, x_packed, x_secret, w0, w1, FG0, the sponge
  */
-fetch_secret:
-  addi     x10, x_packed, 0
-  slli     x5, x11, 5
-  add      x_packed, x_packed, x5
-  bne      x_sealed, x0, 1f
-  ret
-1:
-  addi     x13, x10, 0
-  la       x12, work
+unseal_s:
+  lw       x11, SET_S_ROWS(x_set)
+  jal      x0, .Lunseal
+unseal_t0:
+  addi     x11, x0, T0_ROWS
+.Lunseal:
+  la       x_packed, work
+  addi     x10, x_secret, 0
+  addi     x12, x_packed, 0
+  addi     x13, x_secret, 0
   jal      x1, xor_seal
-  la       x10, work
+  addi     x_secret, x10, 0
   ret
 
 /**

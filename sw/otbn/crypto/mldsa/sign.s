@@ -3,8 +3,9 @@
 
 /* Signing: ML-DSA.Sign_internal, Algorithm 7.
 
-   `challenge` holds the NTT of -c, and vector_hat that of y, both over 256. A pass ends at its
-   first failed check; the low bits come first because they fail most often. */
+   `challenge` holds the NTT of -c, and the vector that of y, both over 256. A pass ends at its
+   first failed check; the low bits come first because they fail most often. So most passes use the
+   first polynomials of s2, and where there is room their NTTs are kept in a cache. */
 
 .text
 
@@ -21,14 +22,16 @@ sign:
   jal      x0, 2f
 1:
   la       x5, rnd
-  bn.xor   w0, w0, w0
+  bn.broadcast w0, x0
   bn.ld    w1, 0(x5)
   bn.st    w0, 0(x5)
 2:
+  /* rnd waits in ACC, which even a key generation leaves alone. */
   bn.wsrw  acc, w1
 
   jal      x1, take_signing_key
-  addi     x10, x_key, SK_TR
+  bn.ld    w0, SK_TR(x_key)
+  bn.ld    w1, SK_TR+32(x_key)
   jal      x1, compute_mu
 
   /* rho'' = H(K || rnd || mu, 64). */
@@ -41,28 +44,27 @@ sign:
   .irp part, w0, w1, w2, w3
     kc.absorb \part, 32
   .endr
-  kc.pad   SHAKE_PAD
-  kc.squeeze w0, 32
-  kc.squeeze w1, 32
+  finish_hash
   bn.wsrw  mod, w0
   bn.wsrw  acc, w1
 
   beq      x_sealed, x0, 3f
   jal      x1, seal_key
 3:
+  jal      x1, fill_cache
   addi     x_rho, x_key, 0
   addi     x_kappa, x0, 0
   addi     x_passes, x0, MAX_PASSES
 
 .Lpass:
+  bne      x_passes, x0, 4f
   addi     x10, x0, STATUS_GAVE_UP
-  beq      x_passes, x0, finish
+  jal      x0, finish
+4:
   addi     x_passes, x_passes, -1
-
   jal      x1, commit
   jal      x1, hash_commitment
-  la       x10, c_tilde
-  public_dmem 0, x10, 64, "the challenge of a pass"
+  public_dmem 0, x10, 64, "the hash that is the challenge of a pass"
   la       x15, scale_sign_challenge
   jal      x1, make_challenge
 
@@ -78,14 +80,14 @@ sign:
 
   jal      x1, erase_secret_inputs
   jal      x1, encode_signature
-  addi     x_ok, x0, STATUS_OK
+  addi     x12, x0, STATUS_OK
   jal      x0, finish_scratch
 
 /**
  * Point x_key at the private key. It is at hidden_key, with x_sealed set, unless the host gave it
  * expanded and the message needs no pause.
  *
- * clobbered: x5 to x7, x10 to x12, x_key, x_sealed, x_rho, x_entry, x_packed, x_poly, x_out, x_aux,
+ * clobbered: x5 to x7, x10 to x13, x_key, x_sealed, x_rho, x_entry, x_packed, x_poly, x_out, x_aux,
  *            w0 to w31, TW, FG0, SB, the sponge
  */
 take_signing_key:
@@ -112,49 +114,63 @@ take_signing_key:
   jal      x0, erase_rows
 
 /**
- * Lines 11 to 13: y to vector_hat, w = A y to w_vector, and w1Encode(HighBits(w)) to `work`.
+ * Store the NTTs of the first SET_CACHED polynomials of s2, from x_w_end on. Constant time.
+ *
+ * clobbered: x5, x10 to x13, x_packed, x_poly, x_secret, w0 to w31, TW, FG0, SB, the sponge
+ */
+fill_cache:
+  lw       x5, SET_SK_S2(x_set)
+  seek_secret x5
+  addi     x_poly, x_w_end, 0
+  lw       x5, SET_CACHED(x_set)
+  beq      x5, x0, 1f
+  loop     x5
+    jal      x1, transform_secret
+    jal      x1, poly_store
+    nop
+  endloop
+1:
+  ret
+
+/**
+ * P = the NTT of the next polynomial of s1 or s2. Constant time.
+ *
+ * clobbered: x5, x10 to x13, x_packed, x_secret, w0 to w31, TW, FG0, SB, the sponge
+ */
+transform_secret:
+  fetch_secret s
+  jal      x1, unpack_s
+  jal      x0, poly_ntt
+
+/**
+ * Lines 11 to 13: y to the vector, w = A y to w_vector, and w1Encode(HighBits(w)) to `work`.
  *
  * The time depends on rho alone.
  *
- * clobbered: x5, x6, x10, x11, x_kappa, x_entry, x_poly, x_out, w0 to w31, TW, SB, the sponge
+ * @param[out] x_out: the end of that encoding
+ *
+ * clobbered: x5, x6, x10, x_kappa, x_entry, x_poly, x_out, w0 to w31, TW, SB, the sponge
  */
 commit:
-  la       x_poly, vector_hat
+  addi     x_poly, x_vector, 0
   loop     x_l
     jal      x1, expand_mask
     append_to_vector
   endloop
 
+  /* Each row spills into the place where it is then stored. */
   jal      x1, matrix_start
-  la       x11, w_vector
   la       x_out, work
+  la       x_poly, w_vector
   loop     x_k
     jal      x1, matrix_row
     jal      x1, poly_intt
-    addi     x10, x11, 0
     jal      x1, poly_store
-    addi     x11, x10, 0
     jal      x1, poly_high_bits
-    addi     x10, x_out, 0
     jal      x1, pack_w1
-    addi     x_out, x10, 0
+    nop
   endloop
   ret
-
-/**
- * P = the NTT of -c s, for the next polynomial s of s1 or s2. Constant time.
- *
- * @param[in,out] x_packed: the address of s in `sk`; left just past it
- *
- * clobbered: x5, x10 to x13, x_packed, w0 to w31, TW, FG0, SB, the sponge
- */
-challenge_times_secret:
-  lw       x11, SET_S_ROWS(x_set)
-  jal      x1, fetch_secret
-  jal      x1, unpack_s
-  jal      x1, poly_ntt
-  la       x10, challenge
-  jal      x0, poly_multiply
 
 /**
  * Lines 19, 21 and 23: replace w by r = w - c s2, and check the norm of LowBits(r).
@@ -164,19 +180,26 @@ challenge_times_secret:
  *
  * @param[out] x10: not 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, w0 to w31, TW, FG0, SB, the sponge
+ * clobbered: x5, x10 to x13, x_packed, x_poly, x_aux, x_secret, w0 to w31, TW, FG0, SB, the sponge
  */
 check_low_bits:
-  lw       x5, SET_SK_S2(x_set)
-  add      x_packed, x_key, x5
+  lw       x5, SET_SK_REST(x_set)
+  seek_secret x5
   la       x_poly, w_vector
-  addi     x_count, x_k, 0
+  addi     x_aux, x_w_end, 0
+.Lnext_s2:
+  /* The cache ends at x_vector, unless it holds all of s2. */
+  bgeu     x_aux, x_vector, 1f
+  jal      x1, poly_load
+  jal      x0, 2f
 1:
-  jal      x1, challenge_times_secret
+  jal      x1, transform_secret
+2:
+  jal      x1, multiply_by_challenge
   jal      x1, poly_intt
   addi     x10, x_poly, 0
   jal      x1, poly_add
-  each_vector bn.st w0+V, 0(x_poly++)
+  jal      x1, poly_store
 
   bn.ldt   SET_M(x_set)
   each_vector bn.qmult.dsa w0+V, w0+V, tw[0]
@@ -184,10 +207,9 @@ check_low_bits:
   lw       x11, SET_R0_HIGH(x_set)
   jal      x1, poly_any_between
   public   x10, "which check on which polynomial rejects a pass"
-  bne      x10, x0, 2f
-  addi     x_count, x_count, -1
-  bne      x_count, x0, 1b
-2:
+  bne      x10, x0, 3f
+  bne      x_poly, x_w_end, .Lnext_s2
+3:
   ret
 
 /**
@@ -195,14 +217,17 @@ check_low_bits:
  *
  * @param[out] x10: not 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, w0 to w31, TW, FG0, SB, the sponge
+ * clobbered: x5, x10 to x13, x_count, x_packed, x_poly, x_secret, w0 to w31, TW, FG0, SB,
+ *            the sponge
  */
 check_z:
-  addi     x_packed, x_key, SK_S1
-  la       x_poly, vector_hat
+  addi     x5, x0, SK_S1
+  seek_secret x5
+  addi     x_poly, x_vector, 0
   addi     x_count, x_l, 0
 1:
-  jal      x1, challenge_times_secret
+  jal      x1, transform_secret
+  jal      x1, multiply_by_challenge
   addi     x10, x_poly, 0
   jal      x1, poly_subtract
   jal      x1, poly_intt
@@ -210,7 +235,7 @@ check_z:
   jal      x1, poly_norm_reaches
   public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 2f
-  each_vector bn.st w0+V, 0(x_poly++)
+  jal      x1, poly_store
   addi     x_count, x_count, -1
   bne      x_count, x0, 1b
 2:
@@ -219,27 +244,16 @@ check_z:
 /**
  * sigEncode, Algorithm 26: c-tilde, z and the hints, as one stream. They are public by now.
  *
- * clobbered: x5, x7, x10 to x14, x_poly, x_out, w0 to w31, TW, FG0, SB
+ * clobbered: x5 to x7, x10 to x14, x_out, w0 to w2, TW, SB
  */
 encode_signature:
   la       x10, c_tilde
   addi     x11, x0, 2
-  la       x12, sig
+  la       x_out, sig
+  addi     x12, x_out, 0
   jal      x1, copy_rows
-  la       x10, sig
   lw       x5, SET_C_BYTES(x_set)
-  add      x10, x10, x5
-  resume_stream
-
-  la       x_poly, vector_hat
-  addi     x_out, x10, 0
-  loop     x_l
-    addi     x10, x_poly, 0
-    lw       x11, SET_GAMMA1(x_set)
-    jal      x1, poly_load_plus
-    addi     x_poly, x10, 0
-    addi     x10, x_out, 0
-    jal      x1, pack_z
-    addi     x_out, x10, 0
-  endloop
+  add      x_out, x_out, x5
+  resume_stream x_out
+  jal      x1, pack_z
   jal      x0, pack_hints

@@ -6,6 +6,11 @@
 
    All these routines are constant time. */
 
+/* ByteEncode_12(F), to the address in a GPR. */
+.macro encode_12 pointer
+  each_vector bn.stp.16h F+i, 12, \pointer++
+.endm
+
 /* ByteEncode_d(Compress_d(G)), to the address in a GPR. */
 .macro compress_and_encode d, pointer
   each_vector bn.compress G+i, G+i, \d
@@ -21,22 +26,11 @@
 .text
 
 /**
- * Write ByteEncode_12(F).
- *
- * @param[in,out] x_stream: DMEM address; left just past the bytes
- *
- * clobbered: x8, SB
- */
-encode_12:
-  each_vector bn.stp.16h F+i, 12, x_stream++
-  ret
-
-/**
  * Write G as a polynomial of the ciphertext's first part, with du bits a coefficient.
  *
  * @param[in,out] x_stream: DMEM address; left just past the bytes
  *
- * clobbered: x8, w16 to w31, SB
+ * clobbered: x_stream, w16 to w31, SB
  */
 encode_u:
   beq      x_k, x_four, 1f
@@ -51,7 +45,7 @@ encode_u:
  *
  * @param[in,out] x_stream: DMEM address; left just past the bytes
  *
- * clobbered: x8, w16 to w31, SB
+ * clobbered: x_stream, w16 to w31, SB
  */
 .type encode_v, @function
 encode_v:
@@ -67,7 +61,7 @@ encode_v:
  *
  * @param[in,out] x_stream: DMEM address; left just past the bytes
  *
- * clobbered: x8, w0 to w15, SB
+ * clobbered: x_stream, w0 to w15, SB
  */
 decode_u:
   beq      x_k, x_four, 1f
@@ -82,7 +76,7 @@ decode_u:
  *
  * @param[in,out] x_stream: DMEM address; left just past the bytes
  *
- * clobbered: x8, w16 to w31, SB
+ * clobbered: x_stream, w16 to w31, SB
  */
 decode_v:
   beq      x_k, x_four, 1f

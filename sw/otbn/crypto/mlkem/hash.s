@@ -3,29 +3,11 @@
 
 /* The two long hashes, H(ek) and J(z || c).
 
-   Both have a rate of 136 bytes, so 17 rows are exactly four blocks. Left to itself, an absorb that
-   crosses a block's end waits for the permutation. Here rows are split at the blocks' ends instead,
-   and each permutation hides the next loads and a share of another job: erasing secrets, or
-   checking the key. Every input has a first group of 17 rows, and a second unless k = 2. */
-
-.equ RATE,       136
-.equ GROUP_ROWS, 17
-.equ HEAD,       w16  /* the first row of a block; the other four follow it */
+   Each of their permutations hides a share of another job: erasing secrets, or checking the key.
+   Every input has a first group of 17 rows for absorb_group, and a second unless k = 2. */
 
 /* Units of the job that are kept back for the last permutation, which the caller starts. */
 .equ FINAL_SHARE, 8
-
-/* Absorb block 0 to 3 of a group, which starts 8 `block` bytes into a row. */
-.macro absorb_block block
-  .set .Lskip, (RATE * \block) % 32
-  .if .Lskip
-    bn.rshi  HEAD, HEAD+4, HEAD+4 >> 8*.Lskip
-  .endif
-  unroll   i, 4, bn.ld HEAD+1+i, 0(x10++)
-  kc.absorb HEAD, 32-.Lskip
-  unroll   i, 3, kc.absorb HEAD+1+i, 32
-  kc.absorb HEAD+4, RATE-(128-.Lskip)
-.endm
 
 /* The body of a routine that absorbs HEAD and then the x11 bytes at x10, and does some of the x13
    units of `job` on the way. A job is a macro that does x14 units at x12 and moves x12 on. The
@@ -40,10 +22,7 @@
   addi     x5, x0, 2
 1:
   loop     x5
-    .irp block, 0, 1, 2, 3
-      absorb_block \block
-      \job
-    .endr
+    absorb_group \job
     bn.ld    HEAD, 0(x10++)
     addi     x11, x11, -32 * GROUP_ROWS
     slli     x6, x14, 2
@@ -53,10 +32,10 @@
   jal      x0, absorb_bytes
 .endm
 
-/* The job of erasing rows. w21 is zero. */
+/* The job of erasing rows. */
 .macro erase_job
   loop     x14
-    bn.st    w21, 0(x12++)
+    bn.st    ZERO, 0(x12++)
   endloop
 .endm
 
@@ -92,12 +71,12 @@
 /**
  * absorb_during the erasure of the x13 rows at x12. Constant time.
  *
- * @param[out] w21: zero
+ * @param[out] ZERO: zero
  *
  * clobbered: x5, x6, x10 to x14, w0, w1, w16 to w21, the sponge
  */
 absorb_erasing:
-  bn.broadcast w21, x0
+  bn.broadcast ZERO, x0
   absorb_during erase_job
 
 /**
@@ -113,7 +92,7 @@ absorb_checking:
  *
  * @param[in] x12: DMEM address of the rows
  * @param[in] x13: their number, at least 12 k
- * @param[out] w21: zero
+ * @param[out] ZERO: zero
  *
  * clobbered: x5, x6, x10 to x14, w0, w1, w16 to w21, the sponge
  */
@@ -130,11 +109,11 @@ finish_hash_and_erase:
 /**
  * w0 = J(z || the host's `ct`), and erase some rows meanwhile. Constant time.
  *
- * @param[in] w16: z
+ * @param[in] HEAD: z
  * @param[in] x11: the ciphertext's length in bytes
  * @param[in] x12: DMEM address of the rows
  * @param[in] x13: their number, at least 12 k
- * @param[out] w21: zero
+ * @param[out] ZERO: zero
  *
  * clobbered: x5, x6, x10 to x14, w0, w1, w16 to w21, the sponge
  */

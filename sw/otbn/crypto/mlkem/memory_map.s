@@ -63,8 +63,8 @@ sideload_labels:
   host_buffer ct, MAX_CT_BYTES
   host_buffer ss, 32
 
-/* `seed`, `m` and `dk`, which adjoin, are all the inputs that can be secret. */
-.equ SECRET_INPUT_ROWS, (64 + 32 + MAX_DK_BYTES) / 32
+/* The rows from `seed` to `ss`. In the combined image they cover ML-DSA's secret inputs too. */
+.equ BUFFER_ROWS, (64 + 32 + MAX_DK_BYTES + MAX_EK_BYTES + MAX_CT_BYTES + 32) / 32
 
   scratch_memory
 

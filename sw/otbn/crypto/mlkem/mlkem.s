@@ -1,60 +1,27 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* ML-KEM (FIPS 203) for all three parameter sets: the entry point, and the algorithms of sections
-   6 and 7. Algorithm and section numbers in this directory are that standard's. The interface is
-   in docs/mlkem.md. */
+/* The ML-KEM application (FIPS 203): every operation on every parameter set, chosen by the mode
+   word. docs/mlkem.md describes its interface. Algorithm and section numbers are the standard's. */
 
 .include "abi.inc"
+.include "common/buffers.inc"
+.include "common/constants.inc"
 .include "common/ntt.inc"
 .include "common/public.inc"
 .include "common/unroll.inc"
-.include "common/memory.s"
+.include "common/erase.s"
 .include "common/sideload.s"
 .include "common/sponge.s"
 .include "mlkem/names.inc"
 .include "mlkem/memory_map.s"
+.include "mlkem/noise.inc"
 .include "mlkem/ntt.s"
-.include "mlkem/noise.s"
 .include "mlkem/multiply.s"
 .include "mlkem/encode.s"
 .include "mlkem/hash.s"
 .include "mlkem/pke.s"
-
-.equ FLAG_C, 1 << 0
-.equ FLAG_Z, 1 << 3
-
-/* Take the decapsulation key at x_dk as the one in use. */
-.macro locate_key
-  add      x_ek, x_dk, x_vector_bytes
-  add      x_rho, x_ek, x_vector_bytes
-.endm
-
-/* x12, x13 = the address and the number of the rows of `secrets` that this parameter set uses. */
-.macro working_secrets
-  addi     x12, x_secrets, 0
-  slli     x13, x_k, 5
-  addi     x13, x13, FACTOR / 32
-.endm
-
-/* x12, x13 = the address and the number of the rows of dk_PKE. */
-.macro private_vector
-  addi     x12, x_dk, 0
-  srli     x13, x_vector_bytes, 5
-.endm
-
-/* Erase the x13 rows at x12. Leaves zero in w0. */
-.macro erase_range
-  addi     x10, x12, 0
-  addi     x11, x13, 0
-  jal      x1, erase_rows
-.endm
-
-/* Refuse the mode unless x_options is KEY_DEFAULT, KEY_SEED or KEY_SIDELOAD. */
-.macro require_key_source
-  li       x5, KEY_MASK
-  bgeu     x_options, x5, bad_mode
-.endm
+.include "mlkem/kem.s"
 
 .section .text.start
 
@@ -80,7 +47,7 @@ mlkem_start:
   add      x_vector_bytes, x_vector_bytes, x5
   la       x_tables, tables
   la       x_secrets, secrets
-  slli     x5, x_k, 9
+  slli     x5, x_k, 9   /* the plain half: k polynomials of 512 bytes */
   add      x5, x5, x_secrets
   addi     x_twisted_base, x5, FACTOR
   la       x_dk, dk
@@ -97,243 +64,18 @@ mlkem_start:
   addi     x5, x0, OP_CHECK_PRIVATE
   beq      x6, x5, check_private
 
-/* Nothing says which inputs the host wrote, so erase all that could be secret. */
+/* Nothing says which inputs the host wrote, so erase them all. */
 bad_mode:
   la       x10, seed
-  addi     x11, x0, SECRET_INPUT_ROWS
+  addi     x11, x0, BUFFER_ROWS
   jal      x1, erase_rows
   addi     x10, x0, STATUS_BAD_MODE
-  jal      x0, finish
+  jal      x0, report
 
 succeed:
   addi     x10, x0, STATUS_OK
-finish:
+/* End the run, with the status in x10. */
+report:
   la       x5, status
   sw       x10, 0(x5)
   ecall
-
-.text
-
-/**
- * ML-KEM.KeyGen: Algorithms 16 and 19.
- */
-.type keygen, @function
-keygen:
-  require_key_source
-  li       x5, KEY_SIDELOAD
-  beq      x_options, x5, keygen_public
-  jal      x1, generate_key
-  working_secrets
-  jal      x1, hash_key_and_erase
-  bn.st    w0, RHO_TO_HASH(x_rho)
-  jal      x0, succeed
-
-/* The host gets only the encapsulation key of a sideloaded seed. */
-keygen_public:
-  la       x_dk, derived_dk
-  jal      x1, generate_key
-  working_secrets
-  erase_range
-  private_vector
-  erase_range
-  bn.st    w0, RHO_TO_Z(x_rho)
-  jal      x0, succeed
-
-/**
- * Make the key at x_dk, all but its H(ek), from the seed that x_options selects, and take it as
- * the one in use. Erases the host's `seed` if that is an input, and fills it if RND is the source.
- *
- * clobbered: x5, x8 to x10, x25 to x31, w0 to w31, FG0, TW, SB, the sponge
- */
-generate_key:
-  locate_key
-  la       x10, seed
-  li       x5, KEY_SEED
-  bne      x_options, x5, 1f
-  bn.ld    w0, 0(x10)
-  bn.ld    w1, 32(x10)
-  bn.broadcast w2, x0
-  bn.st    w2, 0(x10)
-  bn.st    w2, 32(x10)
-expand_seed:
-  bn.st    w1, RHO_TO_Z(x_rho)
-  jal      x0, pke_keygen
-
-1:
-  bne      x_options, x0, 2f
-  bn.wsrr  w0, rnd
-  bn.wsrr  w1, rnd
-  bn.st    w0, 0(x10)
-  bn.st    w1, 32(x10)
-  jal      x0, expand_seed
-
-2:
-  slli     x10, x_k, 5
-  add      x10, x10, x_tables
-  addi     x10, x10, sideload_labels - tables - 2 * 32
-  jal      x1, sideload_start
-  kc.squeeze w0, 32
-  kc.squeeze w1, 32
-  jal      x0, expand_seed
-
-/**
- * (K, r) = G(MESSAGE || h), with r into NOISE_SEED. Constant time.
- *
- * @param[in]  w0: h
- * @param[in] x10: DMEM address for K
- *
- * clobbered: w0, w1, the sponge
- */
-derive_key_and_randomness:
-  bn.ld    w1, MESSAGE(x_secrets)
-  kc.init  sha3_512
-  kc.absorb w1, 32
-  kc.absorb w0, 32
-  kc.pad   SHA3_PAD
-  kc.squeeze w1, 32
-  kc.squeeze w0, 32
-  bn.st    w1, 0(x10)
-  bn.st    w0, NOISE_SEED(x_secrets)
-  ret
-
-/**
- * ML-KEM.Encaps: Algorithms 17 and 20, after the modulus check of section 7.2.
- */
-.type encaps, @function
-encaps:
-  bn.broadcast w1, x0
-  li       x5, RANDOM_GIVEN
-  beq      x_options, x5, 1f
-  bne      x_options, x0, bad_mode
-  bn.wsrr  w0, rnd
-  jal      x0, 2f
-1:
-  la       x5, m
-  bn.ld    w0, 0(x5)
-  bn.st    w1, 0(x5)
-2:
-  la       x_ek, ek
-  add      x_rho, x_ek, x_vector_bytes
-  bn.st    w0, MESSAGE(x_secrets)
-
-  jal      x1, hash_and_check_key
-  jal      x1, require_reduced_key
-
-  la       x10, ss
-  jal      x1, derive_key_and_randomness
-  la       x_stream, ct
-  jal      x1, pke_encrypt
-  working_secrets
-  erase_range
-  jal      x0, succeed
-
-/**
- * ML-KEM.Decaps: Algorithms 18 and 21, with the hash check of section 7.3 if the host gives an
- * expanded key. No branch or address depends on whether the ciphertext is valid.
- */
-.type decaps, @function
-decaps:
-  require_key_source
-  locate_key
-  beq      x_options, x0, 1f
-  la       x_dk, derived_dk
-  jal      x1, generate_key
-1:
-  jal      x1, pke_decrypt
-
-  /* h = H(ek). A key made here has no stored hash to check. */
-  private_vector
-  jal      x1, hash_key_and_erase
-  bne      x_options, x0, 2f
-  jal      x1, require_key_hash
-2:
-  addi     x10, x_secrets, SHARED_KEY
-  jal      x1, derive_key_and_randomness
-  la       x_stream, reencrypted_ct
-  jal      x1, pke_encrypt
-
-  /* FG1.Z = (c = c'), and erase c'. */
-  la       x10, ct
-  la       x12, reencrypted_ct
-  sub      x11, x_stream, x12
-  srli     x5, x11, 5
-  bn.broadcast w21, x0
-  bn.broadcast w2, x0
-  loop     x5
-    bn.ld    w0, 0(x10++)
-    bn.ld    w1, 0(x12)
-    bn.st    w21, 0(x12++)
-    bn.xor   w0, w0, w1
-    bn.or    w2, w2, w0, FG1
-  endloop
-
-  /* The shared key is K' if they are equal, else J(z || c). */
-  bn.ld    w16, RHO_TO_Z(x_rho)
-  bn.st    w21, RHO_TO_Z(x_rho)
-  bn.ld    w2, SHARED_KEY(x_secrets)
-  working_secrets
-  jal      x1, hash_ciphertext_and_erase
-  la       x5, ss
-  bn.sel   w3, w2, w0, FG1.Z
-  bn.st    w3, 0(x5)
-  jal      x0, succeed
-
-/**
- * The encapsulation key check of section 7.2.
- */
-.type check_public, @function
-check_public:
-  la       x_ek, ek
-  jal      x1, check_modulus
-  jal      x1, require_reduced_key
-  jal      x0, succeed
-
-/**
- * The decapsulation key check of section 7.3.
- */
-.type check_private, @function
-check_private:
-  locate_key
-  private_vector
-  jal      x1, hash_key_and_erase
-  bn.st    w21, RHO_TO_Z(x_rho)
-  jal      x1, require_key_hash
-  jal      x0, succeed
-
-/**
- * Refuse the key if the modulus check has failed.
- *
- * @param[in] FG1.C: its result
- *
- * clobbered: x5
- */
-require_reduced_key:
-  csrrs    x5, fg1, x0
-  andi     x5, x5, FLAG_C
-  /* Public: the verdict of a key check. */
-  bne      x5, x0, refuse_key
-  ret
-
-/**
- * Refuse the key in use, and erase its z, unless it holds the right hash.
- *
- * @param[in]  w0: H(ek)
- * @param[in] w21: zero
- *
- * clobbered: x5, w1, FG0
- */
-require_key_hash:
-  bn.ld    w1, RHO_TO_HASH(x_rho)
-  bn.cmp   w0, w1
-  csrrs    x5, fg0, x0
-  andi     x5, x5, FLAG_Z
-  /* Public: the verdict of a key check. */
-  beq      x5, x0, 1f
-  ret
-1:
-  bn.st    w21, RHO_TO_Z(x_rho)
-refuse_key:
-  working_secrets
-  erase_range
-  addi     x10, x0, STATUS_BAD_KEY
-  jal      x0, finish

@@ -48,13 +48,27 @@
 .text
 
 /**
- * Append F to the factor. Constant time.
+ * F = NTT(a polynomial with eta1), from the PRF that start_prf began, and append F to the factor.
+ * Starts the PRF of x_nonce meanwhile. Constant time.
  *
  * @param[in,out] x_plain, x_twisted: where it goes; moved on by one polynomial
  *
- * clobbered: x5, x30, x31, w16 to w31, TW
+ * clobbered: x5, x_plain, x_twisted, w0 to w31, TW, the sponge
  */
-store_factor:
+append_noise:
+  sample_eta1
+  start_prf
+  /* Falls through. */
+
+/**
+ * F = NTT(F), and append it to the factor. Constant time.
+ *
+ * @param[in,out] x_plain, x_twisted: where it goes; moved on by one polynomial
+ *
+ * clobbered: x5, x_plain, x_twisted, w0 to w31, TW
+ */
+append_ntt:
+  ntt
   addi     x5, x_tables, gammas - tables
   bn.ldt   0(x5++)
   unroll   i, VECTORS-1, bn.qmult.kem.swap G+i, F+i, tw, x5++
@@ -75,7 +89,7 @@ store_factor:
  * @param[in] x_row, x_column_step: the entries' index bytes
  * @param[in] w31, the sponge: as start_matrix_row left them
  *
- * clobbered: x5, x30, x31, w0 to w21, TW, the sponge
+ * clobbered: x5, x_plain, x_twisted, w0 to w21, TW, the sponge
  */
 matrix_row:
   each_vector bn.broadcast F+i, x0
@@ -101,7 +115,7 @@ add_matrix_row:
  *
  * @param[in] x10: DMEM address of the vector's 384 k bytes
  *
- * clobbered: x10, x30, x31, w0 to w31, TW, SB
+ * clobbered: x10, x_plain, x_twisted, w0 to w31, TW, SB
  */
 inner_product:
   each_vector bn.broadcast F+i, x0

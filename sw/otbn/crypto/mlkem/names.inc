@@ -1,21 +1,20 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The constants and named registers of the ML-KEM application.
-
-   Calling convention: x5-x7 are temporaries and x10-x15 arguments. The registers named here keep
-   their meaning through a whole run. A routine preserves whatever its header does not list. */
+/* The constants and named registers of the ML-KEM application. The calling convention is in
+   docs/applications.md. */
 
 .equ Q,          3329
 .equ ZETA,       17    /* a primitive 256th root of unity mod q */
 .equ VECTORS,    16    /* registers, or rows, in a polynomial */
 .equ POLY_BYTES, 384   /* ByteEncode_12 of a polynomial */
-.equ SHA3_PAD,   0x06
-.equ SHAKE_PAD,  0x1f
 
 /* Two polynomials fill the register file: coefficient 16 i + j is lane j of register F+i. */
 .equ F, w0
 .equ G, w16
+
+/* Holds zero while rows are erased, when there is no polynomial in G. */
+.equ ZERO, w21
 
 /* Fixed once the mode word has been read. */
 .equ x_k,            x16  /* 2, 3 or 4 */

@@ -12,7 +12,7 @@
  *
  * @param[in] w0: d
  *
- * clobbered: x5, x8, x9, x27 to x31, w0 to w31, TW, SB, the sponge
+ * clobbered: x5, x_stream, x_stream_copy, x_nonce to x_twisted, w0 to w31, TW, SB, the sponge
  */
 .type pke_keygen, @function
 pke_keygen:
@@ -39,25 +39,22 @@ pke_keygen:
   bn.st    w1, 0(x5)
   addi     x_nonce, x_nonce, 1
   loop     x_k
-    jal      x1, sample_eta1
-    start_prf
-    jal      x1, ntt
-    jal      x1, store_factor
-    jal      x1, encode_12
+    jal      x1, append_noise
+    encode_12 x_stream
     addi     x_nonce, x_nonce, 1
   endloop
 
   /* t[i] = NTT(e[i]) + A[i] o factor, where A[i, j] comes from rho || j || i */
   loop     x_k
-    jal      x1, sample_eta1
+    sample_eta1
     start_matrix_row
-    jal      x1, ntt
+    ntt
     jal      x1, add_matrix_row
     start_prf
-    jal      x1, encode_12
-    each_vector bn.stp.16h F+i, 12, x_stream_copy++
+    encode_12 x_stream
+    encode_12 x_stream_copy
     public_dmem -POLY_BYTES, x_stream, POLY_BYTES, "t is part of the encapsulation key"
-    public_dmem -POLY_BYTES, x_stream_copy, POLY_BYTES, "the same"
+    public_dmem -POLY_BYTES, x_stream_copy, POLY_BYTES, "and so is its copy"
     addi     x_nonce, x_nonce, 1
     addi     x_row, x_row, 1 << 8
   endloop
@@ -70,7 +67,7 @@ pke_keygen:
  *
  * @param[in,out] x_stream: DMEM address for the ciphertext; left just past it
  *
- * clobbered: x5, x8, x10, x27 to x31, w0 to w31, TW, SB, the sponge
+ * clobbered: x5, x10, x_stream, x_nonce to x_twisted, w0 to w31, TW, SB, the sponge
  */
 pke_encrypt:
   /* factor = NTT(y) */
@@ -81,10 +78,7 @@ pke_encrypt:
   addi     x_column_step, x0, 1 << 8
   rewind_factor
   loop     x_k
-    jal      x1, sample_eta1
-    start_prf
-    jal      x1, ntt
-    jal      x1, store_factor
+    jal      x1, append_noise
     addi     x_nonce, x_nonce, 1
   endloop
 
@@ -94,7 +88,8 @@ pke_encrypt:
     start_matrix_row
     jal      x1, matrix_row
     start_prf
-    jal      x1, inverse_ntt_with_noise
+    jal      x1, inverse_ntt
+    jal      x1, scale_and_add_noise
     jal      x1, encode_u
     addi     x_nonce, x_nonce, 1
     addi     x_row, x_row, 1
@@ -104,7 +99,8 @@ pke_encrypt:
   start_prf
   addi     x10, x_ek, 0
   jal      x1, inner_product
-  jal      x1, inverse_ntt_with_noise
+  jal      x1, inverse_ntt
+  jal      x1, scale_and_add_noise
   jal      x1, add_message
   jal      x0, encode_v
 
@@ -113,7 +109,7 @@ pke_encrypt:
  *
  * Constant time.
  *
- * clobbered: x5, x8, x10, x30, x31, w0 to w31, TW, SB
+ * clobbered: x5, x10, x_stream, x_plain, x_twisted, w0 to w31, TW, SB
  */
 pke_decrypt:
   /* factor = NTT(u') */
@@ -121,9 +117,8 @@ pke_decrypt:
   rewind_factor
   loop     x_k
     jal      x1, decode_u
-    jal      x1, ntt
-    jal      x1, store_factor
-    addi     x10, x_dk, 0
+    jal      x1, append_ntt
+    addi     x10, x_dk, 0   /* for inner_product; a loop cannot end in a call */
   endloop
 
   /* w = v' - NTT^-1(s o factor) */

@@ -1,16 +1,22 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""The host's side of an application on the simulator, and observers that watch for secrets."""
+"""The host's side of an application on the simulator."""
 
 import hashlib
 import os
-import random
 from pathlib import Path
 
 from otbn_tools.registers import DMEM_WINDOW_BYTES
 from otbnsim import Machine, Program, Stop, Taint
+from otbnsim.dmem import DMEM_BYTES
 
-SHARES = (random.Random(0).getrandbits(384), random.Random(1).getrandbits(384))
+# The key manager's shares. The known answers of test_interface.py are for these.
+SHARES = (
+    0xEB1167B367A9C3787C65C1E582E2E662F728B4FA42485E3A << 192
+    | 0x0A5D2F346BAA9455E3E70682C2094CAC629F6FBED82C07CD,
+    0x78E510617311D8A3C2CE6F447ED4D57B1E2FEB89414C343C << 192
+    | 0x1027C4D1C386BBC4CD613E30D8F16ADF91B7584A2265B1F5,
+)
 VISIBLE_ROWS = DMEM_WINDOW_BYTES // 32
 
 
@@ -42,11 +48,29 @@ class Host:
         self.machine = Machine(Program.load(elf))
         self.machine.keys = SHARES
         self.symbols = self.machine.program.symbols
-        self.read = self.machine.read
         self._runs = 0
 
     def mode(self, k, *names):
         return k << self.symbols["SET_SHIFT"] | sum(self.symbols[name] for name in names)
+
+    def register(self, name):
+        """A register's own name, given that or one of the application's, such as x_k."""
+        return f"x{self.symbols[name] % 32}" if name.startswith("x_") else name
+
+    def call(self, routine, **registers):
+        """Run one routine, and return its cycles."""
+        return self.machine.call(routine, **{self.register(r): v for r, v in registers.items()})
+
+    def read(self, where, size):
+        return self.machine.read(where, size + -size % 4)[:size]
+
+    def holds(self, **outputs):
+        return all(self.read(name, len(value)) == value for name, value in outputs.items())
+
+    def fill_with_garbage(self):
+        """Overwrite all of DMEM but `.data`, as earlier runs of any kind might have."""
+        start = self.symbols["mode"]
+        self.machine.write(start, hashlib.shake_128(b"garbage").digest(DMEM_BYTES - start))
 
     def write(self, **inputs):
         for name, value in inputs.items():
@@ -93,31 +117,3 @@ class Host:
         for symbol, offset, size in secrets:
             taint.set_dmem(self.symbols[symbol] + offset, size)
         return taint
-
-
-class VisibleWrites:
-    """Collects (row number, value) for all that OTBN writes to the host's half of DMEM."""
-
-    single_step = True
-
-    def __init__(self, machine):
-        self._last = machine.dmem.rows[:VISIBLE_ROWS]
-        self.seen = set()
-
-    def retired(self, machine, block):
-        now = machine.dmem.rows[:VISIBLE_ROWS]
-        if now != self._last:
-            self.seen |= {(row, new) for row, new in enumerate(now) if new != self._last[row]}
-            self._last = now
-
-
-class Steps:
-    """Collects each instruction's address and cycle, and the GPRs, which hold all addresses."""
-
-    single_step = True
-
-    def __init__(self):
-        self.seen = []
-
-    def retired(self, machine, block):
-        self.seen.append((machine.pc, machine.cycles, *machine.state.x[2:]))

@@ -25,6 +25,7 @@ def start(host, mode, **inputs):
 def assert_ended(host, status, expected):
     assert status == expected
     assert host.read("msg", CHUNK) == bytes(CHUNK)
+    assert status == "OK" or host.read("digest", CHUNK) == bytes(CHUNK)
 
 
 def check(host, op, chunks, size=40):
@@ -41,7 +42,7 @@ def check(host, op, chunks, size=40):
         assert host.read("digest", CHUNK) == expected[:CHUNK]
         expected, status = expected[CHUNK:], host.resume()
     assert_ended(host, status, "OK")
-    assert host.read("digest", len(expected)) == expected
+    assert host.holds(digest=expected + bytes(-len(expected) % 32))
 
 
 @pytest.mark.parametrize("op", FUNCTIONS)
@@ -59,23 +60,32 @@ def test_chunks_of_any_size(host, op):
 
 
 @pytest.mark.parametrize("op", ["OP_SHAKE128", "OP_SHAKE256"])
-@pytest.mark.parametrize("size", [0, 1, 32, 33, 169, CHUNK, CHUNK + 1, 2 * CHUNK, 3 * CHUNK + 5])
+@pytest.mark.parametrize(
+    "size", [0, 1, 31, 32, 33, 169, CHUNK, CHUNK + 1, 2 * CHUNK, 3 * CHUNK + 5]
+)
 def test_output_of_any_size(host, op, size):
     check(host, op, [MESSAGE[:50]], size)
 
 
-@pytest.mark.parametrize("op", FUNCTIONS)
-def test_abort(host, op):
-    start(host, host.mode(0, op), digest_len=32)
-    assert host.send(MESSAGE[:CHUNK], "NEXT_MORE") == "PAUSED"
-    assert_ended(host, host.send(b"", "NEXT_ABORT"), "ABORTED")
-
-
-def test_abort_during_the_output(host):
+@pytest.mark.parametrize("msg_next", [2, 3, 0x80000000], ids=["NEXT_ABORT", "3", "top bit"])
+@pytest.mark.parametrize("follows", ["NEXT_MORE", "NEXT_LAST"], ids=["input", "output"])
+def test_abort_at_a_pause(host, follows, msg_next):
     start(host, host.mode(0, "OP_SHAKE128"), digest_len=0xFFFFFFFF)
-    assert host.send(MESSAGE[:9]) == "PAUSED"
+    assert host.send(MESSAGE[:9], follows) == "PAUSED"
     assert host.resume() == "PAUSED"
-    assert_ended(host, host.send(b"", "NEXT_ABORT"), "ABORTED")
+    host.write(msg_next=msg_next)
+    assert_ended(host, host.resume(), "ABORTED")
+
+
+@pytest.mark.parametrize("op", FUNCTIONS)
+@pytest.mark.parametrize(("last", "status"), [("NEXT_LAST", "OK"), ("NEXT_ABORT", "ABORTED")])
+def test_a_secret_message_steers_nothing_and_leaves_only_its_digest(host, op, last, status):
+    size = FUNCTIONS[op]().digest_size or 96
+    taint = host.start_tainted(0, [op], {"digest_len": size}, [("msg", 0, CHUNK)])
+    assert host.send(MESSAGE[:777], "NEXT_MORE", taint) == "PAUSED"
+    assert host.send(MESSAGE[:41], last, taint) == status
+    assert list(taint.findings({"digest": size} if status == "OK" else {})) == []
+    assert bool(taint.secret_ranges()) == (status == "OK")
 
 
 def test_chunk_too_long(host):

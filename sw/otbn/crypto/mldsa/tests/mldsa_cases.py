@@ -3,6 +3,7 @@
 
 """Keys and signatures from dilithium-py."""
 
+import hashlib
 import random
 from functools import cache, cached_property
 
@@ -33,6 +34,10 @@ class Case:
     def sig(self):
         return self.sign(self.prefix + self.msg)
 
+    @property
+    def mu(self):
+        return hashlib.shake_256(self.sk[64:128] + self.prefix + self.msg).digest(64)
+
     def message(self, **changes):
         """The inputs that give the message in one chunk."""
         msg, ctx = changes.pop("msg", self.msg), changes.pop("ctx", self.ctx)
@@ -55,8 +60,3 @@ def key_inputs(k, source):
     case = sideload_case(k) if source == "KEY_SIDELOAD" else random_case(k)
     given = {"KEY_DEFAULT": {"sk": case.sk}, "KEY_SEED": {"seed": case.seed}, "KEY_SIDELOAD": {}}
     return case, given[source]
-
-
-def output(host, name, expected):
-    """As much of an output as `expected` has."""
-    return host.read(name, len(expected) + -len(expected) % 4)[: len(expected)]

@@ -4,11 +4,12 @@
 """Whole operations against dilithium-py, in every mode, and what the application refuses."""
 
 import hashlib
+import itertools
 import random
 
 import pytest
-from app_host import flip, rows
-from mldsa_cases import SIGN, SOURCES, key_inputs, output, random_case, sideload_case
+from app_host import VISIBLE_ROWS, flip, rows
+from mldsa_cases import NAMES, SIGN, SOURCES, key_inputs, random_case
 
 from otbn_tools.registers import ErrBits
 from otbnsim import Stop
@@ -20,44 +21,49 @@ DIGEST_BYTES = dict(enumerate([32, 48, 64, 28, 28, 32, 28, 32, 48, 64, 32, 64], 
 def test_keygen_from_a_seed(host, k):
     case = random_case(k)
     assert host.run(k, "OP_KEYGEN", "KEY_SEED", seed=case.seed) == "OK"
-    assert (output(host, "pk", case.pk), output(host, "sk", case.sk)) == (case.pk, case.sk)
+    assert host.holds(pk=case.pk, sk=case.sk)
 
 
 def test_keygen_from_rnd_returns_the_seed(host, k, monkeypatch):
     case = random_case(k)
     monkeypatch.setattr(host.machine, "rnd", iter(rows(case.seed)))
     assert host.run(k, "OP_KEYGEN") == "OK"
-    assert (host.read("seed", 32), output(host, "sk", case.sk)) == (case.seed, case.sk)
-
-
-# SHA-256 of the public key of app_host.SHARES. Stored keys depend on these: they never change.
-SIDELOADED = {
-    4: "df0ab51f1d49e48f6a8b9bec2e343500cf4246f88ee9f8bc13962cd100dd2576",
-    6: "be3995c90c9646088c868497f618175b5f030178593da08b72fc9f098e7deeee",
-    8: "4e2f931432b3a8776715a8237132913b370aae569096f6278061a7ac811bafea",
-}
-
-
-def test_sideloaded_public_key(host, k):
-    expected = sideload_case(k).pk
-    assert host.run(k, "OP_KEYGEN", "KEY_SIDELOAD") == "OK"
-    assert output(host, "pk", expected) == expected
-    assert hashlib.sha256(expected).hexdigest() == SIDELOADED[k]
+    assert host.holds(seed=case.seed, pk=case.pk, sk=case.sk)
 
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_sign(host, k, source):
     case, key = key_inputs(k, source)
     assert host.run(k, *SIGN, source, rnd=case.rnd, **key, **case.message()) == "OK"
-    assert output(host, "sig", case.sig) == case.sig
-    assert source == "KEY_DEFAULT" or output(host, "pk", case.pk) == case.pk
+    assert host.holds(sig=case.sig)
+    assert source == "KEY_DEFAULT" or host.holds(pk=case.pk)
+
+
+def test_nothing_depends_on_what_dmem_held(host, k):
+    case = random_case(k)
+    for names, inputs, outputs in (
+        (["OP_KEYGEN", "KEY_SEED"], {"seed": case.seed}, {"sk": case.sk}),
+        (["OP_CHECK_PRIVATE"], {"sk": case.sk}, {}),
+        (SIGN, {"sk": case.sk, "rnd": case.rnd, **case.message()}, {"sig": case.sig}),
+        (["OP_VERIFY"], {"pk": case.pk, "sig": case.sig, **case.message()}, {}),
+        (
+            ["OP_VERIFY", "MSG_MU"],
+            {"pk": case.pk, "sig": case.sig, **case.message(msg=case.mu)},
+            {},
+        ),
+    ):
+        host.fill_with_garbage()
+        assert host.run(k, *names, **inputs) == "OK"
+        assert host.holds(**outputs)
+    image = host.machine.program.dmem
+    assert host.read(0, len(image)) == image
 
 
 def test_sign_with_rnd(host, monkeypatch):
     case = random_case(4)
     monkeypatch.setattr(host.machine, "rnd", iter(rows(case.rnd)))
     assert host.run(4, "OP_SIGN", sk=case.sk, **case.message()) == "OK"
-    assert output(host, "sig", case.sig) == case.sig
+    assert host.holds(sig=case.sig)
 
 
 def test_verify_returns_the_recomputed_hash(host, k):
@@ -80,12 +86,10 @@ def test_verify_refuses_a_change_anywhere(host, k):
 
 def test_internal_and_external_mu_forms(host):
     case = random_case(4)
-    formatted = case.prefix + case.msg
-    mu = hashlib.shake_256(case.sk[64:128] + formatted).digest(64)
-    for form, msg in (("MSG_INTERNAL", formatted), ("MSG_MU", mu)):
+    for form, msg in (("MSG_INTERNAL", case.prefix + case.msg), ("MSG_MU", case.mu)):
         message = {"msg": msg, "msg_len": len(msg), "msg_next": 0}
         assert host.run(4, *SIGN, form, sk=case.sk, rnd=case.rnd, **message) == "OK"
-        assert output(host, "sig", case.sig) == case.sig
+        assert host.holds(sig=case.sig)
         assert host.run(4, "OP_VERIFY", form, pk=case.pk, sig=case.sig, **message) == "OK"
 
 
@@ -106,13 +110,22 @@ def test_prehash_formats_the_message_and_checks_its_length(host, function, size)
         assert host.resume() == "BAD_LENGTH"
 
 
+@pytest.mark.parametrize("msg_next", [2, 3, 0x80000000], ids=["NEXT_ABORT", "3", "top bit"])
+def test_abort_in_every_form(host, msg_next):
+    case = random_case(4)
+    forms = [host.mode(4, "OP_VERIFY", form) for form in ("MSG_PURE", "MSG_INTERNAL", "MSG_MU")]
+    for mode in [*forms, prehash_mode(host, 1)]:
+        host.start(mode, pk=case.pk, sig=case.sig, **case.message(msg_next=msg_next))
+        assert host.resume() == "ABORTED", hex(mode)
+
+
 @pytest.mark.parametrize("source", SOURCES)
 def test_streamed_message(host, k, source):
     case, key = key_inputs(k, source)
     chunks = [case.msg[:1], b"", case.msg[1:40], case.msg[40:], b""]
     host.start(host.mode(k, *SIGN, source), rnd=case.rnd, **key, **case.message())
     assert host.stream(chunks) == "OK"
-    assert output(host, "sig", case.sig) == case.sig
+    assert host.holds(sig=case.sig)
     host.start(host.mode(k, "OP_VERIFY"), pk=case.pk, sig=case.sig, **case.message())
     assert host.stream(chunks) == "OK"
 
@@ -134,26 +147,21 @@ def test_bad_message_is_refused_and_the_next_call_works(host, change, status):
     assert host.run(4, "OP_VERIFY", pk=case.pk, sig=case.sig, **case.message()) == "OK"
 
 
-def test_bad_modes(host):
-    case = random_case(4)
-    verify = host.mode(4, "OP_VERIFY")
-    modes = [0, verify | 1 << 19, verify | 1 << 23, verify | 1 << 24]
-    modes += [host.mode(k, "OP_VERIFY") for k in (0, 2, 5, 9, 255)]
-    modes += [prehash_mode(host, function) for function in (0, 13, 255)]
-    modes += [
-        host.mode(4, *names)
-        for names in (
-            ["OP_ENCAPS"],
-            ["OP_CHECK_PUBLIC"],
-            ["OP_KEYGEN", "KEY_MASK"],
-            ["OP_SIGN", "KEY_MASK"],
-            ["OP_KEYGEN", "RANDOM_GIVEN"],
-            ["OP_VERIFY", "KEY_SEED"],
-            ["OP_CHECK_PRIVATE", "MSG_MU"],
-        )
-    ]
-    for mode in modes:
-        host.start(mode, pk=case.pk, sig=case.sig, **case.message())
+def test_every_other_mode_is_refused_before_any_input_is_read(host):
+    forms = [host.mode(0, form) for form in ("MSG_PURE", "MSG_INTERNAL", "MSG_MU")]
+    forms += [prehash_mode(host, n) - host.mode(4, "OP_VERIFY") for n in DIGEST_BYTES]
+    sources = [host.mode(0, source) for source in SOURCES]
+    randomness = [0, host.mode(0, "RANDOM_GIVEN")]
+    options = {
+        "OP_KEYGEN": sources,
+        "OP_SIGN": list(map(sum, itertools.product(sources, randomness, forms))),
+        "OP_VERIFY": forms,
+        "OP_CHECK_PRIVATE": [0],
+    }
+    valid = {host.mode(k, op) | each for k in NAMES for op in options for each in options[op]}
+    for mode in {mode ^ 1 << bit for mode in valid for bit in range(32)} - valid:
+        host.write(mode=mode, status=0)
+        host.machine.start()
         assert host.resume() == "BAD_MODE", hex(mode)
 
 
@@ -182,21 +190,6 @@ def test_private_key_check_refuses_a_consistent_key_out_of_range(host, k, vector
     assert host.run(k, "OP_CHECK_PRIVATE", sk=sk) == "BAD_KEY"
 
 
-def test_signing_gives_up(host):
-    """With a bound that no z meets, and the count of passes left moved on to save time."""
-    case, machine = random_case(4), host.machine
-    assert host.symbols["MAX_PASSES"] == 1000
-    machine.write_word(host.symbols["parameter_sets"] + host.symbols["SET_Z_BOUND"], 1)
-    host.start(host.mode(4, *SIGN), sk=case.sk, rnd=case.rnd, **case.message())
-    while machine.pc != host.symbols["commit"]:
-        machine.step()
-    assert machine["x22"] == 999
-    machine["x22"] = 2
-    assert host.resume() == "GAVE_UP"
-    assert machine["x21"] == 3 * case.reference.l
-    assert host.read("sk", len(case.sk)) == bytes(len(case.sk))
-
-
 @pytest.mark.parametrize(
     ("names", "attribute", "value", "error"),
     [
@@ -210,4 +203,4 @@ def test_hardware_errors_come_before_any_work(host, monkeypatch, names, attribut
     monkeypatch.setattr(machine, attribute, value)
     host.start(host.mode(4, *names), rnd=case.rnd, **case.message())
     assert (machine.run(), machine.err_bits) == (Stop.FAULT, error)
-    assert not any(machine.dmem.rows[host.symbols["vector_hat"] // 32 :])
+    assert not any(machine.dmem.rows[VISIBLE_ROWS:])

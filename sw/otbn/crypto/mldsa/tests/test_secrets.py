@@ -6,8 +6,9 @@
 import hashlib
 
 import pytest
-from app_host import VISIBLE_ROWS, Steps, VisibleWrites, flip, rows
+from app_host import VISIBLE_ROWS, flip, rows
 from mldsa_cases import SIGN, SOURCES, key_inputs, random_case, sideload_case
+from observers import VisibleWrites, path
 
 
 def words(*strings):
@@ -17,8 +18,7 @@ def words(*strings):
 def private_words(case):
     """Every word of the seed, rnd, rho', rho'', K, s1, s2 and t0."""
     expanded = hashlib.shake_256(case.seed + bytes([case.k, case.reference.l])).digest(128)
-    mu = hashlib.shake_256(case.sk[64:128] + case.prefix + case.msg).digest(64)
-    mask_seed = hashlib.shake_256(case.sk[32:64] + case.rnd + mu).digest(64)
+    mask_seed = hashlib.shake_256(case.sk[32:64] + case.rnd + case.mu).digest(64)
     return words(case.seed, case.rnd, expanded[32:], mask_seed, case.sk[128:])
 
 
@@ -84,18 +84,11 @@ def test_no_word_of_a_sideloaded_key_is_ever_visible(host, k, operation, monkeyp
     assert_erased(host, case.sig if operation == "OP_SIGN" else b"")
 
 
-def path(host, mode, **inputs):
-    """The address and cycle of each instruction of a run."""
-    host.start(mode, **inputs)
-    observer = Steps()
-    host.resume(observer)
-    return [step[:2] for step in observer.seen]
-
-
-def test_key_check_takes_one_path_until_its_verdict(host):
-    case, mode = random_case(4), host.mode(4, "OP_CHECK_PRIVATE")
+def test_key_check_takes_one_path_whatever_is_wrong(host, k):
+    case, mode = random_case(k), host.mode(k, "OP_CHECK_PRIVATE")
     out_of_range = case.sk[:128] + b"\xff" + case.sk[129:]
     first, *others = (
-        path(host, mode, sk=sk) for sk in (out_of_range, flip(case.sk, 600), flip(case.sk, 20000))
+        [step[:2] for step in path(host, mode, "BAD_KEY", sk=sk)]
+        for sk in (out_of_range, flip(case.sk, 600), flip(case.sk, 20000))
     )
     assert others == [first, first]

@@ -7,6 +7,9 @@ import pytest
 from app_host import VISIBLE_ROWS, flip
 from mldsa_cases import SIGN, SOURCES, key_inputs, random_case
 
+FORMS = ["MSG_PURE", "MSG_PREHASH", "MSG_INTERNAL", "MSG_MU"]
+SHA512 = 3
+
 
 def start(host, k, names, **inputs):
     """Of a private key, only rho and tr are public."""
@@ -14,6 +17,12 @@ def start(host, k, names, **inputs):
     places["sk"] = [(32, 32), (128, len(random_case(k).sk) - 128)]
     secrets = [(name, *place) for name in inputs for place in places.get(name, [])]
     return host.start_tainted(k, names, inputs, secrets)
+
+
+def name_sha512(host, form):
+    """Complete the mode word of a pre-hashed message."""
+    if form == "MSG_PREHASH":
+        host.write(mode=host.machine.read_word("mode") | SHA512 << host.symbols["HASH_SHIFT"])
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -27,16 +36,22 @@ def test_keygen(host, k, source):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_sign(host, k, source):
-    """With a pause for the keys that are hidden anyway, and randomness from RND for one."""
+def test_sign_a_streamed_message(host, k, source):
     case, key = key_inputs(k, source)
-    if source == "KEY_SIDELOAD":
-        taint = start(host, k, ["OP_SIGN", source], **case.message())
-    else:
-        taint = start(host, k, [*SIGN, source], rnd=case.rnd, **key, **case.message())
-    if source != "KEY_DEFAULT":
-        assert host.send(b"", "NEXT_MORE", taint) == "PAUSED"
+    taint = start(host, k, [*SIGN, source], rnd=case.rnd, **key, **case.message())
+    assert host.send(b"", "NEXT_MORE", taint) == "PAUSED"
     assert host.send(case.msg, "NEXT_LAST", taint) == "OK"
+    assert list(taint.findings({"sig": len(case.sig)})) == []
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_sign_each_form_with_randomness_from_rnd(host, k, form):
+    """The key's source turns, so that each set and each form meets all three."""
+    source = SOURCES[(k // 2 + FORMS.index(form)) % len(SOURCES)]
+    case, key = key_inputs(k, source)
+    taint = start(host, k, ["OP_SIGN", source, form], **key, **case.message(msg=case.mu))
+    name_sha512(host, form)
+    assert host.resume(taint) == "OK"
     assert list(taint.findings({"sig": len(case.sig)})) == []
 
 
@@ -50,16 +65,35 @@ def test_pause_and_abort(host, k, source):
     assert list(taint.findings({})) == []
 
 
-def test_refused_signing(host, k):
-    case = random_case(k)
-    for names, change, status in (
-        (SIGN, {"ctx_len": 256}, "BAD_CONTEXT"),
-        ([*SIGN, "MSG_MU"], {}, "BAD_LENGTH"),
-        ([*SIGN, "KEY_MASK"], {}, "BAD_MODE"),
+@pytest.mark.parametrize("source", SOURCES)
+def test_refused_signing(host, k, source):
+    case, key = key_inputs(k, source)
+    for form, change, status in (
+        ("MSG_PURE", {"ctx_len": 256}, "BAD_CONTEXT"),
+        ("MSG_INTERNAL", {"msg_len": 1025}, "BAD_LENGTH"),
+        ("MSG_PREHASH", {}, "BAD_LENGTH"),
+        ("MSG_MU", {"msg_next": 2}, "ABORTED"),
+        ("COMBINED_MLDSA", {}, "BAD_MODE"),
     ):
-        taint = start(host, k, names, sk=case.sk, rnd=case.rnd, **case.message(**change))
+        taint = start(host, k, [*SIGN, source, form], rnd=case.rnd, **key, **case.message(**change))
+        name_sha512(host, form)
         assert host.resume(taint) == status
         assert list(taint.findings({})) == []
+
+
+def test_signing_gives_up(host, k):
+    """With a bound that no z meets, and the count of passes left moved on to save time."""
+    case, machine, symbols = random_case(k), host.machine, host.symbols
+    passes, kappa, record = map(host.register, ["x_passes", "x_kappa", "x_set"])
+    taint = start(host, k, [*SIGN, "KEY_SEED"], seed=case.seed, rnd=case.rnd, **case.message())
+    while machine.pc != symbols["commit"]:
+        machine.step(taint)
+    machine.write_word(machine[record] + symbols["SET_Z_BOUND"], 1)
+    assert machine[passes] == 999
+    machine[passes] = 1
+    assert host.resume(taint) == "GAVE_UP"
+    assert machine[kappa] == 2 * case.reference.l
+    assert list(taint.findings({})) == []
 
 
 def test_key_check(host, k):

@@ -64,9 +64,11 @@ def test_each_end_of_each_row_of_c_tilde_is_compared(host, k):
 
 def test_hint_indices_must_increase_within_a_polynomial(host, k):
     assert accepts(host, k, forge(k, indices=[0, 1, 255]))
-    assert accepts(host, k, forge(k, indices=[7, 7], counts=[1] + [2] * (k - 1)))
+    for indices in ([7, 7], [255, 0]):
+        assert accepts(host, k, forge(k, indices=indices, counts=[1] + [2] * (k - 1)))
     for indices in ([0, 0], [3, 9, 9], [9, 3]):
-        assert not accepts(host, k, forge(k, indices=indices)), indices
+        for counts in (None, [len(indices)] * k):
+            assert not accepts(host, k, forge(k, indices=indices, counts=counts)), indices
 
 
 def test_hint_counts_and_padding(host, k):

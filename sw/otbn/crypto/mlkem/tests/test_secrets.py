@@ -5,8 +5,9 @@
 import random
 
 import pytest
-from app_host import Steps, VisibleWrites, flip, rows
+from app_host import flip, rows
 from mlkem_cases import Q, random_case, sideload_case, with_field
+from observers import VisibleWrites, path
 
 
 def scenarios(k):
@@ -91,26 +92,18 @@ def test_nothing_from_rnd_steers_or_stays(host, k, operation):
     assert list(taint.findings({})) != []
 
 
-def path(host, mode, **inputs):
-    host.start(mode, **inputs)
-    host.machine.start()
-    observer = Steps()
-    assert host.resume(observer) == "OK"
-    return observer.seen
-
-
 def test_decaps_takes_one_path_for_any_ciphertext_and_secret(host, k):
     case, rng = random_case(k), random.Random(k)
     mode, size = host.mode(k, "OP_DECAPS"), len(case.ct)
-    valid = path(host, mode, dk=case.dk, ct=case.ct)
+    valid = path(host, mode, "OK", dk=case.dk, ct=case.ct)
     for ct in (flip(case.ct, 0), flip(case.ct, 8 * size - 1), bytes(size), rng.randbytes(size)):
-        assert path(host, mode, dk=case.dk, ct=ct) == valid
+        assert path(host, mode, "OK", dk=case.dk, ct=ct) == valid
     other_secrets = rng.randbytes(384 * k) + case.dk[384 * k : -32] + rng.randbytes(32)
-    assert path(host, mode, dk=other_secrets, ct=case.ct) == valid
+    assert path(host, mode, "OK", dk=other_secrets, ct=case.ct) == valid
 
 
 def test_encaps_takes_one_path_for_any_message(host, k):
     case, mode = random_case(k), host.mode(k, "OP_ENCAPS", "RANDOM_GIVEN")
-    first = path(host, mode, ek=case.ek, m=case.m)
+    first = path(host, mode, "OK", ek=case.ek, m=case.m)
     for m in (bytes(32), b"\xff" * 32):
-        assert path(host, mode, ek=case.ek, m=m) == first
+        assert path(host, mode, "OK", ek=case.ek, m=m) == first

@@ -1,0 +1,111 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""What users rely on from one release to the next. Add to these values, but never change one."""
+
+import hashlib
+from functools import cache
+
+import pytest
+from app_host import Host, elf_paths, sideload_seed
+
+CONSTANTS = """
+    OP_MASK 0xff  OP_KEYGEN 1  OP_ENCAPS 2  OP_DECAPS 3  OP_SIGN 4  OP_VERIFY 5
+    OP_CHECK_PUBLIC 6  OP_CHECK_PRIVATE 7  OP_SHA3_256 8  OP_SHA3_512 9  OP_SHAKE128 10
+    OP_SHAKE256 11  SET_SHIFT 8  SET_MASK 0xff00
+    KEY_MASK 0x30000  KEY_DEFAULT 0  KEY_SEED 0x10000  KEY_SIDELOAD 0x20000
+    RANDOM_GIVEN 0x40000  COMBINED_MLDSA 0x80000
+    MSG_MASK 0x300000  MSG_PURE 0  MSG_PREHASH 0x100000  MSG_INTERNAL 0x200000  MSG_MU 0x300000
+    HASH_SHIFT 24  MSG_CHUNK 1024  NEXT_LAST 0  NEXT_MORE 1  NEXT_ABORT 2
+    STATUS_OK 0x739  STATUS_BAD_SIGNATURE 0x1d4  STATUS_BAD_MODE 0x0a6  STATUS_BAD_KEY 0x24e
+    STATUS_BAD_CONTEXT 0x4c3  STATUS_BAD_LENGTH 0x2e5  STATUS_GAVE_UP 0x58e  STATUS_ABORTED 0x656
+""".split()  # noqa: SIM905
+
+BUFFERS = {
+    "mlkem": "mode status seed m dk ek ct ss",
+    "mldsa": "mode status seed rnd sk sig pk ctx ctx_len c_tilde msg msg_len msg_next",
+    "sha3": "mode status msg msg_len msg_next digest digest_len",
+}
+BUFFERS["combined"] = f"{BUFFERS['mlkem']} {BUFFERS['mldsa']}"
+
+# For app_host.SHARES: the seed, the SHA-256 of the public key and, since ML-KEM's public key does
+# not depend on z, the key that a ciphertext of zeros decapsulates to.
+SIDELOADED_MLKEM = {
+    2: (
+        "c4c60dfc439234c19b7e95fd42f3d940857700d139109e90c42cdf87cad3d029"
+        "9d03f3d7ab5eb3ce101252a7d9fd04c61a57c83f57475d387610ee5f034db9ac",
+        "aa00cef7b2fa6b4cf12fbb09967f88702677699460ef80ec31235ea5403b8042",
+        "288ed168eb59e472314509d9e42c691eff29ad3b8409d1d4b0e827ee39bc8453",
+    ),
+    3: (
+        "0ea98ccc75b871d7633f0c73212f46b0ad03e3e71b2cc791ef2299bd0c65e1c5"
+        "bf5a74bfda1a024e95fa08cfd865dc9ed1a26206814bd8bcbcb07d54098c3fb2",
+        "f483ddf3aec47188db902ddad5f8fa77039c6c77425f1760fe820e4be4cea0bb",
+        "beeb1541a66e4cdf2135629cb04fbd60e80f67a553ca5c7cc2aef4ea2e638c86",
+    ),
+    4: (
+        "1b9e25cc1fef35d23434a80fc95b6ed2964aec7a5d2e09e07d43be099b0ff3ae"
+        "ee50d8abe36232c54506fc03b79de8b389ce94b3abb72dde2085b2222f3fa8ff",
+        "5f3b003e803c66565fc753bf27fb391fb5a0b4db5fe1822d3b0e15f58c489ba8",
+        "3285df5fe8f8c253efa7978a5fe7702b3dc5724d92ef5e0cfd474835a9e07bdb",
+    ),
+}
+
+# By (k, l): the seed, and the SHA-256 of the public key.
+SIDELOADED_MLDSA = {
+    (4, 4): (
+        "90c1a6b6a42bd0c3ba93b409b1edd13b6c597b7ccd25ebdce153136d50e57e7a",
+        "df0ab51f1d49e48f6a8b9bec2e343500cf4246f88ee9f8bc13962cd100dd2576",
+    ),
+    (6, 5): (
+        "d3a1a2fee2f2b13afb3deac006242745320087b4b60d52f450b8fef01a03f0f7",
+        "be3995c90c9646088c868497f618175b5f030178593da08b72fc9f098e7deeee",
+    ),
+    (8, 7): (
+        "dcc7c40633425eb2063e54bea2d26fb1c4a17a390e1408bfc49ff59f0d6d17c4",
+        "4e2f931432b3a8776715a8237132913b370aae569096f6278061a7ac811bafea",
+    ),
+}
+
+
+@cache
+def host_of(image):
+    return Host(*elf_paths(f"{image.upper()}_ELF"))
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
+
+
+@pytest.mark.parametrize("image", BUFFERS)
+def test_constants_and_buffers(image):
+    host = host_of(image)
+    for name, value in zip(CONSTANTS[::2], CONSTANTS[1::2], strict=True):
+        assert host.symbols[name] == int(value, 0), name
+    symbols = host.machine.program.all_symbols
+    assert set(BUFFERS[image].split()) <= {name for name, symbol in symbols if symbol.is_global}
+
+
+def test_every_failure_is_five_bits_from_success():
+    statuses = {n: v for n, v in host_of("sha3").symbols.items() if n.startswith("STATUS_")}
+    success = statuses.pop("STATUS_OK")
+    assert min((value ^ success).bit_count() for value in [0, *statuses.values()]) >= 5
+
+
+@pytest.mark.parametrize("image", ["mlkem", "combined"])
+@pytest.mark.parametrize("k", SIDELOADED_MLKEM)
+def test_sideloaded_mlkem_key(image, k):
+    host, (seed, public, rejection) = host_of(image), SIDELOADED_MLKEM[k]
+    assert sideload_seed(f"ML-KEM-{256 * k}", 64).hex() == seed
+    assert host.run(k, "OP_KEYGEN", "KEY_SIDELOAD") == "OK"
+    assert sha256(host.read("ek", 384 * k + 32)) == public
+    assert host.run(k, "OP_DECAPS", "KEY_SIDELOAD", ct=bytes(1568)) == "OK"
+    assert host.read("ss", 32).hex() == rejection
+
+
+@pytest.mark.parametrize(("image", "flags"), [("mldsa", []), ("combined", ["COMBINED_MLDSA"])])
+@pytest.mark.parametrize(("k", "columns"), SIDELOADED_MLDSA)
+def test_sideloaded_mldsa_key(image, flags, k, columns):
+    host, (seed, public) = host_of(image), SIDELOADED_MLDSA[k, columns]
+    assert sideload_seed(f"ML-DSA-{k}{columns}", 32).hex() == seed
+    assert host.run(k, "OP_KEYGEN", "KEY_SIDELOAD", *flags) == "OK"
+    assert sha256(host.read("pk", 320 * k + 32)) == public
