@@ -97,12 +97,16 @@ otbn_library = rule(
 # buildifier: disable=native-cc-info
 def _otbn_binary(ctx):
     built = _link(ctx, ctx.files.srcs, ctx.attr.args)
-    library = cc_common.create_library_to_link(actions = ctx.actions, static_library = built.archive)
+    library = cc_common.create_library_to_link(
+        actions = ctx.actions,
+        static_library = built.archive,
+    )
     inputs = cc_common.create_linker_input(owner = ctx.label, libraries = depset([library]))
+    linking = cc_common.create_linking_context(linker_inputs = depset([inputs]))
     files = [built.own, built.elf, built.embed, built.archive]
     return [
         DefaultInfo(files = depset(files), runfiles = ctx.runfiles(files)),
-        CcInfo(linking_context = cc_common.create_linking_context(linker_inputs = depset([inputs]))),
+        CcInfo(linking_context = linking),
         OutputGroupInfo(
             otbn_objs = depset([built.own] + ctx.files.deps),
             elf = depset([built.elf]),
@@ -139,7 +143,7 @@ otbn_sim_test = rule(
     implementation = _otbn_sim_test,
     doc = "Runs a program on the simulator and compares registers and memory.",
     attrs = _SIM_ATTRS | {
-        "binary": attr.label(allow_files = True, doc = "An otbn_binary, in place of srcs and deps."),
+        "binary": attr.label(allow_files = True, doc = "An otbn_binary, in place of srcs."),
         "dexp": attr.label(allow_single_file = True, doc = "Expected DMEM."),
         "exp": attr.label(allow_single_file = True, doc = "Expected registers."),
         "testcase": attr.label(allow_single_file = True, doc = "Inputs and outputs, in Hjson."),
@@ -217,6 +221,7 @@ def _subroutine_args(ctx):
 def _otbn_consttime_test(ctx):
     elf = _only_elf(ctx.files.deps)
     arguments = ["--verbose"] + _subroutine_args(ctx)
+    arguments += ["--ignore-addresses"] if ctx.attr.ignore_addresses else []
     for flag, values in [
         ("--secrets", ctx.attr.secrets),
         ("--ignore", ctx.attr.ignore),
@@ -229,7 +234,8 @@ otbn_consttime_test = rule(
     implementation = _otbn_consttime_test,
     doc = "Fails if a secret can steer a branch, a loop count, an address or a register index.",
     attrs = _CHECK_ATTRS | {
-        "ignore": attr.string_list(doc = "Routines whose own findings are accepted."),
+        "ignore": attr.string_list(doc = "Accept what leaks during calls of these routines."),
+        "ignore_addresses": attr.bool(doc = "Accept secret DMEM addresses and register indices."),
         "initial_constants": attr.string_list(doc = "Known GPRs at the routine's start, as x3:5."),
         "secrets": attr.string_list(doc = "What is secret at the start. By default, everything."),
         "_checker": _tool("//hw/ip/otbn/util:check_const_time", "target"),

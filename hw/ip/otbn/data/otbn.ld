@@ -27,6 +27,8 @@ SECTIONS
     _imem_start = .;
     KEEP(*(.text.start*))
     *(.text*)
+    /* This places nothing. It keeps a plain section that nothing refers to from being dropped. */
+    KEEP(*(.text))
     . = ALIGN(4);
     _imem_end = .;
   } > imem :text
@@ -35,6 +37,7 @@ SECTIONS
   {
     _dmem_data_start = .;
     *(.data*)
+    KEEP(*(.data))
     . = ALIGN(4);
     _dmem_data_end = .;
   } > dmem :data
@@ -42,7 +45,7 @@ SECTIONS
   .bss (NOLOAD) : AT(ADDR(.bss) + 0x8000) ALIGN(32)
   {
     _dmem_bss_start = .;
-    *(.bss*)
+    *(.bss* COMMON)
     . = ALIGN(4);
     _dmem_bss_end = .;
   } > dmem :data

@@ -59,7 +59,7 @@
   cycles: 4
   iflow:
     - {to: [wrd], from: [wrs1, wrs2]}
-    - {to: [acc], from: []}
+    - {to: [acc], from: [urnd]}
   encoding:
     scheme: vec-mul
     mapping: {funct3: b011, by_lane: b0, lanes: elen, rd: wrd, rs1: wrs1, rs2: wrs2}
@@ -73,7 +73,7 @@
   cycles: 4
   iflow:
     - {to: [wrd], from: [wrs1, wrs2]}
-    - {to: [acc], from: []}
+    - {to: [acc], from: [urnd]}
   encoding:
     scheme: vec-mul
     mapping: {funct3: b011, by_lane: b1, lanes: elen, rd: wrd, rs1: wrs1, rs2: wrs2, lane: lane}
@@ -89,7 +89,7 @@
   cycles: 12
   iflow:
     - {to: [wrd], from: [wrs1, wrs2, mod]}
-    - {to: [acc], from: []}
+    - {to: [acc], from: [urnd]}
   encoding:
     scheme: vec-mul
     mapping: {funct3: b100, by_lane: b0, lanes: elen, rd: wrd, rs1: wrs1, rs2: wrs2}
@@ -103,7 +103,7 @@
   cycles: 12
   iflow:
     - {to: [wrd], from: [wrs1, wrs2, mod]}
-    - {to: [acc], from: []}
+    - {to: [acc], from: [urnd]}
   encoding:
     scheme: vec-mul
     mapping: {funct3: b100, by_lane: b1, lanes: elen, rd: wrd, rs1: wrs1, rs2: wrs2, lane: lane}

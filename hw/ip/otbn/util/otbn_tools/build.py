@@ -15,7 +15,8 @@ from otbn_tools.linker import link
 
 def build_elf(
     sources: Sequence[str | Path],
-    elf: Path,
+    elf: str | Path,
+    *,
     includes: Sequence[str | Path] = (),
     defsyms: Mapping[str, int] | None = None,
 ) -> None:

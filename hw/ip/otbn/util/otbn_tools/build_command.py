@@ -19,6 +19,7 @@ def _parse_args() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="otbn_build.py",
         description="Assemble each file, link them, and wrap the program for the host's firmware.",
+        allow_abbrev=False,
     )
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE")

@@ -15,8 +15,8 @@ def _operand_text(operand: Operand, value: int) -> str:
     if operand.kind in WDR_KINDS:
         return f"w{value}"
     if operand.kind in ("csr", "wsr"):
-        known = load_isa().csrs if operand.kind == "csr" else load_isa().wsrs
-        return next((reg.name for reg in known.values() if reg.address == value), hex(value))
+        register = load_isa().special_register(operand.kind, value)
+        return register.name if register else hex(value)
     if operand.kind == "tw":
         first, count = value >> 2, 1 << (value & 3)
         if (first, count) == (0, 8):

@@ -27,14 +27,18 @@ _STT_FUNC, _STT_SECTION, _STT_FILE = 2, 3, 4
 
 
 class Symbol(NamedTuple):
-    """A label, or a constant (`is_absolute`), whose `address` is then its low 32 bits."""
+    """A label, or a constant (`is_absolute`), whose `address` is then its low 32 bits.
+
+    `unit` numbers the object file that a local symbol, or a global label of code, comes from.
+    """
 
     address: int
     size: int
     in_imem: bool
     is_global: bool
-    is_absolute: bool = False
-    is_function: bool = False
+    is_absolute: bool
+    is_function: bool
+    unit: int
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,8 @@ class Program:
     """The images of IMEM and DMEM from address 0, and the symbols. `.bss` is in neither.
 
     Objects may have local symbols of the same name. `symbols` then holds the global one or else
-    the first, and `all_symbols` holds each.
+    the first, and `all_symbols` holds each. A name with several values and no global one is
+    `ambiguous`.
     """
 
     path: str
@@ -50,6 +55,7 @@ class Program:
     dmem: bytes
     all_symbols: tuple[tuple[str, Symbol], ...]
     symbols: dict[str, Symbol]
+    ambiguous: frozenset[str]
     _file: bytes = field(repr=False)
 
     def words(self) -> list[int]:
@@ -120,21 +126,24 @@ def _symbols(data: bytes, sections: list[tuple[int, ...]]) -> Iterator[tuple[str
         if kind != _SHT_SYMTAB or link >= len(sections):
             continue
         names = _slice(data, *sections[link][4:6]) + b"\0"
+        # Each object's local symbols follow its file symbol, and the global ones come last.
+        unit, code_units = 0, {0: 0}
         for at, value, length, info, _, index in _table(data, offset, size // 16, "<IIIBBH"):
             name = names[at : names.find(b"\0", at)].decode("utf-8", "replace")
-            # $x and $d are the assembler's marks for code and data.
-            if (
-                index == 0
-                or info & 15 in (_STT_SECTION, _STT_FILE)
-                or name.startswith(("$x", "$d"))
-            ):
-                continue
+            sort, is_global = info & 15, info >> 4 != 0
             in_imem = index < len(sections) and bool(sections[index][2] & _SHF_EXECINSTR)
-            is_function = info & 15 == _STT_FUNC
-            yield (
-                name,
-                Symbol(value, length, in_imem, info >> 4 != 0, index == _SHN_ABS, is_function),
-            )
+            if is_global and in_imem:
+                unit = code_units[max(start for start in code_units if start <= value)]
+            if sort == _STT_FILE:
+                unit += 1
+            elif name.startswith("$x"):  # The assembler marks where code starts, and data with $d.
+                code_units[value] = unit
+            elif index and sort != _STT_SECTION and not name.startswith("$d"):
+                is_absolute, is_function = index == _SHN_ABS, sort == _STT_FUNC
+                yield (
+                    name,
+                    Symbol(value, length, in_imem, is_global, is_absolute, is_function, unit),
+                )
 
 
 def _headers(data: bytes) -> tuple[int, list[tuple[int, ...]], list[tuple[int, ...]]]:
@@ -162,7 +171,12 @@ def _parse(path: str, data: bytes) -> Program:
     for name, symbol in every:
         if symbol.is_global or name not in symbols:
             symbols[name] = symbol
-    return Program(path, imem, dmem, every, symbols, data)
+    ambiguous = frozenset(
+        name
+        for name, symbol in every
+        if symbol.address != symbols[name].address and not symbols[name].is_global
+    )
+    return Program(path, imem, dmem, every, symbols, ambiguous, data)
 
 
 def refuse_unfit_elf(path: str) -> None:

@@ -25,6 +25,8 @@ def run_command(main: Callable[[], int]) -> int:
         return main()
     except ToolError as error:
         print(error, file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
     except BrokenPipeError:
         pass
     except OSError as error:

@@ -90,6 +90,11 @@ class Isa:
         for insn in self.insns.values():
             self._by_opcode[insn.match & _OPCODE].append(insn)
 
+    def special_register(self, kind: str, address: int) -> SpecialReg | None:
+        """The `csr` or `wsr` with that number, reserved or not."""
+        known = self.csrs if kind == "csr" else self.wsrs
+        return next((reg for reg in known.values() if reg.address == address), None)
+
     def decode(self, word: int, pqc: bool = True) -> Decoded | None:
         """Decode a word, or return None if it is illegal on a core with or without the extension.
 

@@ -1,35 +1,29 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Read text as editors on any system save it."""
+"""Read the text files that users bring."""
 
-import codecs
 import re
 
 from otbn_tools.errors import ToolError
 
-MAX_TEXT_BYTES = 16 << 20
+_MAX_LENGTH = 16 << 20
 
 
-def decode_text(data: bytes, name: str) -> str:
-    """UTF-8, or UTF-16 with its mark, with any line ends. Other 8-bit bytes survive as they are."""
-    if len(data) > MAX_TEXT_BYTES:
-        raise ToolError(f"{name}: larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        text = data.decode("utf-8-sig", "surrogateescape")
-    if re.search(r"[\x00-\x08]", text):
-        raise ToolError(
-            f"{name}: not a text file (expected UTF-8, or UTF-16 with a byte-order mark)"
-        )
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def read_text(path: str) -> str:
-    """The text of a file."""
+def read_text(name: str, descriptor: int | None = None) -> str:
+    """UTF-8 with any line ends, from the named file or an open one. Other bytes survive."""
     try:
-        with open(path, "rb") as file:
-            return decode_text(file.read(MAX_TEXT_BYTES + 1), path)
+        with open(
+            name if descriptor is None else descriptor,
+            encoding="utf-8-sig",
+            errors="surrogateescape",
+            closefd=descriptor is None,
+        ) as file:
+            text = file.read(_MAX_LENGTH + 1)
     except OSError as error:
-        raise ToolError(f"{path}: {error.strerror}") from error
+        raise ToolError(f"{name}: {error.strerror}") from error
+    if len(text) > _MAX_LENGTH:
+        raise ToolError(f"{name}: larger than the limit of {_MAX_LENGTH >> 20} MiB")
+    if re.search(r"[\x00-\x08]", text):
+        raise ToolError(f"{name}: not a text file in UTF-8 (if it is UTF-16, save it as UTF-8)")
+    return text

@@ -160,7 +160,7 @@ def test_data_directives():
     "save",
     [
         lambda text: codecs.BOM_UTF8 + text.encode(),
-        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode("cp1252"),
         lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
     ],

@@ -5,6 +5,7 @@
 
 import math
 import random
+from pathlib import Path
 
 import pytest
 from helpers import build, run
@@ -137,6 +138,8 @@ W3_BRANCH = f"bn.cmp w3, w31; {CARRY_BRANCH}"
         (f"bn.movt w7; bn.ct.dsa w2, w3, tw; {W3_BRANCH}", "w7", "control flow"),
         (f"bn.stp.8s w7, 4, x2++; bn.ldp.8s w3, 4, x2++; {W3_BRANCH}", "w7", "control flow"),
         (f"kc.absorb w7, 8; kc.squeezex x9; {BRANCH}", "w7", "control flow"),
+        (f"bn.wsrw urnd, w7; bn.wsrr w3, urnd; {W3_BRANCH}", "w7", None),
+        (f"bn.mulv.8s w0, w0, w0; bn.wsrr w3, acc; {W3_BRANCH}", "urnd", "control flow"),
         (f"kc.absorb w7, 8; kc.init shake256; kc.squeezex x9; {BRANCH}", "w7", None),
     ],
 )
@@ -157,6 +160,32 @@ def test_constant_time_options():
     assert "cannot tell where" in check_const_time(program, "h", ["w0"]).errors[0]
     with pytest.raises(ToolError, match="unknown secret w32"):
         check_const_time(program, secrets=["w32"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"la x1, 1f; ret; 1: {BRANCH}", "this use of x1"),
+        (f"jal x1, f; {BRANCH}; f: jal x1, g; li x9, 0; ret; g: addi x0, x1, 0; ret", "use of x1"),
+        (f"jal x1, f; ecall; {BRANCH}; f: jalr x0, x1, 4", "where this goes"),
+        (f"csrrw x0, kmac_cfg, x9; csrrs x9, kmac_cfg, x0; {BRANCH}", "this OTBN lacks"),
+    ],
+)
+def test_a_path_that_cannot_be_followed_does_not_pass(text, message):
+    [error] = check_const_time(code(text + "; ecall"), secrets=["x9"]).errors
+    assert message in error
+
+
+@pytest.mark.parametrize(
+    "access", ["lw x9, 0(x2)", "bn.movr x0, x2; bn.cmp w0, w1; csrrs x9, fg0, x0"]
+)
+def test_ignoring_addresses_still_follows_what_they_choose(access):
+    def errors(text):
+        return check_const_time(code(text), secrets=["x2"], ignore_addresses=True).errors
+
+    assert not errors(f"{access}; ecall")
+    [error] = errors(f"{access}; {BRANCH}; ecall")
+    assert error.startswith("x2 can steer the control flow")
 
 
 ROUTINE = """
@@ -208,9 +237,40 @@ def test_clobbers(listed, errors, warnings):
     assert findings.warnings == [f"prog.s:5: f {text}" for text in warnings]
 
 
+def test_a_routine_that_never_returns_does_not_excuse_its_header():
+    text = "jal x1, f\njal x1, g\n/** Clobbered: x5 */\nf: li x5, 1\nli x6, 1\nret\ng: ecall"
+    assert check_clobbers(code(text)).errors == ["prog.s:3: f also changes x6"]
+
+
+def test_no_header_is_no_pass():
+    assert "nothing was checked" in check_clobbers(code("f: li x5, 1; ret")).warnings[0]
+
+
+def test_objects_keep_their_local_names():
+    text = """
+.equ ptr, {ptr}
+.globl {name}
+/** clobbered: ptr, x5 */
+{name}: jal x1, helper
+  li ptr, 0
+  ret
+/** clobbered: x5 */
+helper: li {changed}, 0
+  ret"""
+    Path("a.s").write_text(text.format(name="a", ptr="x10", changed="x5"))
+    Path("b.s").write_text(text.format(name="b", ptr="x11", changed="x11"))
+    assert run("util/otbn_build.py", "a.s", "b.s").returncode == 0
+    assert check_clobbers(Code("a.elf")).errors == ["b.s:8: helper also changes x11"]
+    with pytest.raises(ToolError, match="several objects have a local label helper"):
+        check_const_time(Code("a.elf"), "helper")
+
+
 def test_commands():
     build("addi x1, x0, 4\nf: loop x2, 1\nnop\nret", name="bad")
+    build("loop x2, 1\nnop\necall", name="slow")
+    build("lw x3, 0(x2)\necall", name="leaky")
     build("jal x1, f\necall\nf: ret", name="good")
+    unchecked = "no routine has a header, so nothing was checked"
     counts = "Minimum instruction count: {}\n{}\n"
     for command, status, output in [
         ("check_loop.py -v good.elf", 0, "check_loop: PASS\n"),
@@ -222,10 +282,17 @@ def test_commands():
         ),
         ("check_const_time.py bad.elf --verbose --subroutine f --constants x2:5", 0, "PASS\n"),
         (
-            "check_const_time.py bad.elf",
+            "check_const_time.py slow.elf",
             1,
-            "ERROR: x2 can steer the loop count of loop x2, 1 at PC 0x4 (bad.s:2)\n",
+            "ERROR: x2 can steer the loop count of loop x2, 1 at PC 0x0 (slow.s:1)\n",
         ),
+        (
+            "check_const_time.py leaky.elf --secrets x2 --secrets x3",
+            1,
+            "ERROR: x2 can steer the DMEM address of lw x3, 0(x2) at PC 0x0 (leaky.s:1)\n",
+        ),
+        ("check_const_time.py leaky.elf --ignore-addresses", 0, ""),
+        ("check_const_time.py leaky.elf --secret x3", 2, ""),
         ("check_const_time.py bad.elf --constants x2:5", 2, ""),
         (
             "get_instruction_count_range.py good.elf",
@@ -238,6 +305,7 @@ def test_commands():
             counts.format(3, "The maximum instruction count is unknown."),
         ),
         ("get_instruction_count_range.py bad.elf --subroutine g", 1, ""),
+        ("check_clobbers.py good.elf", 0, f"check_clobbers: WARN: {unchecked}\n"),
         ("check_loop.py good.s", 1, ""),
     ]:
         result = run(*command.split())

@@ -52,6 +52,7 @@ ERRORS = [
     ("bn.ct.kem w0, w1, tw[0+:3]", 1, "a count of 1, 2, 4 or 8"),
     ("bn.ldp.8s w0, 4, x2", 1, "expected bn.ldp.8s wrd, width, grs++"),
     (".equ p, x4\nla x2, p", 2, "expected a label, found the register p"),
+    (".equ w1, w8", 1, "expected a new name for a register, found w1"),
     (".macro m a\nbn.mov w0, \\typo\n.endm\nm w1", 2, "enclosing macro, found \\typo"),
     ("nop\njal x0, 1f", 2, "expected a label 1: for 1f"),
     (".option rvc", 1, "cannot be changed"),
@@ -127,8 +128,10 @@ def test_a_runaway_program_is_refused(source):
 def test_bad_files_get_one_line():
     Path("binary.s").write_bytes(b"\x7fELF\x01\x01\x00")
     Path("good.s").write_text("nop\n")
+    Path("wide.s").write_text("nop\n", "utf-16")
     for args, message in [
         (["binary.s"], "binary.s: not a text file"),
+        (["wide.s"], "if it is UTF-16, save it as UTF-8"),
         (["none.s"], "none.s: No such file"),
         (["."], ".: Is a directory"),
         (["good.s", "-o", "good.s"], "also an input"),

@@ -82,10 +82,10 @@ def test_a_section_may_be_full_but_no_more(section, name):
     assert str(caught.value) == f"error: {name} takes 16416 bytes, which overflows its 16384 by 32"
 
 
-@pytest.mark.parametrize("section", [".rodata", ".dmem"])
+@pytest.mark.parametrize("section", [".section .rodata", '.section ".dmem"', ".pushsection .dmem"])
 def test_a_section_with_no_place_is_refused(section):
     with pytest.raises(ToolError, match=r"\.text\*, \.data\*"):
-        build(f"la x2, lost\n.section {section}\nlost: .word 1")
+        build(f"la x2, lost\n{section}\nlost: .word 1")
 
 
 def test_an_undefined_symbol_is_named_with_its_line():
@@ -159,6 +159,28 @@ def test_otbn_build():
     assert (remote["imem_uncompressed_bytes"], remote["dmem_uncompressed_words"]) == (20, 4)
     assert remote["_checksum"] == load_checksum(program.imem, program.dmem)
     assert "secret" not in remote
+
+
+def test_otbn_build_keeps_plain_sections_that_nothing_names():
+    Path("main.s").write_text("lw x2, 0(x0)\necall\n.data\n.word 7\n.section .data.idle\n.word 8")
+    Path("lib.s").write_text(".globl f\nf: ret")
+    assert run("util/otbn_build.py", "main.s", "lib.s").returncode == 0
+    program = read_program("main.elf")
+    assert (program.words(), program.dmem) == ([0x2103, 0x73, 0x8067], b"\7\0\0\0")
+
+
+def test_plain_and_named_sections_keep_the_order_of_the_objects():
+    Path("a.s").write_text(
+        ".section .text.a\n.globl a\na: ret\n.section .data.a\n.globl x\nx: .word 1"
+    )
+    Path("b.s").write_text("ecall\n.data\n.word 2")
+    assert run("util/otbn_build.py", "a.s", "b.s").returncode == 0
+    program = read_program("a.elf")
+    assert (program.words(), program.dmem) == ([0x8067, 0x73], struct.pack("<II", 1, 2))
+
+
+def test_a_common_symbol_is_part_of_bss():
+    assert build(".comm buffer, 8").symbols["_dmem_bss_end"].address == 8
 
 
 def test_another_object_may_define_a_label_named_like_a_register():

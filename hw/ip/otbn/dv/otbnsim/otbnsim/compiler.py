@@ -38,6 +38,8 @@ class Step(NamedTuple):
 
 
 class Block:
+    """Instructions that run as one. Observers outside this package rely on `addresses` alone."""
+
     __slots__ = ("calls", "run", "start", "steps")
 
     def __init__(self, steps: Sequence[Step], run: Callable[[], int]) -> None:
@@ -45,6 +47,10 @@ class Block:
         self.run = run
         self.start = steps[0].pc
         self.calls = is_call(steps[-1].decoded)
+
+    @property
+    def addresses(self) -> range:
+        return range(self.start, self.start + 4 * len(self.steps), 4)
 
 
 class Trap(Exception):

@@ -13,6 +13,9 @@ from otbnsim.lanes import M64
 ROUNDS = 24
 STATE_BYTES = 200
 
+# `kc.save` gives the state in rows of 32 bytes. The position follows the bytes of the last one.
+LAST_ROW, LAST_ROW_BYTES = divmod(STATE_BYTES, 32)
+
 # More input or output than this is not kept for hashlib, which bounds a sponge's memory.
 _SHORTCUT_BYTES = 1 << 16
 

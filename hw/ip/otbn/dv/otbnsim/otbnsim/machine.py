@@ -116,6 +116,8 @@ class Machine:
         return self.dmem.read(self.program.address(where), size)
 
     def write_word(self, where: str | int, value: int) -> None:
+        if not -(1 << 31) <= value <= M32:
+            raise SimulatorError(f"{value:#x} does not fit a word")
         self.write(where, (value & M32).to_bytes(4, "little"))
 
     def read_word(self, where: str | int) -> int:
@@ -213,7 +215,7 @@ class Machine:
         """Run until something stops it. No instruction starts once `cycles` is `max_cycles`."""
         limit = sys.maxsize if max_cycles is None else max_cycles - OVERHEAD_CYCLES
         stop = None
-        if not (observer and observer.single_step):
+        if observer is None or not observer.single_step:
             stop = self._advance(self._blocks, limit - _LIMIT_MARGIN, observer)
         return stop or self._advance(self._steps, limit, observer) or Stop.LIMIT
 
@@ -227,7 +229,7 @@ class Machine:
             while state.cycle < limit:
                 block = blocks[pc]
                 pc = block.run()
-                if observer:
+                if observer is not None:
                     self.pc = pc
                     if observer.retired(self, block) and pc >= 0:
                         return Stop.BREAK
@@ -260,7 +262,7 @@ class Machine:
         self.pc = step.pc
         self.state.cycle += sum(each.cycles for each in done)
         self.state.retired += len(done)
-        if observer and done:
+        if observer is not None and done:
             observer.retired(self, Block(done, block.run))
         self.state.cycle += 1
         fault = self._compiler.diagnose(step, trap)

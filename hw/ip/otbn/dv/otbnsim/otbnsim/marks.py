@@ -3,7 +3,7 @@
 """The marks by which a program's source declares a value public.
 
 A mark is a label `_public_N` on an instruction, with symbols `_public_N_FIELD` that say what it
-is about. The macros of sw/otbn/crypto/common/public.inc write them.
+is about. N counts within one object. The macros of sw/otbn/crypto/common/public.inc write them.
 """
 
 import re
@@ -43,11 +43,12 @@ def _mark(name: str, fields: dict[str, int]) -> Mark:
 
 
 def read_marks(program: Program) -> list[Mark]:
-    marks: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    marks: defaultdict[tuple[int, str], dict[str, int]] = defaultdict(dict)
     for name, symbol in program.all_symbols:
         if match := _SYMBOL.fullmatch(name):
-            fields, field = marks[match[1]], match[2] or "label"
+            fields, field = marks[symbol.unit, match[1]], match[2] or "label"
             if field in fields:
-                raise SimulatorError(f"{name} is in two objects: assemble marked files as one unit")
+                raise SimulatorError(f"{name} is defined twice: was the ELF file stripped?")
             fields[field] = symbol.address
-    return [_mark(name, fields) for name, fields in marks.items()]
+    # Where the linker drops unused code, the label goes and the constants stay.
+    return [_mark(name, fields) for (_, name), fields in marks.items() if "label" in fields]

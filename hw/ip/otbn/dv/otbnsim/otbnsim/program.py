@@ -13,7 +13,7 @@ from pathlib import Path
 from otbn_tools import elf
 from otbn_tools.disassembler import disassemble
 from otbn_tools.isa import Decoded, load_isa
-from otbn_tools.registers import DMEM_WINDOW_BYTES
+from otbn_tools.registers import DMEM_WINDOW_BYTES, IMEM_WINDOW_BYTES
 from otbnsim.errors import SimulatorError
 
 # Labels that the linker or a test adds, which say nothing of what is at their address.
@@ -47,6 +47,8 @@ class Program:
     """`load` reads one from an ELF file. One that is made from bare images has no symbols."""
 
     def __init__(self, imem: bytes, dmem: bytes = b"", linked: elf.Program | None = None) -> None:
+        if len(imem) % 4 or len(imem) > IMEM_WINDOW_BYTES:
+            raise SimulatorError(f"{len(imem)} bytes are not whole words that fit IMEM")
         self.imem = imem
         self.dmem = dmem
         self.words: list[int] = [word for (word,) in struct.iter_unpack("<I", imem)]
@@ -60,9 +62,7 @@ class Program:
     def load(cls, path: str | Path) -> "Program":
         linked = elf.read_program(path)
         if not linked.imem:
-            raise SimulatorError(
-                f"{path}: the program has no instructions. Is its entry in .section .text.start?"
-            )
+            raise SimulatorError(f"{path}: the program has no instructions")
         return cls(linked.imem, linked.dmem, linked)
 
     # From names to addresses
@@ -73,6 +73,8 @@ class Program:
 
             similar = "".join(f"; is it {s!r}?" for s in get_close_matches(name, self.symbols, 1))
             raise SimulatorError(f"the program has no symbol {name[:100]!r}{similar}")
+        if self._linked and name in self._linked.ambiguous:
+            raise SimulatorError(f"several objects have a local symbol {name!r}: make one global")
         return self.symbols[name]
 
     def address(self, where: str | int) -> int:

@@ -4,11 +4,10 @@
 
 from collections.abc import Callable
 
-from otbnsim.keccak import FUNCTIONS, STATE_BYTES, KeccakState
+from otbnsim.keccak import FUNCTIONS, LAST_ROW, KeccakState
 from otbnsim.lanes import M64, M256, fields, lanewise, mask, repeat
 from otbnsim.rings import DSA, KEM
 
-_LAST_ROW = STATE_BYTES // 32
 _SLOT_BITS = 16  # LEFT's 12-bit slots are kept as the lanes of a vector
 _LOW_SLOTS = repeat(mask(12), 32)
 _HIGH_SLOTS = repeat(mask(11) << 12, 32)
@@ -101,12 +100,12 @@ class Sponge:
         self._step()
         self.state.realise()
         value = self.state.value >> 256 * row & M256
-        return value | self.pos << 64 if row == _LAST_ROW else value
+        return value | self.pos << 64 if row == LAST_ROW else value
 
     def restore(self, row: int, value: int) -> None:
         self._step()
         self.state.realise()
-        if row == _LAST_ROW:
+        if row == LAST_ROW:
             pos = value >> 64 & 0xFF
             self.pos = pos if pos < self.rate else 0
             value &= M64

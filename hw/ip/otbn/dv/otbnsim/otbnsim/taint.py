@@ -6,8 +6,8 @@ Which state an instruction computes from which comes from the table's `iflow` ru
 check_const_time.py. Here the addresses and register indices are known, so DMEM is followed too.
 
 Each register and DMEM row has a mask with a bit for each of 32 bytes. Moves, bitwise operations,
-packing and the sponge's input and output keep the bytes apart. Any other result is secret as a
-whole if any of its inputs is.
+packing, writes of half a WDR and the sponge's input and output keep the bytes apart. Any other
+result is secret as a whole if any of its inputs is.
 """
 
 from collections import Counter, defaultdict
@@ -20,6 +20,7 @@ from otbn_tools.isa import Decoded
 from otbnsim.compiler import Block
 from otbnsim.dmem import DMEM_BYTES, ROW_BYTES, check_range
 from otbnsim.errors import SimulatorError
+from otbnsim.keccak import LAST_ROW, LAST_ROW_BYTES
 from otbnsim.lanes import M32, mask
 from otbnsim.machine import Machine
 from otbnsim.marks import DmemMark, Mark, read_marks
@@ -32,9 +33,6 @@ _BYTEWISE = {
     *("bn.lid", "bn.sid", "bn.mov", "bn.movr", "bn.wsrr", "bn.wsrw", "bn.ld", "bn.st", "bn.ldt"),
     *("bn.movt", "bn.and", "bn.or", "bn.xor", "bn.not", "bn.sel"),
 }
-
-# The sponge's last row holds eight bytes of state, and then the position.
-_LAST_ROW, _LAST_ROW_BYTES = 6, 8
 
 
 class Leak(NamedTuple):
@@ -63,7 +61,7 @@ def _rule(decoded: Decoded, gprs: list[int]) -> _Rule:
     written = {f"w{decoded.ops[name]}" for name in decoded.insn.wdr_writes}
     return _Rule(
         {node: sources(new) for node, old, new in changes if new != old or node in written},
-        [(what, sources(secrets)) for what, secrets in dataflow.observables(decoded, before)],
+        [(what, sources(bits)) for what, bits in dataflow.observables(decoded, before) if bits],
     )
 
 
@@ -81,6 +79,7 @@ class Taint:
         self.leaks: Counter[Leak] = Counter()
         self._nodes = dict.fromkeys(dataflow.NODES, 0) | {"rnd": _ALL, "key": _ALL}
         self._rows = [0] * (DMEM_BYTES // ROW_BYTES)
+        self._covered: list[int] = []  # what x1 held before each push that is on the call stack
         self._rules: dict[tuple[int, ...], _Rule] = {}
         self._marks: defaultdict[int, list[Mark]] = defaultdict(list)
         self._used_marks: set[Mark] = set()
@@ -91,6 +90,8 @@ class Taint:
         """Make a register secret or public. Returns whether any of it was secret."""
         if register not in REGISTERS:
             raise SimulatorError(f"there is no register {register!r}")
+        if secret and register in ("x0", "x1"):
+            raise SimulatorError(f"{register} cannot be made secret")
         nodes = dataflow.expand_flags(f"{register}-all") if register[:2] == "fg" else [register]
         was_secret = any(self._nodes[node] for node in nodes)
         self._nodes.update(dict.fromkeys(nodes, _ALL * secret))
@@ -152,13 +153,18 @@ class Taint:
             key = (pc, *(gprs[ops[name]] & 31 for name in insn.names_of("grs")))
         if key not in self._rules:
             self._rules[key] = _rule(decoded, gprs)
+        top, depth = self._nodes["x1"], len(machine.state.stack)
         self._apply(pc, decoded, self._rules[key], gprs)
+        while len(self._covered) < depth:
+            self._covered.append(top)
+        while len(self._covered) > depth:
+            self._nodes["x1"] = self._covered.pop()
 
     def _apply(self, pc: int, decoded: Decoded, rule: _Rule, gprs: list[int]) -> None:
         insn, ops = decoded
         nodes, mnemonic = self._nodes, insn.mnemonic
         for what, sources in rule.reveals:
-            visible = 1 << _LAST_ROW_BYTES if mnemonic == "kc.restore" else _ALL
+            visible = 1 << LAST_ROW_BYTES if mnemonic == "kc.restore" else _ALL
             if any(nodes[source] & visible for source in sources):
                 self.leaks[Leak(pc, what)] += 1
 
@@ -172,7 +178,7 @@ class Taint:
         row, place = address // ROW_BYTES, _ALL
         if mnemonic in ("lw", "sw"):
             place = 0xF << address % ROW_BYTES
-        stores = "dmem" in rule.writes
+        stores = insn.access is not None and insn.access.kind == "mem-store"
         nodes["dmem"] = 0 if stores else self._rows[row] & place
 
         bytewise = mnemonic in _BYTEWISE and not ops.get("shift_bits")
@@ -185,6 +191,9 @@ class Taint:
             if secret and not (bytewise and target[:2] != "fg"):
                 secret = moved if target[0] == "w" else _ALL
             results[target] = secret
+        if mnemonic == "bn.mulqacc.so":  # half of the WDR gets what ACC was computed from
+            wdr, half = f"w{ops['wrd']}", mask(16) << 16 * ops["wrd_hwsel"]
+            results[wdr] = nodes[wdr] & ~half | results["acc"] & half
         nodes.update(results)
         if stores:
             self._rows[row] = self._rows[row] & ~place | nodes["dmem"] & place
@@ -195,7 +204,7 @@ class Taint:
         insn, ops = decoded
         if insn.mnemonic == "kc.absorbn":
             return min(gprs[ops["grs"]], ROW_BYTES)
-        return _LAST_ROW_BYTES if ops.get("row") == _LAST_ROW else ops.get("size", ROW_BYTES)
+        return LAST_ROW_BYTES if ops.get("row") == LAST_ROW else ops.get("size", ROW_BYTES)
 
     def _move_packed(self, decoded: Decoded, address: int) -> None:
         insn, ops = decoded

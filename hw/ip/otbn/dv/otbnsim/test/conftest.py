@@ -4,6 +4,7 @@
 
 import pytest
 
+from otbn_tools import build_command
 from otbn_tools.build import build_elf
 from otbnsim import Machine, Program
 
@@ -16,6 +17,22 @@ def build(tmp_path, monkeypatch):
     def make(source):
         (tmp_path / "test.s").write_text(source.replace(" | ", "\n") + "\n")
         build_elf(["test.s"], tmp_path / "test.elf")
+        return "test.elf"
+
+    return make
+
+
+@pytest.fixture
+def link(tmp_path, monkeypatch):
+    """Links test.elf from an object for each source text, and drops what is not used."""
+    monkeypatch.chdir(tmp_path)
+
+    def make(*sources):
+        files = [f"{index}.s" for index in range(len(sources))]
+        for file, source in zip(files, sources, strict=True):
+            (tmp_path / file).write_text(source.replace(" | ", "\n") + "\n")
+        monkeypatch.setattr("sys.argv", ["otbn_build.py", "-n", "test", *files])
+        assert build_command.main() == 0
         return "test.elf"
 
     return make

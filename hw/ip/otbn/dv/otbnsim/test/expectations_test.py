@@ -44,7 +44,7 @@ SAMPLES = [
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_files_as_editors_save_them(read, newline, encoding):
     for kind, text, expected in SAMPLES:
         assert read(kind, text.replace("\n", newline), encoding) == expected

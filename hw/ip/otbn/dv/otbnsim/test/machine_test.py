@@ -63,12 +63,21 @@ def test_call(machine):
         (lambda m: m.read("double", 4), "label of code"),
         (lambda m: m.write("value", b"abc"), "whole words"),
         (lambda m: m.write(0x7FFC, bytes(8)), "do not fit"),
+        (lambda m: m.write_word("value", 1 << 32), "does not fit a word"),
+        (lambda m: Program(bytes(6)), "not whole words"),
         (lambda m: m.jump(2), "no instruction at 0x2"),
     ],
 )
 def test_misuse(machine, action, message):
     with pytest.raises(SimulatorError, match=message):
         action(machine(DOUBLE))
+
+
+def test_a_local_symbol_of_two_objects_is_refused(link):
+    m = Machine(Program.load(link("ecall | .data | a: b: .word 1", ".data | .globl b | a: b:")))
+    assert m.program.address("b") == 4
+    with pytest.raises(SimulatorError, match="several objects have a local symbol 'a'"):
+        m.read_word("a")
 
 
 def test_step_break_and_watch(machine):

@@ -61,6 +61,9 @@ def follow(machine):
             f" | bn.rshi w0, w0, w0 >> 32 | {REVEAL}",
             "control flow",
         ),
+        (f"lw x1, 0(x10) | li x1, 0 | addi x6, x1, 0 | addi x5, x1, 0 | {BRANCH}", "control flow"),
+        (f"bn.ld w0, 0(x10) | bn.mulqacc.so w0.U, w1.0, w1.0, 0 | {REVEAL}", "control flow"),
+        (f"bn.ld w1, 0(x10) | bn.mulqacc.so w0.L, w1.0, w1.0, 0 | {REVEAL}", "control flow"),
         (f"bn.wsrr w0, rnd | {REVEAL}", "control flow"),
         (f"bn.wsrr w0, key_s0_h | {REVEAL}", "control flow"),
     ],
@@ -73,6 +76,11 @@ def test_leaks(follow, code, what):
     "code",
     [
         f"lw x5, -4(x10) | {BRANCH}",
+        f"sw x0, 0(x10) | lw x5, 0(x10) | {BRANCH}",
+        f"lw x1, 0(x10) | jal x1, 1f | addi x6, x1, 0 | li x1, 0 | addi x5, x1, 0 | {BRANCH}"
+        " | ecall | 1: ret",
+        f"bn.ld w0, 0(x10) | bn.mulqacc.so w0.L, w1.0, w1.0, 0 | {REVEAL}",
+        f"bn.ld w1, 0(x10) | bn.mulqacc.so w0.U, w1.0, w1.0, 0 | {REVEAL}",
         f"lw x6, 0(x10) | sw x6, 4(x11) | bn.ld w0, 0(x11) | {REVEAL}",
         f"bn.ld w0, 0(x10) | bn.xor w0, w0, w0 | {REVEAL}",
         f"bn.ld w0, 0(x10) | bn.wsrr w0, urnd | {REVEAL}",
@@ -108,6 +116,16 @@ def test_a_mark_covers_only_what_it_names(follow):
     assert taint.leaks and [mark.register for mark in taint.unused_marks()] == ["x6"]
     with pytest.raises(SimulatorError, match="names no register"):
         follow("_public_99:")
+
+
+def test_marks_in_several_objects_and_in_dropped_code(link):
+    elf = link(
+        f'.include "{MARKS}" | public x5, "a test" | {BRANCH} | jal x0, f',
+        f'.include "{MARKS}" | .globl f | f: public x6, "a test" | loop x6, 1 | nop | ecall'
+        ' | .section .text.unused | public x7, "dropped" | ret',
+    )
+    Path("case").write_text('{input: {regs: {x6: "0x1"}}}')
+    assert main([elf, "--testcase=case", "--secret=x5", "--secret=x6"]) == 0
 
 
 def test_secrets_left_in_dmem(follow):
@@ -147,3 +165,15 @@ def test_command(build, capsys):
         "test.elf: 4 secret bytes are left at out",
     ]
     assert main([elf, "--secret=kye:4"]) == 1 and "no symbol 'kye'" in capsys.readouterr().err
+    for secret in ("x32", "x0", "key", "key:0"):
+        assert main([elf, f"--secret={secret}"]) == 1 and secret in capsys.readouterr().err
+
+
+def test_the_key_may_be_the_only_secret(build):
+    elf = build(FRAME.format(f"bn.wsrr w0, key_s0_l | {REVEAL}"))
+    assert (main([elf]), main([elf, "--taint"])) == (0, 1)
+
+
+def test_a_run_that_faults_does_not_pass(build):
+    elf = build(FRAME.format("lw x5, 0(x10) | lw x6, 1(x5)"))
+    assert (main([elf]), main([elf, "--secret=key:4"])) == (0, 1)

@@ -16,10 +16,10 @@ from otbn_tools.assembler.expand import expand
 from otbn_tools.assembler.gas import Options
 from otbn_tools.assembler.loops import resolve_loops
 from otbn_tools.assembler.lower import lower
-from otbn_tools.assembler.program import read_program
+from otbn_tools.assembler.program import parse_program
 from otbn_tools.assembler.source import Report, read_statements
 from otbn_tools.errors import ToolError, run_command
-from otbn_tools.textfile import MAX_TEXT_BYTES, decode_text, read_text
+from otbn_tools.textfile import read_text
 
 __all__ = ["Options", "assemble", "main"]
 
@@ -29,15 +29,12 @@ _STDIN = "--"
 def _translate(files: Sequence[str], options: Options, report: Report) -> gas.Text:
     statements = []
     for file in files:
-        if file == _STDIN:
-            source = decode_text(sys.stdin.buffer.read(MAX_TEXT_BYTES + 1), "stdin")
-            statements += read_statements("stdin", source, report)
-        else:
-            statements += read_statements(file, read_text(file), report)
+        name, descriptor = ("stdin", 0) if file == _STDIN else (file, None)
+        statements += read_statements(name, read_text(name, descriptor), report)
     report.stop_on_errors()
     with tempfile.TemporaryDirectory() as folder:
         flat = expand(statements, options, Path(folder), report)
-        items = read_program(flat, options.defsyms, report)
+        items = parse_program(flat, options.defsyms, report)
         evaluate(items, options, Path(folder), report)
     resolve_loops(items, report)
     return lower(items, report)
@@ -61,7 +58,7 @@ def assemble(files: Sequence[str], output: Path, options: Options) -> list[str]:
     return [] if {"-W", "--no-warn"} & set(options.flags) else report.warnings
 
 
-def parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
+def _parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
     """Read a command line. Flags that it does not know are for GNU as."""
     parser = argparse.ArgumentParser(
         prog="otbn_as.py",
@@ -95,7 +92,7 @@ def parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
 
 
 def _main() -> int:
-    args, options = parse_args(sys.argv[1:])
+    args, options = _parse_args(sys.argv[1:])
     if "--version" in options.flags:
         print(gas.run_gas(gas.Text(), ["--version"]).stdout, end="")
         return 0

@@ -18,7 +18,9 @@ _NAME = re.compile(r"(?<![\w$.])[A-Za-z_.$][\w$.]*")
 _LITERAL = re.compile(r"-?(0|[1-9]\d*|0x[\da-f]+|0b[01]+)", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"((?:\.(?:set|equ|equiv|eqv) ([\w$.]+) ?,|([\w$.]+) ?==?))(.*)", re.I)
 # GNU as gives no memory to a section whose name it does not know, unless flags ask for it.
-_BARE_SECTION = re.compile(r"\.section (?!\.(?:bss|rodata|debug|note|comment))([\w.$]+)", re.I)
+_BARE_SECTION = re.compile(
+    r'\.(?:push)?section "?(?!\.(?:bss|rodata|debug|note|comment))([\w.$-]+)"?', re.I
+)
 
 
 @dataclass
@@ -50,6 +52,11 @@ class Instruction(Mark):
 
 
 Item = Line | Mark
+
+
+def _assigned_name(text: str) -> str | None:
+    assignment = _ASSIGNMENT.fullmatch(text)
+    return (assignment[2] or assignment[3]) if assignment else None
 
 
 class _Names:
@@ -134,7 +141,7 @@ def _instruction(statement: Statement, parsed: Parsed, names: _Names) -> Instruc
     return item
 
 
-def read_program(
+def parse_program(
     statements: Sequence[Statement], defsyms: Sequence[str], report: Report
 ) -> list[Item]:
     """Parse the flat program."""
@@ -153,6 +160,8 @@ def read_program(
         text = statement.text
         if text.lower().startswith((".option rvc", ".option arch")):
             report.add(statement, "OTBN's instruction set cannot be changed")
+        elif (name := _assigned_name(text)) in REGISTERS and name in names.aliases:
+            report.add(statement, f"expected a new name for a register, found {name}")
         elif (line := plain(text)) is not None:
             items.append(Line(statement, line))
         elif text.lower() == "endloop":

@@ -6,19 +6,12 @@
 from otbn_tools.checks.code import Code
 from otbn_tools.checks.findings import Findings, check_parser
 from otbn_tools.errors import run_command
-from otbn_tools.operand import GPR_KINDS
 
 
 def check_call_stack(code: Code) -> Findings:
     """Look at every instruction of the program."""
-    return Findings(
-        errors=[
-            f"x1 is an operand of {code.describe(pc)}"
-            for pc, (insn, ops) in code.insns.items()
-            if insn.mnemonic not in ("jal", "jalr")
-            and any(ops[name] == 1 for name in insn.names_of(*GPR_KINDS))
-        ]
-    )
+    misuses = filter(code.uses_stack_as_data, code.insns)
+    return Findings([f"x1 is an operand of {code.describe(pc)}" for pc in misuses])
 
 
 def main() -> int:

@@ -4,7 +4,7 @@
 """Check that each routine's header comment lists every register that the routine changes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from otbn_tools.assembler.registers import REGISTERS
@@ -12,12 +12,13 @@ from otbn_tools.checks.code import Code, Exit, Kind
 from otbn_tools.checks.dataflow import NODES, State
 from otbn_tools.checks.findings import Findings, check_parser
 from otbn_tools.checks.walker import Walker
+from otbn_tools.elf import Symbol
 from otbn_tools.errors import ToolError, run_command
 from otbn_tools.textfile import read_text
 
 # A comment at the left margin, or a label there.
 _LANDMARK = re.compile(r"^(/\*.*?\*/|\.macro\b)|^([A-Za-z_][\w$.]*):", re.MULTILINE | re.DOTALL)
-_LIST = re.compile(r"clobbered[ a-z]*:(.*?)(?=\n\n|\n *(?:clobbered|@)|\Z)", re.DOTALL)
+_LIST = re.compile(r"clobbered[ a-z]*:(.*?)(?=\n\n|\n *(?:clobbered|@)|\Z)", re.S | re.I)
 _OUTPUT = re.compile(r"@param\[(?:in, ?)?out\]([^:\n]*):")
 
 _STATE = [node for node in NODES if node not in ("x1", "dmem", "rnd", "urnd", "key", "sponge-pos")]
@@ -26,34 +27,52 @@ _START = State((0,) * len(NODES), (0,) + (None,) * 31)
 
 
 class _Header(NamedTuple):
-    where: str
+    file: str
+    line: int
     text: str
     routines: list[str]
 
 
-def _headers(file: str, called: set[str]) -> Iterator[_Header]:
+def _headers(file: str, called: set[str]) -> list[_Header]:
     """Each `/** */` with the label after it, and the called labels up to the next comment."""
     source = read_text(file)
+    headers: list[_Header] = []
     header = None
     for landmark in _LANDMARK.finditer(source):
         if landmark[1] and landmark[1].startswith("/**"):
             line = source.count("\n", 0, landmark.start()) + 1
-            header = _Header(f"{file}:{line}", re.sub(r"(?m)^ *\*+/? *", "", landmark[1][3:-2]), [])
+            header = _Header(file, line, re.sub(r"(?m)^ *\*+/? *", "", landmark[1][3:-2]), [])
+            headers.append(header)
         elif landmark[1]:
             header = None
         elif header and (not header.routines or landmark[2] in called):
             header.routines.append(landmark[2])
-            if len(header.routines) == 1:
-                yield header
+    return headers
 
 
-def _listed(code: Code, item: str) -> list[str] | None:
+def _routine(code: Code, name: str, file: str) -> Symbol | None:
+    """A file's label, if it was linked. Another object may have a local one of that name."""
+    found = [s for other, s in code.program.all_symbols if other == name and s.in_imem]
+    own = [s for s in found if code.lines.get(s.address, ("", 0))[0] == file]
+    return next(iter(own or found), None)
+
+
+def _aliases(code: Code, unit: int) -> dict[str, str]:
+    """The register that each name from `.equ` stands for in one object."""
+    return {
+        name: _BY_VALUE[symbol.address]
+        for name, symbol in code.program.all_symbols
+        if symbol.is_absolute
+        and symbol.address in _BY_VALUE
+        and (symbol.is_global or symbol.unit == unit)
+    }
+
+
+def _listed(item: str, aliases: dict[str, str]) -> list[str] | None:
     """The nodes that an item such as `x5 to x7`, `FG0` or an alias names, if it is understood."""
 
     def node(name: str) -> str:
-        symbol = code.program.symbols.get(name)
-        alias = _BY_VALUE.get(symbol.address) if symbol and symbol.is_absolute else None
-        return alias or name.lower().removeprefix("the ").replace(".", "-")
+        return aliases.get(name) or name.lower().removeprefix("the ").replace(".", "-")
 
     first, _, last = " ".join(item.split()).partition(" to ")
     first, last = node(first), node(last or first)
@@ -76,20 +95,21 @@ def _spell(nodes: Sequence[str]) -> str:
     return ", ".join(names).replace("-", ".").replace("SPONGE", "the sponge")
 
 
-def _check_header(code: Code, walker: Walker, header: _Header, findings: Findings) -> None:
-    changed: set[str] = set()
-    for name in header.routines:
-        symbol = code.program.symbols.get(name)
-        exits = walker.walk(symbol.address, _START) if symbol and symbol.in_imem else {}
-        if Exit.RETURN not in exits:
-            return
-        changed.update(node for node in _STATE if exits[Exit.RETURN].secrets_in([node]))
-    subject = f"{header.where}: {header.routines[0]}"
+def _check_header(code: Code, walker: Walker, header: _Header, findings: Findings) -> bool:
+    """Add a header's findings. Returns whether it covers a routine that returns."""
+    symbols = [s for name in header.routines if (s := _routine(code, name, header.file))]
+    exits = (walker.walk(symbol.address, _START).get(Exit.RETURN) for symbol in symbols)
+    states = [state for state in exits if state]
+    if not states:
+        return False
+    changed = {node for node in _STATE if any(state.secrets_in([node]) for state in states)}
+    aliases = _aliases(code, symbols[0].unit)
+    subject = f"{header.file}:{header.line}: {header.routines[0]}"
     allowed: set[str] = set()
     for item in ",".join(_OUTPUT.findall(header.text)).split(","):
-        allowed.update(_listed(code, item) or ())
+        allowed.update(_listed(item, aliases) or ())
     for item in filter(None, map(str.strip, ",".join(_LIST.findall(header.text)).split(","))):
-        nodes = _listed(code, item)
+        nodes = _listed(item, aliases)
         allowed.update(nodes or ())
         if nodes is None:
             findings.errors.append(f"{subject} lists {item}, which is no register or range")
@@ -97,22 +117,23 @@ def _check_header(code: Code, walker: Walker, header: _Header, findings: Finding
             findings.warnings.append(f"{subject} does not change {_spell(kept)}")
     if unlisted := [node for node in _STATE if node in changed - allowed]:
         findings.errors.append(f"{subject} also changes {_spell(unlisted)}")
+    return True
 
 
 def check_clobbers(code: Code) -> Findings:
     """Check the headers in the program's source files. Paths that end the run do not count."""
     targets = {code.target(pc) for pc in code.insns if code.kind(pc) == Kind.CALL}
-    called = {
-        name for name, s in code.program.symbols.items() if s.in_imem and s.address in targets
-    }
-    files = sorted({file for file, _ in code.program.source_lines().values()})
+    called = {name for name, s in code.program.all_symbols if s.in_imem and s.address in targets}
+    files = sorted({file for file, _ in code.lines.values()})
     if not files:
         raise ToolError(f"{code.program.path}: no line numbers lead to its source files")
     findings = Findings()
     walker = Walker(code, mark=1)
-    for header in [header for file in files for header in _headers(file, called)]:
-        _check_header(code, walker, header, findings)
-    findings.errors += [f"cannot tell where this goes: {code.describe(pc)}" for pc in walker.lost]
+    headers = [header for file in files for header in _headers(file, called)]
+    checked = [_check_header(code, walker, header, findings) for header in headers]
+    findings.errors += walker.dead_ends()
+    if not any(checked):
+        findings.warnings.append("no routine has a header, so nothing was checked")
     return findings
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from otbn_tools.disassembler import disassemble
 from otbn_tools.elf import read_program
 from otbn_tools.errors import ToolError
-from otbn_tools.isa import Decoded, load_isa
+from otbn_tools.isa import Decoded, SpecialReg, load_isa
+from otbn_tools.operand import GPR_KINDS
 
 # The call stack and the loop stack hold 8 entries each, so a path that nests deeper faults.
 MAX_DEPTH = 17
@@ -38,11 +39,15 @@ class Exit(Enum):
     STOP = auto()
 
 
+def _special_register(ops: dict[str, int]) -> SpecialReg | None:
+    kind = "csr" if "csr" in ops else "wsr"
+    return load_isa().special_register(kind, ops[kind]) if kind in ops else None
+
+
 def _kind(decoded: Decoded) -> Kind:
     insn, ops = decoded
-    for file, known in (("csr", load_isa().csrs), ("wsr", load_isa().wsrs)):
-        if file in ops and all(reg.address != ops[file] for reg in known.values()):
-            return Kind.FAULT
+    if insn.names_of("csr", "wsr") and not _special_register(ops):
+        return Kind.FAULT
     if insn.straight_line:
         return Kind.PLAIN
     if insn.mnemonic == "ecall":
@@ -53,7 +58,7 @@ def _kind(decoded: Decoded) -> Kind:
         return Kind.BRANCH
     if ops["grd"] == 1:
         return Kind.CALL
-    return Kind.RETURN if ops.get("grs1") == 1 else Kind.JUMP
+    return Kind.RETURN if ops.get("grs1") == 1 and not ops["offset"] else Kind.JUMP
 
 
 class Code:
@@ -79,6 +84,17 @@ class Code:
         """The address of the last instruction of a loop's body."""
         return pc + 4 * self.insns[pc].ops["bodysize"]
 
+    def uses_stack_as_data(self, pc: int) -> bool:
+        """Whether x1 is an operand of something other than a jump."""
+        insn, ops = self.insns[pc]
+        is_jump = insn.mnemonic in ("jal", "jalr")
+        return not is_jump and any(ops[name] == 1 for name in insn.names_of(*GPR_KINDS))
+
+    def uses_reserved_register(self, pc: int) -> bool:
+        """Whether it names a CSR or WSR that OpenTitan has and this OTBN lacks."""
+        register = _special_register(self.insns[pc].ops)
+        return bool(register and register.reserved)
+
     def routine(self, name: str) -> int:
         """The address of a label in IMEM."""
         labels = {n: s.address for n, s in self.program.symbols.items() if s.in_imem}
@@ -86,13 +102,16 @@ class Code:
             close = difflib.get_close_matches(name, labels, n=1)
             hint = f" (did you mean {close[0]}?)" if close else ""
             raise ToolError(f"{self.program.path}: no routine is named {name}{hint}")
+        if name in self.program.ambiguous:
+            raise ToolError(f"{self.program.path}: several objects have a local label {name}")
         return labels[name]
 
     @cached_property
-    def _lines(self) -> dict[int, tuple[str, int]]:
+    def lines(self) -> dict[int, tuple[str, int]]:
+        """The file and line of each instruction, by address."""
         return self.program.source_lines()
 
     def describe(self, pc: int) -> str:
         """An instruction with its address and source line."""
-        source = " ({}:{})".format(*self._lines[pc]) if pc in self._lines else ""
+        source = " ({}:{})".format(*self.lines[pc]) if pc in self.lines else ""
         return f"{disassemble(self._words[pc // 4])} at PC {pc:#x}{source}"

@@ -4,6 +4,7 @@
 """Check that no secret can steer a branch, a loop count, a DMEM address or a register index."""
 
 import argparse
+import functools
 from collections.abc import Mapping, Sequence
 
 from otbn_tools.checks import dataflow
@@ -39,6 +40,7 @@ def check_const_time(
     secrets: Sequence[str] | None = None,
     constants: Mapping[int, int] | None = None,
     ignore: Sequence[str] = (),
+    ignore_addresses: bool = False,
 ) -> Findings:
     """Check the program or one routine. Without `secrets`, all but the `constants` is secret."""
     known = {0: 0, **(constants or {})}
@@ -52,8 +54,10 @@ def check_const_time(
     )
     walker = Walker(code, {code.routine(name) for name in ignore})
     walker.walk(code.routine(subroutine) if subroutine else 0, start)
-    errors = [f"cannot tell where this goes: {code.describe(pc)}" for pc in sorted(walker.lost)]
+    errors = walker.dead_ends()
     for (pc, what), bits in sorted(walker.leaks.items()):
+        if ignore_addresses and what in ("DMEM address", "register index"):
+            continue
         names = ", ".join(node for i, node in enumerate(NODES) if bits >> i & 1)
         errors.append(f"{names} can steer the {what} of {code.describe(pc)}")
     return Findings(errors)
@@ -72,18 +76,23 @@ def _constant(text: str) -> tuple[int, int]:
 def _main() -> int:
     parser = check_parser(__doc__)
     add = parser.add_argument
+    add_list = functools.partial(add, nargs="+", action="extend")
     add("--subroutine", help="check one routine, with what it calls")
-    add("--secrets", nargs="+", metavar="NODE", help="what is secret at the start (default: all)")
-    add("--constants", nargs="+", type=_constant, default=[], metavar="xN:VALUE", help="known GPRs")
-    add(
-        "--ignore", nargs="+", default=[], metavar="ROUTINE", help="accept what calls of these leak"
-    )
+    add_list("--secrets", metavar="NODE", help="what is secret at the start (default: all)")
+    add_list("--constants", type=_constant, default=[], metavar="xN:VALUE", help="known GPRs")
+    add_list("--ignore", default=[], metavar="ROUTINE", help="accept what calls of these leak")
+    add("--ignore-addresses", action="store_true", help="accept secret addresses and indices")
     args = parser.parse_args()
     if args.constants and not args.subroutine:
         parser.error("--constants needs --subroutine")
     try:
         findings = check_const_time(
-            Code(args.elf), args.subroutine, args.secrets, dict(args.constants), args.ignore
+            Code(args.elf),
+            args.subroutine,
+            args.secrets,
+            dict(args.constants),
+            args.ignore,
+            args.ignore_addresses,
         )
     except ToolError as error:
         findings = Findings([str(error)])

@@ -4,7 +4,7 @@
 """What one instruction does to what is known statically: constants in GPRs, and dependencies.
 
 A node is a piece of state, such as `x5`, `fg0-c` or `dmem`. The table's `iflow` rules say which
-nodes an instruction computes from which.
+nodes an instruction computes from which. The node `x1` is the top of the call stack.
 """
 
 import operator
@@ -67,7 +67,7 @@ def expand_flags(name: str) -> list[str]:
     return [name[:-3] + flag for flag in "cmlz"] if name.endswith("-all") else [name]
 
 
-def _nodes(name: str, decoded: Decoded, state: State) -> tuple[list[str], bool]:
+def _nodes(name: str, decoded: Decoded, state: State, write: bool) -> tuple[list[str], bool]:
     """The nodes that a name in a rule stands for, and whether a write replaces them entirely."""
     insn, ops = decoded
     if name.startswith("wref-"):
@@ -81,11 +81,11 @@ def _nodes(name: str, decoded: Decoded, state: State) -> tuple[list[str], bool]:
     if kind in WDR_KINDS:
         return [f"w{ops[name]}"], True
     if kind in GPR_KINDS:
-        return [f"x{ops[name]}"] if ops[name] else [], ops[name] != 1
-    known = load_isa().csrs if kind == "csr" else load_isa().wsrs
-    register = next(reg for reg in known.values() if reg.address == ops[name])
+        return [f"x{ops[name]}"] if ops[name] else [], True
+    register = load_isa().special_register(kind, ops[name])
+    assert register is not None  # An instruction with an unknown one only ever faults.
     nodes = [node for part in register.state for node in expand_flags(part)]
-    return nodes, not register.read_only and (kind == "wsr" or nodes != ["mod"])
+    return [] if write and register.read_only else nodes, kind == "wsr" or nodes != ["mod"]
 
 
 def _flows(decoded: Decoded) -> Iterable[Flow]:
@@ -99,6 +99,23 @@ def _flows(decoded: Decoded) -> Iterable[Flow]:
         tests = (test.split() for test in flow.tests)
         if all((ops[name] == int(value)) == (relation == "==") for name, relation, value in tests):
             yield flow._replace(sources=()) if cancels else flow
+
+
+def _pointers(decoded: Decoded) -> list[str]:
+    """The GPR operands that make up the DMEM address."""
+    insn = decoded.insn
+    terms = insn.access.target if insn.access and insn.access.kind.startswith("mem-") else ()
+    return [name for name in terms if name in insn.names_of("grs")]
+
+
+def _indices(flow: Flow) -> list[str]:
+    """The GPR operands that choose a flow's WDRs."""
+    return [name[5:] for name in flow.sources + flow.targets if name.startswith("wref-")]
+
+
+def _secrets(names: Iterable[str], decoded: Decoded, state: State) -> int:
+    groups = (_nodes(name, decoded, state, write=False)[0] for name in names)
+    return state.secrets_in(node for group in groups for node in group)
 
 
 def _constant(decoded: Decoded, name: str, state: State) -> int | None:
@@ -123,10 +140,10 @@ def step(decoded: Decoded, state: State, mark: int = 0) -> State:
     written: dict[str, int] = {}
     constants = list(state.constants)
     for flow in _flows(decoded):
-        sources = (node for name in flow.sources for node in _nodes(name, decoded, state)[0])
-        incoming = state.secrets_in(sources) | mark
+        pointers = _pointers(decoded) if "dmem" in flow.sources + flow.targets else []
+        incoming = _secrets([*flow.sources, *pointers, *_indices(flow)], decoded, state) | mark
         for name in flow.targets:
-            nodes, replaces = _nodes(name, decoded, state)
+            nodes, replaces = _nodes(name, decoded, state, write=True)
             for node in nodes:
                 kept = 0 if replaces else state.secrets_in([node])
                 written[node] = written.get(node, 0) | incoming | kept
@@ -147,17 +164,12 @@ def is_taken(decoded: Decoded, state: State) -> bool | None:
 def observables(decoded: Decoded, state: State) -> Iterable[tuple[str, int]]:
     """What an observer of time and addresses learns here, and the secrets that it depends on."""
     insn, ops = decoded
-    gprs = insn.names_of("grs")
-
-    def secrets(names: Iterable[str]) -> int:
-        return state.secrets_in(node for name in names for node in _nodes(name, decoded, state)[0])
-
     if not insn.straight_line:
-        yield "loop count" if "bodysize" in ops else "control flow", secrets(gprs)
-    if insn.access and insn.access.kind.startswith("mem-"):
-        yield "DMEM address", secrets(name for name in insn.access.target if name in gprs)
+        what = "loop count" if "bodysize" in ops else "control flow"
+        yield what, _secrets(insn.names_of("grs"), decoded, state)
+    yield "DMEM address", _secrets(_pointers(decoded), decoded, state)
     for flow in _flows(decoded):
-        indirect = [name[5:] for name in flow.sources + flow.targets if name.startswith("wref-")]
-        yield "register index", secrets(indirect)
+        yield "register index", _secrets(_indices(flow), decoded, state)
         if "sponge-pos" in flow.targets:
-            yield "sponge position", secrets(name for name in flow.sources if name in ops)
+            operands = (name for name in flow.sources if name in ops)
+            yield "sponge position", _secrets(operands, decoded, state)

@@ -27,7 +27,7 @@ class Findings:
 
 def check_parser(description: str | None) -> argparse.ArgumentParser:
     """A parser with the ELF file and --verbose."""
-    parser = argparse.ArgumentParser(description=description)
+    parser = argparse.ArgumentParser(description=description, allow_abbrev=False)
     parser.add_argument("elf", type=Path, help="the linked program")
     parser.add_argument("-v", "--verbose", action="store_true", help="say so if it passes")
     return parser

@@ -140,7 +140,7 @@ def count_range(code: Code, subroutine: str | None = None) -> Count:
 
 
 def _main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("elf", type=Path, help="the linked program")
     parser.add_argument("--subroutine", help="count one call of this routine")
     args = parser.parse_args()

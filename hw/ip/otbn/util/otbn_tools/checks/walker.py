@@ -16,8 +16,8 @@ Exits = dict[Exit, State]
 class Walker:
     """Follows every path, looking at a routine once for each state that it is called in.
 
-    It gathers `leaks`, except inside the `ignored` routines, and the jumps at which it is `lost`.
-    Each node that an instruction writes gains the bits of `mark`.
+    It gathers `leaks`, except inside the `ignored` routines, and the places past which it
+    cannot follow a path. Each node that an instruction writes gains the bits of `mark`.
     """
 
     def __init__(self, code: Code, ignored: Set[int] = frozenset(), mark: int = 0) -> None:
@@ -26,7 +26,11 @@ class Walker:
         self._ignored = ignored
         self._known: dict[tuple[int, int | None, State, int, bool], Exits] = {}
         self.leaks: dict[tuple[int, str], int] = {}
-        self.lost: set[int] = set()
+        self._lost: dict[int, str] = {}
+
+    def dead_ends(self) -> list[str]:
+        """A message for each place at which a path had to be given up."""
+        return [f"{why}: {self._code.describe(pc)}" for pc, why in sorted(self._lost.items())]
 
     def _loop(self, pc: int, state: State, depth: int, quiet: bool) -> Exits:
         ops = self._code.insns[pc].ops
@@ -56,6 +60,12 @@ class Walker:
         kind = self._code.kind(pc)
         if kind == Kind.FAULT:
             return
+        if self._code.uses_stack_as_data(pc):
+            self._lost[pc] = "cannot tell where returns go after this use of x1"
+            return
+        if self._code.uses_reserved_register(pc):
+            self._lost[pc] = "cannot follow data through a register that this OTBN lacks"
+            return
         decoded = self._code.insns[pc]
         for what, secrets in dataflow.observables(decoded, state):
             if secrets and not quiet:
@@ -64,7 +74,7 @@ class Walker:
         target = self._code.target(pc)
         if kind in (Kind.CALL, Kind.JUMP) and target is None:
             if (base := state.constants[decoded.ops["grs1"]]) is None:
-                self.lost.add(pc)
+                self._lost[pc] = "cannot tell where this goes"
                 return
             target = base + decoded.ops["offset"]
 

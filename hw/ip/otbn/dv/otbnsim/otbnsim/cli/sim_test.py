@@ -18,7 +18,7 @@ from otbnsim.result import format_register
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("simulator", help="an executable with the flags of standalone.py")
     parser.add_argument("elf")
     parser.add_argument("--expected_regs", metavar="FILE", help="an .exp file")

@@ -29,15 +29,7 @@ from otbnsim.taint import Taint
 from otbnsim.trace import CycleTrace, SourceTrace
 
 _OUTPUTS = ("dump_regs", "dump_dmem", "dump_stats", "profile", "flame_graph", "trace", "coverage")
-_SIMULATOR_ONLY = (
-    "verbose",
-    "garbage",
-    "profile",
-    "flame_graph",
-    "trace",
-    "secret",
-    "secret_output",
-)
+_SIMULATOR_ONLY = ("verbose", "garbage", "profile", "flame_graph", "trace", "taint")
 
 
 def _positive(text: str) -> int:
@@ -47,7 +39,7 @@ def _positive(text: str) -> int:
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("elf")
     add = parser.add_argument
     add("--testcase", metavar="FILE", help="take the entry point and inputs from an Hjson file")
@@ -74,10 +66,12 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--trace-lanes", type=int, choices=(16, 32), help="show all wide values as such lanes")
 
     add = parser.add_argument_group("following secrets").add_argument
+    add("--taint", action="store_true",
+        help="fail on a fault, or if RND or the key steers time or an address")  # fmt: skip
     add("--secret", metavar="REGISTER|SYMBOL:BYTES", action="append", default=[],
-        help="fail if it, RND or the sideloaded key steers time or an address")  # fmt: skip
+        help="a further secret; implies --taint")  # fmt: skip
     add("--secret-output", metavar="SYMBOL:BYTES", action="append", default=[],
-        help="fail if a secret is left in DMEM anywhere else")  # fmt: skip
+        help="fail if a secret is left in DMEM anywhere else; implies --taint")  # fmt: skip
 
     args = parser.parse_args(argv)
     args.coverage = os.environ.get("COVERAGE_OUTPUT_FILE")
@@ -85,6 +79,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         args.profile = "-"
     if (args.trace_routine or args.trace_lanes) and not args.trace:
         args.trace = "-"
+    args.taint |= bool(args.secret or args.secret_output)
+    args.fail_on_fault |= args.taint  # what follows a fault, and its own operands, go unchecked
     if args.waveform and args.backend != "rtl":
         parser.error("--waveform needs --backend rtl")
     for name in _SIMULATOR_ONLY:
@@ -121,8 +117,10 @@ def _follow_secrets(program: Program, secrets: Sequence[str]) -> Taint:
     for secret in secrets:
         if secret in REGISTERS:
             taint.set_register(secret)
-        else:
+        elif re.fullmatch(".+:0*[1-9][0-9]*", secret):
             taint.set_dmem(*_buffer(program, secret))
+        else:
+            raise SimulatorError(f"expected a register, or SYMBOL:BYTES above 0, not {secret!r}")
     return taint
 
 
@@ -204,7 +202,7 @@ def _run(args: argparse.Namespace) -> int:
     if on_rtl and (case.entrypoint or case.given.registers or program.loop_warps()):
         raise SimulatorError("the RTL takes no entry point, input registers or loop warps")
     outputs = dict(_buffer(program, text) for text in args.secret_output)
-    taint = _follow_secrets(program, args.secret) if args.secret or outputs else None
+    taint = _follow_secrets(program, args.secret) if args.taint else None
     with ExitStack() as files:
         out = _open_outputs(args, files)
         result = _run_rtl(args, machine, out) if on_rtl else _simulate(args, machine, out, taint)
@@ -224,7 +222,4 @@ def _run(args: argparse.Namespace) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parse(argv)
-    try:
-        return run_command(lambda: _run(args))
-    except KeyboardInterrupt:
-        return 130
+    return run_command(lambda: _run(args))

@@ -2,9 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Reads and writes of CSRs and WSRs."""
 
-from collections.abc import Mapping
-
-from otbn_tools.isa import SpecialReg, load_isa
+from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
 from otbnsim.emitter import Check, Emitter, Operands
 from otbnsim.lanes import M32, M256
@@ -14,9 +12,9 @@ from otbnsim.semantics.registry import define
 RND_FAILURE = ErrBits.RND_REP_CHK_FAIL | ErrBits.RND_FIPS_CHK_FAIL
 
 
-def _find(e: Emitter, kind: str, table: Mapping[str, SpecialReg], address: int) -> str | None:
+def _find(e: Emitter, kind: str, address: int) -> str | None:
     """The register's name, or None if using it is illegal."""
-    register = next((reg for reg in table.values() if reg.address == address), None)
+    register = load_isa().special_register(kind.lower(), address)
     if register is None:
         e.illegal(f"there is no {kind} {address:#x}")
     elif register.reserved:
@@ -60,7 +58,7 @@ def _write(e: Emitter, name: str, value: str) -> None:
 
 @define("csrrs")
 def csrrs(e: Emitter, op: Operands) -> None:
-    if name := _find(e, "CSR", load_isa().csrs, op.csr):
+    if name := _find(e, "CSR", op.csr):
         bits = e.x(op.grs1)
         e.do(f"old = ({_read(e, name)}) & {M32}")
         if op.grs1:
@@ -70,7 +68,7 @@ def csrrs(e: Emitter, op: Operands) -> None:
 
 @define("csrrw")
 def csrrw(e: Emitter, op: Operands) -> None:
-    if name := _find(e, "CSR", load_isa().csrs, op.csr):
+    if name := _find(e, "CSR", op.csr):
         new = e.x(op.grs1)
         if op.grd:
             e.do(f"old = ({_read(e, name)}) & {M32}")
@@ -80,11 +78,11 @@ def csrrw(e: Emitter, op: Operands) -> None:
 
 @define("bn.wsrr")
 def wsrr(e: Emitter, op: Operands) -> None:
-    if name := _find(e, "WSR", load_isa().wsrs, op.wsr):
+    if name := _find(e, "WSR", op.wsr):
         e.set_w(op.wrd, _read(e, name))
 
 
 @define("bn.wsrw")
 def wsrw(e: Emitter, op: Operands) -> None:
-    if name := _find(e, "WSR", load_isa().wsrs, op.wsr):
+    if name := _find(e, "WSR", op.wsr):
         _write(e, name, e.w(op.wrs))
