@@ -453,7 +453,8 @@ module otbn_core
   );
 
   // Errors. Outside a run the registers may not have been written yet, and once the core is
-  // locking they may hold the very word that DMEM was blamed for.
+  // locking they may hold the very word that DMEM was blamed for. The word after a `wfi` is judged
+  // when the program resumes, like any other at its turn.
 
   otbn_errors u_errors (
     .clk_i, .rst_ni, .software_errs_fatal_i, .err_bits_o,
@@ -471,7 +472,7 @@ module otbn_core
       default:           '0
     }),
     .fatal_causes_i('{
-      imem_intg_violation: imem_intg_err && !locking_o,
+      imem_intg_violation: imem_intg_err && !locking_o && !paused_o,
       dmem_intg_violation: dmem_intg_err,
       reg_intg_violation:  |reg_intg_err && busy && !locking_o,
       bad_internal_state:  |state_err,

@@ -7,7 +7,8 @@
 //                 ^                                     `--> Locked                           |
 //                 `---------------------------------------------------------------------------'
 //
-// Every way to Locked leads through both passes of the wipe.
+// Every way to Locked leads through both passes of the wipe. An RMA request does not wait for the
+// seed between them, as it may come before anything has started EDN.
 
 `include "prim_flop_macros.sv"
 
@@ -67,11 +68,11 @@ module otbn_start_stop
   logic in_pass, pass_ends, bad_state, cycle_err, executing, executing_err;
 
   // SEC_CM: START_STOP_CTRL.FSM.GLOBAL_ESC
-  logic lock_request;
+  logic rma, lock_request;
   mubi4_t lock_q;
-  assign lock_request =
-      fatal_i || mubi4_test_true_loose(escalate_en_i) || mubi4_test_true_strict(rma_req_i);
-  assign locking_o = mubi4_test_true_loose(lock_q);
+  assign rma          = mubi4_test_true_strict(rma_req_i);
+  assign lock_request = fatal_i || mubi4_test_true_loose(escalate_en_i) || rma;
+  assign locking_o    = mubi4_test_true_loose(lock_q);
 
   prim_mubi4_sender u_lock (
     .clk_i,
@@ -85,7 +86,7 @@ module otbn_start_stop
     bad_state = 1'b0;
     unique case (state_q)
       StFirstWipe:  if (pass_ends) state_d = StReseed;
-      StReseed:     if (reseed_done_i) state_d = StSecondWipe;
+      StReseed:     if (reseed_done_i || rma) state_d = StSecondWipe;
       StSecondWipe: if (pass_ends) state_d = StFinish;
       StFinish:     state_d = locking_o ? StLocked : StIdle;
       StIdle:       if (start_i) state_d = SecSkipUrndReseedAtStart ? StLaunch : StSeed;
@@ -145,7 +146,7 @@ module otbn_start_stop
   prim_mubi4_sender u_rma_ack (
     .clk_i,
     .rst_ni,
-    .mubi_i(locked_o && mubi4_test_true_strict(rma_req_i) ? MuBi4True : MuBi4False),
+    .mubi_i(mubi4_bool_to_mubi(locked_o && rma)),
     .mubi_o(rma_ack_o)
   );
 

@@ -64,6 +64,15 @@ def test_running_wiped_imem_is_fatal(host):
     assert host.lock_cause() == FatalAlertCause.IMEM_INTG_VIOLATION
 
 
+def test_the_word_after_wfi_is_judged_after_the_pause(host):
+    host.run(Cmd.SEC_WIPE_IMEM)
+    host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
+    assert run(host, "li x2, 7\nsw x2, 0(x0)\nwfi") == Status.PAUSED
+    host.tick(100)
+    assert (host.status, host.read(Reg.DMEM), host.fatal_cause) == (Status.PAUSED, 7, 0)
+    assert (host.run(Cmd.RESUME), host.err_bits) == (Status.LOCKED, ErrBits.IMEM_INTG_VIOLATION)
+
+
 @pytest.mark.parametrize(("bit", "channel"), [(0, "fatal"), (1, "recov")])
 def test_an_alert_test_and_a_ping_each_earn_one_handshake(host, bit, channel):
     host.write(Reg.ALERT_TEST, 1 << bit)
@@ -136,22 +145,39 @@ def test_fatal_causes_accumulate(host):
     assert (host.fatal_cause, host.err_bits) == (causes, 0)
 
 
+def await_rma_ack(host):
+    for _ in range(200):
+        if host["rma_ack"] != LC_OFF:
+            break
+        host.tick()
+    assert host["rma_ack"] == LC_ON
+
+
+@pytest.mark.parametrize("stalled", [0, 1], ids=["with EDN and OTP", "without"])
 @pytest.mark.parametrize("state", Status, ids=lambda state: state.name)
-def test_rma_wipes_acknowledges_and_locks(host, state):
+def test_rma_wipes_acknowledges_and_locks(host, state, stalled):
     old_keys = memory_keys(host)
     enter(host, state)
     assert host["rma_ack"] == LC_OFF
     host["rma_req"] = LC_ON
     host.tick(5)
-    release(host)
-    for _ in range(3000):
-        if host["rma_ack"] != LC_OFF:
-            break
-        host.tick()
-    assert host["rma_ack"] == LC_ON
+    host["urnd.stalled"] = host["otp.stalled"] = stalled
+    await_rma_ack(host)
     assert not memory_keys(host) & old_keys
     assert (host.status, host.err_bits) == (Status.LOCKED, 0)
+    release(host)
+    host.tick(400)
     assert bool(host["fatal.handshakes"]) == bool(host.fatal_cause) == (state == Status.LOCKED)
+
+
+@pytest.mark.parametrize("delay", [0, 20, 500])
+def test_rma_is_acknowledged_if_edn_never_started(host, delay):
+    host["urnd.stalled"] = host["otp.stalled"] = 1
+    host.pulse_reset()
+    host.tick(delay)
+    host["rma_req"] = LC_ON
+    await_rma_ack(host)
+    assert (host.status, host.fatal_cause) == (Status.LOCKED, 0)
 
 
 def test_only_on_requests_rma(host):

@@ -175,6 +175,19 @@ def test_a_flipped_memory_cell_locks(host, rng, window, offset, cause, load):
         assert (host.run(), host.lock_cause()) == (Status.LOCKED, cause)
 
 
+@pytest.mark.parametrize("window", [Reg.IMEM, Reg.DMEM])
+def test_a_glitched_status_opens_no_memory(host, window):
+    host["bus_gap_percent"] = 0
+    host.write(window + 256, 0x600DF00D)
+    spin(host)
+    (state,) = host.find("u_status.u_state.*")
+    checkpoint = host.save()
+    for bit in range(state.width):
+        host.restore(checkpoint)
+        host.flip(state, bit)
+        assert host.read(window + 256) == 0
+
+
 def test_a_stray_write_enable_locks(host, rng):
     """RF_BASE.DATA_REG_SW.GLITCH_DETECT, RF_BIGNUM.DATA_REG_SW.GLITCH_DETECT"""
     spin(host)

@@ -121,6 +121,11 @@ def end_by_rma(host):
     host.wait_for(Status.LOCKED)
 
 
+def end_by_rma_without_edn(host):
+    host["urnd.stalled"] = host["otp.stalled"] = 1
+    end_by_rma(host)
+
+
 every_ending = pytest.mark.parametrize(
     "end",
     [
@@ -129,6 +134,7 @@ every_ending = pytest.mark.parametrize(
         end_by_escalation,
         end_by_escalation_without_edn,
         end_by_rma,
+        end_by_rma_without_edn,
     ],
 )
 

@@ -63,10 +63,13 @@ module otbn_status_ctrl
 
   assign running = state_q inside {Execute, Paused, Closing};
 
+  // The states that open a memory are listed, so that a glitched one opens neither.
   always_comb begin
     core_owns_o[Imem] = running;
     core_owns_o[Dmem] = running && state_q != Paused;
-    host_owns_o = state_q == Locked || locking_q[0] ? '0 : ~core_owns_o & key_valid_i;
+    host_owns_o[Imem] = state_q inside {Wiping, Idle, WipeDmem, WipeImem};
+    host_owns_o[Dmem] = host_owns_o[Imem] || state_q == Paused;
+    host_owns_o &= locking_q[0] ? '0 : key_valid_i;
   end
 
   // The core has a state machine of its own, which must agree unless one of them is about to lock.

@@ -39,7 +39,8 @@ def test_wipe_completes():
     ("old", "new"),
     [
         ("cycle < CycleWidth'(NumWdr);", "cycle < CycleWidth'(NumWdr - 1);"),
-        ("if (reseed_done_i) state_d = StSecondWipe;", "state_d = StSecondWipe;"),
+        ("if (reseed_done_i || rma) state_d", "state_d"),
+        ("if (reseed_done_i || rma) state_d", "if (reseed_done_i) state_d"),
         ("!wiping_o && !locked_o)) state_d = StFirstWipe;", "!wiping_o)) state_d = StLocked;"),
     ],
 )

@@ -1,7 +1,8 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// The wipe always completes, whatever the inputs do and whenever they do it.
+// The wipe always completes, whatever the inputs do and whenever they do it. It waits for its
+// seed, unless RMA is requested.
 //
 // One register, picked freely at reset, stands for all of them.
 
@@ -59,7 +60,7 @@ module wipe_proof
   logic must_lock, written, waits;
 
   assign written = wipe.files && wipe.addr == pick;
-  assign waits   = reseed && !seed_ready_i;
+  assign waits   = reseed && !seed_ready_i && rma_req_i != MuBi4True;
 
   always_ff @(posedge clk_i) begin
     if (!rst_n) begin
@@ -73,7 +74,7 @@ module wipe_proof
       if (busy) progress <= Dirty;
       else if (progress == Dirty && written) progress <= FirstFile;
       else if (progress == FirstFile && wipe.rest) progress <= FirstRest;
-      else if (progress == FirstRest && reseed && seed_ready_i) progress <= Reseeded;
+      else if (progress == FirstRest && reseed && !waits) progress <= Reseeded;
       else if (progress == Reseeded && written) progress <= SecondFile;
       else if (progress == SecondFile && wipe.rest) progress <= Clean;
 
