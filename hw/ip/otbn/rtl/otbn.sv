@@ -73,9 +73,9 @@ module otbn
   import prim_mubi_pkg::mubi4_bool_to_mubi;
   import prim_ram_1p_pkg::ram_1p_cfg_t;
 
-  localparam int RowWords = 8;
-  localparam int ImemRows = OTBN_IMEM_SIZE / 4;
-  localparam int DmemRows = (OTBN_DMEM_SIZE + ScratchBytes) / (4 * RowWords);
+  localparam int RowWords = otbn_pkg::BaseWordsPerWLEN;
+  localparam int ImemRows = otbn_pkg::ImemSizeByte / 4;
+  localparam int DmemRows = otbn_pkg::DmemSizeByte / (4 * RowWords);
 
   if (AlertSkewCycles != 1) begin : gen_bad_skew
     $error("AlertSkewCycles must be 1, which is what prim_alert_sender tolerates");

@@ -4,6 +4,8 @@
 // The 32-bit ALU, and the choice of what is written to a general-purpose register. Its adder also
 // makes addresses and compares for branches.
 
+`include "otbn_assert.svh"
+
 module otbn_alu_base
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -78,5 +80,10 @@ module otbn_alu_base
 
   // A loaded word keeps the check bits that it had in memory.
   assign result_o = ctrl_i.result == BaseLoad ? load_i : add_intg(result);
+
+  `OTBN_ASSERT_SETTLED(ShiftLeft_A, ctrl_i.result != BaseSll || result == a_i << operand[4:0])
+  `OTBN_ASSERT_SETTLED(ShiftArithmetic_A,
+      ctrl_i.result != BaseSra || signed'(result) == signed'(a_i) >>> operand[4:0])
+  `OTBN_ASSERT_SETTLED(Less_A, !ctrl_i.subtract || less_o == (a_i < operand))
 
 endmodule

@@ -11,6 +11,8 @@
 // Moves, selections, transposes and lane shifts are all an OR of a masked a and a masked, shifted
 // b. The first adder has no shifter before it, so no path runs through all three.
 
+`include "otbn_assert.svh"
+
 module otbn_alu_bignum
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -144,5 +146,27 @@ module otbn_alu_bignum
 
   assign result_o = sum | blank(ctrl_i.logic_xor, logic_a ^ logic_b) |
                     blank(ctrl_i.logic_and, logic_a & logic_b) | blank(ctrl_i.unpack, unpacked);
+
+`ifdef INC_ASSERT
+  function automatic wide_t modular(wide_t a, wide_t b, wide_t m, logic subtract);
+    if (subtract) return a < b ? a - b + m : a - b;
+    return 257'(a) + 257'(b) >= 257'(m) ? a + b - m : a + b;
+  endfunction
+
+  `OTBN_ASSERT_SETTLED(ModularSum_A, !(ctrl_i.add_mod && ctrl_i.lanes == LanesNone) ||
+      result_o == modular(a_i, b_i, mod_i, ctrl_i.subtract))
+
+  for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_word_checks
+    logic [31:0] a, b, result;
+    logic signed [32:0] extended;
+    assign {a, b, result} = {a_i[32*i+:32], b_i[32*i+:32], result_o[32*i+:32]};
+    assign extended = {ctrl_i.arithmetic && b[31], b};
+
+    `OTBN_ASSERT_SETTLED(ModularLaneSum_A, !(ctrl_i.add_mod && ctrl_i.lanes == Lanes32) ||
+        result == 32'(modular(WLEN'(a), WLEN'(b), WLEN'(mod_i[31:0]), ctrl_i.subtract)))
+    `OTBN_ASSERT_SETTLED(LaneShift_A, !(ctrl_i.shift_lanes && ctrl_i.lanes == Lanes32) ||
+        result == (ctrl_i.high_b ? b << left_amount : 32'({extended >>> ctrl_i.amount})))
+  end
+`endif
 
 endmodule

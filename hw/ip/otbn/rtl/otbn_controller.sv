@@ -4,7 +4,7 @@
 // Decides in each cycle whether the instruction in the execute stage waits, takes a step, retires
 // or faults, and counts the instructions that retire.
 
-`include "prim_flop_macros.sv"
+`include "prim_assert.sv"
 
 module otbn_controller
   import otbn_ctrl_pkg::*;
@@ -141,5 +141,10 @@ module otbn_controller
 
   assign insn_cnt_o  = lock_i ? '0 : insn_cnt;
   assign state_err_o = bad_state || phase_err || count_err;
+
+  `ASSERT(StepsFollowEachOther_A, phase_o != '0 && !lock_i |-> go_o)
+  `ASSERT(PauseHoldsTheNextInstruction_A, state_q == StPaused |-> valid_i)
+  `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state_regs, state_err_o)
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(Count_A, u_insn_cnt, state_err_o)
 
 endmodule

@@ -14,6 +14,8 @@
 // One instruction executes at a time. Only loads and the extension's results are written a cycle
 // later. Every unit gives zero when it is not in use, so results are merged with OR.
 
+`include "prim_assert.sv"
+
 module otbn_core
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -481,5 +483,12 @@ module otbn_core
     .fault_o  (fault),
     .fatal_o  (fatal)
   );
+
+  // What the ORs of results, the shared multiplier and the wipe's use of the datapath rely on.
+  `ASSERT(OneWideResult_A, $onehot0({|alu_result, |mac_result, |wsr, |pqc.wdr_wdata}))
+  `ASSERT(OneUserOfTheMultiplier_A, lane_operands.en ? {mul_a, mul_b} == '0 : lane_operands == '0)
+  `ASSERT(NoInstructionInAWipe_A, wiping_o |-> ctrl == '0)
+  `ASSERT(BubbleIsBlank_A, !ctrl.valid && !wiping_o |-> {wdr_intg, wide_result} == '0)
+  `ASSERT(FaultChangesNothing_A, execute && fault |-> phase == '0 && !commit && !dmem_req_o)
 
 endmodule

@@ -6,6 +6,8 @@
 // One extra bit sits between each two 16-bit segments. Inside a lane it passes the carry on;
 // between lanes it catches the lower lane's carry and gives the upper lane its own.
 
+`include "otbn_assert.svh"
+
 module otbn_lane_adder
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -51,5 +53,23 @@ module otbn_lane_adder
   for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_carries
     assign carry_o[i] = sum[SegmentsPerWord*(i+1)-1].link;
   end
+
+`ifdef INC_ASSERT
+  wide_t addend;
+  assign addend = invert_b_i ? ~b_i : b_i;
+
+  `OTBN_ASSERT_SETTLED(WholeSum_A, lanes_i != LanesNone ||
+      {carry_o[BaseWordsPerWLEN-1], sum_o} == 257'(a_i) + 257'(addend) + 257'(carry_i))
+
+  for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_word_checks
+    `OTBN_ASSERT_SETTLED(WordSum_A, lanes_i != Lanes32 ||
+        {carry_o[i], sum_o[32*i+:32]} == 33'(a_i[32*i+:32]) + 33'(addend[32*i+:32]) + 33'(carry_i))
+  end
+
+  for (genvar i = 0; i < WLEN / 16; i++) begin : gen_half_checks
+    `OTBN_ASSERT_SETTLED(HalfSum_A, lanes_i != Lanes16 || !Has16BitLanes ||
+        sum_o[16*i+:16] == a_i[16*i+:16] + addend[16*i+:16] + 16'(carry_i))
+  end
+`endif
 
 endmodule

@@ -6,6 +6,8 @@
 // Fetch runs ahead of execution, so it is told of the innermost loop as that will be once the
 // instruction in the execute stage has retired.
 
+`include "prim_assert.sv"
+
 module otbn_loop_stack
   import otbn_pkg::*;
 (
@@ -143,5 +145,9 @@ module otbn_loop_stack
   assign state_err_o = active_err || count_err || stack_err ||
                        (active && body_q != protect(body_q.bounds)) ||
                        (!no_outer && !intg_ok(outer.count));
+
+  `ASSERT(ActiveLoopHasAPassLeft_A, active |-> count != '0)
+  `ASSERT(OuterLoopHasAnInnerOne_A, !no_outer |-> active)
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(Count_A, u_count, state_err_o)
 
 endmodule

@@ -11,6 +11,8 @@
 //   step 1   ACC[255:128] = m = c * mu, of which the low 32 bits count
 //   step 2   d            = (c + m * q) >> 32
 
+`include "otbn_assert.svh"
+
 module otbn_mac
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -154,5 +156,8 @@ module otbn_mac
   );
 
   assign intg_err_o = |bad_words;
+
+  `OTBN_ASSERT_SETTLED(Total_A,
+      ctrl_i.vector || total == augend + (WLEN'(mul_a_o) * WLEN'(mul_b_o) << 64 * shift))
 
 endmodule

@@ -16,6 +16,9 @@
 //
 // The core's longest path goes from the lanes' operands through the tiles to the MAC. So the tiles
 // and the addend meet in carry-save form, and only one adder on that path propagates carries.
+
+`include "otbn_assert.svh"
+
 module otbn_multiplier
   import otbn_pqc_pkg::*;
 #(
@@ -138,5 +141,20 @@ module otbn_multiplier
   assign {carry_o, sum_o[127:64], unused_link, sum_o[63:0]} =
       {last_rows[0][128:64], !dual_i, last_rows[0][63:0]} +
       {last_rows[1][128:64], 1'b0, last_rows[1][63:0]};
+
+  `OTBN_ASSERT_SETTLED(WholeProduct_A,
+      dual_i || {carry_o, sum_o} == row_t'(a_i) * row_t'(b_i) + row_t'(addend_i))
+
+  for (genvar i = 0; i < 2; i++) begin : gen_half_checks
+    `OTBN_ASSERT_SETTLED(HalfProduct_A,
+        !dual_i || sum_o[64*i+:64] == 64'(a_i[32*i+:32]) * 64'(b_i[32*i+:32]) + addend_i[64*i+:64])
+  end
+
+  for (genvar i = 0; i < 8; i++) begin : gen_lane_checks
+    `OTBN_ASSERT_SETTLED(LaneProduct_A,
+        lanes_o[i] == (!lanes_i.split ? 48'(lanes_i.x[i]) * 48'(lanes_i.y[i]) :
+                       {24'(lanes_i.x[i][23:12]) * 24'(lanes_i.y[i][23:12]),
+                        24'(lanes_i.x[i][11:0]) * 24'(lanes_i.y[i][11:0])}))
+  end
 
 endmodule

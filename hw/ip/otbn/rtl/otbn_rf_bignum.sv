@@ -6,6 +6,8 @@
 // A read port is told its register a cycle ahead. Its select lines then come straight from flops,
 // so the bits of no other register ever reach it, even in a glitch.
 
+`include "prim_assert.sv"
+
 module otbn_rf_bignum
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -77,6 +79,8 @@ module otbn_rf_bignum
       .select_o(write_select[bank]),
       .err_o   (write_select_err[bank])
     );
+
+    `ASSERT(WriteIsInItsBank_A, |write_i[bank].quarters |-> wdr_bank(write_i[bank].addr) == bank)
   end
 
   for (genvar i = 0; i < NumWdr; i++) begin : gen_regs

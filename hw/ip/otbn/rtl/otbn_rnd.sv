@@ -3,6 +3,8 @@
 //
 // RND: a cache of one wide word from EDN, with health checks on the words that fill it.
 
+`include "prim_assert.sv"
+
 module otbn_rnd
   import otbn_pkg::*;
 (
@@ -76,5 +78,8 @@ module otbn_rnd
   assign data_o     = cache_q;
   assign repeated_o = valid_o && state_q.repeated;
   assign not_fips_o = valid_o && state_q.not_fips;
+
+  `ASSERT(TakenOnlyWhenFull_A, take_i |-> valid_o && !repeated_o && !not_fips_o)
+  `ASSERT(RequestIsHeld_A, edn_req_o && !edn_ack_i |=> edn_req_o)
 
 endmodule

@@ -4,6 +4,8 @@
 // A stack. A push and a pop in one cycle replace the top entry. The user must not push onto a
 // full stack without popping, nor pop an empty one.
 
+`include "prim_assert.sv"
+
 module otbn_stack #(
   parameter int Width = 1,
   parameter int Depth = 8,
@@ -71,5 +73,9 @@ module otbn_stack #(
       if (count == CountWidth'(i + 1)) top_o |= entries_q[i];
     end
   end
+
+  `ASSERT(NoOverflow_A, commit_i && push_i && !pop_i |-> !full_o)
+  `ASSERT(NoUnderflow_A, commit_i && pop_i |-> !empty_o)
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(Count_A, u_count, err_o)
 
 endmodule

@@ -10,7 +10,7 @@
 // Every way to Locked leads through both passes of the wipe. An RMA request does not wait for the
 // seed between them, as it may come before anything has started EDN.
 
-`include "prim_flop_macros.sv"
+`include "prim_assert.sv"
 
 module otbn_start_stop
   import otbn_pkg::*;
@@ -159,5 +159,8 @@ module otbn_start_stop
 
   assign state_err_o = bad_state || inconsistent || cycle_err || executing_err ||
                        mubi4_test_invalid(lock_q) || mubi4_test_invalid(rma_req_i);
+
+  `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state_regs, state_err_o)
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(Count_A, u_cycle, state_err_o)
 
 endmodule

@@ -8,6 +8,8 @@
 // forwarded, so the next instruction waits if it reads that register or needs that port at once.
 // The wait depends on register numbers alone.
 
+`include "prim_assert.sv"
+
 module otbn_wdr_access
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
@@ -127,6 +129,10 @@ module otbn_wdr_access
       assign unused_late   = ^late_i;
       assign wdata_o[bank] = pending_q.load ? dmem_rdata_i : gen_banks[0].gen_row.row;
     end
+
+    `ASSERT(NoWriteIsLost_A, pending.en |-> !(wanted && due && quarters_i != '0))
+    `ASSERT(NoStaleRead_A, pending.en && go_i |-> pending != read_o[0] && pending != read_o[1])
+    `ASSERT(LateResultIsDue_A, late_i[bank] != '0 |-> pending.en && !pending_q.load)
   end
 
   assign interlock_o = PqcEn && |conflict;

@@ -3,6 +3,8 @@
 //
 // Turns a register number into write enables, and checks that no other register gets one.
 
+`include "prim_assert.sv"
+
 module otbn_write_select #(
   parameter int AddrWidth = 5
 ) (
@@ -35,5 +37,7 @@ module otbn_write_select #(
     .en_i,
     .err_o
   );
+
+  `ASSERT_PRIM_ONEHOT_ERROR_TRIGGER_ERR(Select_A, u_check, err_o)
 
 endmodule

@@ -1,11 +1,12 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// The block under three unrelated clocks, as a library for bench.py. It moves bits and time; all
+// The block under three unrelated clocks, as a library for model.py. It moves bits and time; all
 // that knows what the bits mean is in Python.
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstring>
 #include <map>
 #include <string>
@@ -119,10 +120,16 @@ struct Bench {
 
   // The falling edge is seen with the inputs that the next rising edge samples.
   void Pulse(CData &clock) {
-    dut.eval();
+    Eval();
     clock = 1;
-    dut.eval();
+    Eval();
     clock = 0;
+  }
+
+  // A failed assertion is counted in the thread's context, and there may be several benches.
+  void Eval() {
+    Verilated::threadContextp(&context);
+    dut.eval();
   }
 
   bool Chance(uint64_t percent) { return w.rng() % 100 < percent; }
@@ -135,6 +142,7 @@ extern "C" {
 Bench *bench_new(uint64_t seed) {
   auto *b = new Bench;
   b->context.commandArgs(0, static_cast<const char **>(nullptr));
+  b->context.errorLimit(INT_MAX);
   b->w.rng.seed(seed);
   for (const auto &[scope_name, scope] : *b->context.scopeNameMap()) {
     if (scope->varsp() != nullptr) {
@@ -176,6 +184,14 @@ uint64_t *bench_field(Bench *b, const char *name) {
   return found == fields.end() ? nullptr : found->second;
 }
 
+void bench_stop_assertions(Bench *b) { b->context.assertOn(false); }
+
+// The name of each has gone to standard output.
+uint64_t bench_failed_assertions(Bench *b) {
+  Verilated::runFlushCallbacks();
+  return b->context.errorCount();
+}
+
 void bench_script_rnd(Bench *b, uint64_t word) { b->w.rnd.script.push_back(word); }
 
 void bench_set_sideload(Bench *b, const void *pins) {
@@ -193,7 +209,7 @@ void bench_set_reset(Bench *b, bool asserted) {
     b->w.recov.Reset();
     b->dut.alert_rx_i = b->w.recov.Pins() << 4 | b->w.fatal.Pins();
   }
-  b->dut.eval();
+  b->Eval();
 }
 
 void bench_tick(Bench *b, uint64_t cycles, bool until_interrupt) {
@@ -214,7 +230,7 @@ size_t bench_transfer(Bench *b, const Request *requests, Response *responses, si
     }
     SetBit(pins, kAValidBit, offered);
     SetBit(pins, kDReadyBit, !b->Chance(b->w.bus_stall_percent));
-    b->dut.eval();
+    b->Eval();
 
     Response seen;
     std::copy_n(b->dut.tl_o.data(), seen.size(), seen.begin());
@@ -253,6 +269,7 @@ VariableInfo bench_variable(Bench *b, size_t index) {
 }
 
 void bench_settle(Bench *b) {
+  Verilated::threadContextp(&b->context);
   for (bool first = true; Votbn___024root___eval_stl(b->dut.rootp, first); first = false) {
   }
 }

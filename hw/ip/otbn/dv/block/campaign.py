@@ -71,6 +71,8 @@ class Target:
         self.cycles = host["cycle"] - start
         if self.outcome() is not Outcome.HARMLESS:
             raise RuntimeError(f"{workload.name} gives a wrong answer without any fault")
+        if host.failed_assertions:
+            raise RuntimeError(f"{workload.name} fails an assertion without any fault")
 
     def disturb(self, register: Variable, bit: int, cycle: int) -> Outcome:
         checkpoint, more = divmod(cycle, _CHECKPOINT_CYCLES)

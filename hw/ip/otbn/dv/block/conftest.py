@@ -31,5 +31,7 @@ def host(rng):
     block.reset()
     yield block
     broken = {name: block[name] for name in PROTOCOL_CHECKS if block[name]}
+    failed_assertions = block.failed_assertions
     block.close()
     assert not broken
+    assert not failed_assertions

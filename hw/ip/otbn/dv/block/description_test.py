@@ -3,6 +3,7 @@
 """otbn.hjson and otbn.core say what the sources do."""
 
 import re
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from otbn_tools.registers import Cmd, ErrBits, FatalAlertCause, Reg, Status
 
 ROOT = Path(__file__).absolute().parents[5]
 BLOCK = ROOT / "hw/ip/otbn"
-RTL = sorted((BLOCK / "rtl").rglob("*.sv"))
+RTL = sorted((BLOCK / "rtl").rglob("*.sv*"))
 
 
 def label_mismatches(declared, sources):
@@ -57,8 +58,21 @@ def test_the_label_check_sees_both_kinds_of_mismatch():
     assert label_mismatches(["A.B", "C"], ["// SEC_CM: A.B\n// SEC_CM: D\n"]) == {"C", "D"}
 
 
+def test_sparse_states_differ_in_at_least_three_bits():
+    machines = {
+        path.name: [int(code, 2) for code in re.findall(r"= \d+'b([01]+)", body)]
+        for path in RTL
+        for body in re.findall(r"FSM\.SPARSE\n(.*?)} state_e;", path.read_text(), re.DOTALL)
+    }
+    declared = block.load(ROOT / outputs.DESCRIPTION).countermeasures
+    assert len(machines) == sum(name.endswith("FSM.SPARSE") for name in declared)
+    for name, codes in machines.items():
+        assert min((a ^ b).bit_count() for a, b in combinations(codes, 2)) >= 3, name
+
+
 def test_the_fusesoc_core_lists_the_rtl_with_packages_in_order():
-    listed = yaml.safe_load((BLOCK / "otbn.core").read_text())["filesets"]["rtl"]["files"]
+    entries = yaml.safe_load((BLOCK / "otbn.core").read_text())["filesets"]["rtl"]["files"]
+    listed = [entry if isinstance(entry, str) else next(iter(entry)) for entry in entries]
     assert sorted(BLOCK / name for name in listed) == RTL
     later_packages = {Path(name).stem for name in listed if name.endswith("_pkg.sv")}
     for name in listed:

@@ -34,6 +34,8 @@ def _library() -> ctypes.CDLL:
         "new": (pointer, number),
         "free": (None, pointer),
         "field": (ctypes.POINTER(number), pointer, ctypes.c_char_p),
+        "stop_assertions": (None, pointer),
+        "failed_assertions": (number, pointer),
         "script_rnd": (None, pointer, number),
         "set_sideload": (None, pointer, pointer),
         "set_reset": (None, pointer, ctypes.c_bool),
@@ -108,6 +110,11 @@ class Model:
     def __setitem__(self, field: str, value: int) -> None:
         self._lib.bench_field(self._bench, field.encode())[0] = value
 
+    @property
+    def failed_assertions(self) -> int:
+        """How often one of the RTL's assertions has failed. Standard output has their names."""
+        return int(self._lib.bench_failed_assertions(self._bench))
+
     def script_rnd(self, words: Sequence[int], fips: bool = True) -> None:
         """Queues the next words that EDN gives to RND."""
         for word in words:
@@ -143,24 +150,28 @@ class Model:
             raise KeyError(f"no register matches {pattern}")
         return found
 
+    def overwrite(
+        self, register: Variable, value: int, element: int = 0, keep_assertions: bool = False
+    ) -> None:
+        """The RTL's assertions describe a block without faults, so they stop here."""
+        if not keep_assertions:
+            self._lib.bench_stop_assertions(self._bench)
+        address = register.address + register.stride * element
+        ctypes.memmove(address, value.to_bytes(register.stride, "little"), register.stride)
+        self._lib.bench_settle(self._bench)
+        if register.value(element) != value:
+            raise ValueError(f"{register.name} does not hold what is written to it")
+
     def flip(self, variable: Variable, bit: int) -> None:
         """Inverts one stored bit. An array's bits are numbered through its elements."""
         element, offset = divmod(bit, variable.width)
-        before = variable.value(element)
-        address = variable.address + variable.stride * element + offset // 8
-        ctypes.c_uint8.from_address(address).value ^= 1 << offset % 8
-        self._lib.bench_settle(self._bench)
-        if variable.value(element) != before ^ 1 << offset:
-            raise ValueError(f"{variable.name} does not hold a flipped bit")
-
-    def overwrite(self, register: Variable, value: int) -> None:
-        for bit in range(register.width):
-            if (register.value() ^ value) >> bit & 1:
-                self.flip(register, bit)
+        self.overwrite(variable, variable.value(element) ^ 1 << offset, element)
 
     def save(self) -> int:
         """Makes a checkpoint, which must not fall inside a handshake with OTP."""
         return int(self._lib.bench_save(self._bench))
 
     def restore(self, checkpoint: int) -> None:
+        """Goes back. The assertions stop, as a checkpoint does not hold their history."""
+        self._lib.bench_stop_assertions(self._bench)
         self._lib.bench_restore(self._bench, checkpoint)

@@ -148,6 +148,7 @@ def test_a_scan_finds_no_planted_secret(rng, end):
     assert planted >= {"regs_q", "entries_q", "mod_q", "acc_q", "tw_q", "buffer_q", "cache_q"}
     end(host)
     assert not holders(host, secret)
+    assert not host.failed_assertions
     host.close()
 
 
@@ -168,6 +169,7 @@ def test_no_register_depends_on_the_secret_afterwards(end):
         before.append(contents(host))
         end(host)
         after.append(contents(host))
+        assert not host.failed_assertions
         host.close()
     for pattern in ("*.u_keccak.state_q", "*.left_q", "*.u_flags.value_q"):
         assert any(matches(register, pattern) for register in differing(before)), pattern
@@ -190,6 +192,7 @@ def trace(secret, program, patterns):
         values.append([variable.raw() for variable in watched])
         host.tick()
     assert host.status == Status.PAUSED
+    assert not host.failed_assertions
     host.close()
     return values
 

@@ -2,6 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // Counts the rounds of a permutation, which runs while other instructions do.
+
+`include "prim_assert.sv"
+
 module otbn_pqc_keccak_ctrl #(
   parameter int RoundsPerCycle = 2
 ) (
@@ -21,6 +24,10 @@ module otbn_pqc_keccak_ctrl #(
 
   localparam int Cycles = 24 / RoundsPerCycle;
   localparam int CountWidth = $clog2(Cycles);
+
+  if (12 % RoundsPerCycle != 0) begin : gen_bad_rounds
+    $error("RoundsPerCycle must be a divisor of 12");
+  end
 
   // SEC_CM: KECCAK.FSM.SPARSE
   // Any two codes differ in at least three bits.
@@ -53,16 +60,7 @@ module otbn_pqc_keccak_ctrl #(
     if (err_o) state_d = StError;
   end
 
-  prim_sparse_fsm_flop #(
-    .Width     ($bits(state_e)),
-    .StateEnumT(state_e),
-    .ResetValue(StIdle)
-  ) u_state_regs (
-    .clk_i,
-    .rst_ni,
-    .state_i(state_d),
-    .state_o(state_q)
-  );
+  `PRIM_FLOP_SPARSE_FSM(u_state_regs, state_d, state_q, state_e, StIdle)
 
   // SEC_CM: KECCAK.CTR.REDUN
   prim_count #(
@@ -82,5 +80,9 @@ module otbn_pqc_keccak_ctrl #(
     .cnt_after_commit_o(unused_next_count),
     .err_o             (count_err)
   );
+
+  `ASSERT(StartsOnlyWhenIdle_A, start_i |-> !busy_o && !cancel_i)
+  `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state_regs, err_o)
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(Count_A, u_count, err_o)
 
 endmodule

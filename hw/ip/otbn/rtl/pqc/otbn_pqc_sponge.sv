@@ -6,6 +6,9 @@
 // A step moves the bytes that fit before the end of the block. If some remain, the instruction
 // stalls through the permutation and moves them in a second step; no rate is so small as to need a
 // third. Bytes go both ways through the first stage's rotator, which packed stores use too.
+
+`include "prim_assert.sv"
+
 module otbn_pqc_sponge
   import otbn_pqc_bytes_pkg::*;
   import otbn_pqc_ctrl_pkg::*;
@@ -192,5 +195,11 @@ module otbn_pqc_sponge
   always_ff @(posedge clk_i) late_chunk_o <= chunk_o;
 
   assign err_o = position_err || rounds_err;
+
+  `ASSERT(PosIsInTheBlock_A, position_q.pos < rate)
+  `ASSERT(NoThirdStep_A, step && position_q.done != '0 |-> moved_o)
+  `ASSERT(OneUserOfTheState_A, $onehot0({init || start_i, wipe_i, permute, step}))
+  `ASSERT(TakesUpToTheStop_A,
+          step && ctrl_i.take |-> $countones(taken) == int'(stop_column) - int'(column))
 
 endmodule

@@ -2,6 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // TW, the lattice lanes' third operand, and the choice of its words.
+
+`include "otbn_assert.svh"
+
 module otbn_pqc_twiddle
   import otbn_pqc_pkg::*;
   import otbn_pqc_lanes_pkg::*;
@@ -50,6 +53,12 @@ module otbn_pqc_twiddle
         if (2'(k) >= ctrl_i.log2_count && ctrl_i.first[k] != i[k]) twiddles_o[i] = level[i^(1<<k)];
       end
     end
+  end
+
+  for (genvar i = 0; i < 8; i++) begin : gen_checks
+    `OTBN_ASSERT_SETTLED(ChosenWord_A, !ctrl_i.read || twiddles_o[i] == narrow(
+        tw[(ctrl_i.first >> ctrl_i.log2_count << ctrl_i.log2_count) +
+           3'(i % (1 << ctrl_i.log2_count))][27:0], kem_i, !kem_i))
   end
 
 endmodule

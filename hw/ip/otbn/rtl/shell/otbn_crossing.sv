@@ -7,6 +7,8 @@
 // the register that carries them across is cleared whenever the request is down. That is what
 // prim_sync_reqack_data and prim_edn_req lack.
 
+`include "prim_assert.sv"
+
 module otbn_crossing #(
   parameter int Width = 1
 ) (
@@ -55,5 +57,7 @@ module otbn_crossing #(
   end
 
   assign data_o = data_q;
+
+  `ASSERT(FreshValueIsKept_A, far_req_o |=> wanted, clk_far_i, !rst_far_ni)
 
 endmodule

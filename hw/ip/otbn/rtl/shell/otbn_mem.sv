@@ -6,6 +6,8 @@
 // Words keep their check bits: none are made or checked here. Scrambling only XORs a keystream, so
 // a flipped cell stays a single flipped bit, which the reader is certain to detect.
 
+`include "prim_assert.sv"
+
 module otbn_mem
   import otbn_shell_pkg::*;
 #(
@@ -40,6 +42,7 @@ module otbn_mem
   output logic fault_o
 );
 
+  localparam int WordWidth = $bits(word_intg_t);
   localparam int WordAw = prim_util_pkg::vbits(RowWords);
 
   logic                      req, write, host_reads_q;
@@ -67,7 +70,7 @@ module otbn_mem
   end
 
   for (genvar w = 0; w < RowWords; w++) begin : gen_mask
-    assign wmask[w] = {WordIntgWidth{word_en[w]}};
+    assign wmask[w] = {WordWidth{word_en[w]}};
   end
 
   logic        unused_gnt, unused_rvalid, unused_collision, unused_pending;
@@ -77,8 +80,8 @@ module otbn_mem
   // SEC_CM: MEM.SCRAMBLE
   prim_ram_1p_scr #(
     .Depth             (Rows),
-    .Width             (RowWords * WordIntgWidth),
-    .DataBitsPerMask   (WordIntgWidth),
+    .Width             (RowWords * WordWidth),
+    .DataBitsPerMask   (WordWidth),
     .EnableParity      (1'b0),
     .ReplicateKeyStream(1'b1)
   ) u_ram (
@@ -116,5 +119,8 @@ module otbn_mem
 
   assign core_rdata_o = core_owns_i ? rdata : '0;
   assign host_rdata_o = host_reads_q ? rdata[host_word_q] : '0;
+
+  `ASSERT(OneOwner_A, !(core_owns_i && host_owns_i))
+  `ASSERT(CoreIsServed_A, core_req_i |-> core_owns_i && key_valid_i)
 
 endmodule

@@ -115,6 +115,6 @@ module otbn_regs
   end
 
   logic unused_bits;
-  assign unused_bits = ^{req_i.wdata[WordIntgWidth-1:32], written};
+  assign unused_bits = ^{req_i.wdata[$bits(word_intg_t)-1:32], written};
 
 endmodule

@@ -4,6 +4,8 @@
 // The memories' scrambling keys. A wipe overwrites a key from URND at once, so that the old
 // contents are lost even if OTP never answers, and then fetches a key and a nonce from OTP.
 
+`include "prim_assert.sv"
+
 module otbn_scramble_ctrl
   import otbn_shell_pkg::*;
 #(
@@ -61,11 +63,7 @@ module otbn_scramble_ctrl
     endcase
   end
 
-  prim_sparse_fsm_flop #(
-    .Width     ($bits(state_e)),
-    .StateEnumT(state_e),
-    .ResetValue(Idle)
-  ) u_state (.clk_i, .rst_ni, .state_i(state_d), .state_o(state_q));
+  `PRIM_FLOP_SPARSE_FSM(u_state, state_d, state_q, state_e, Idle)
 
   // SEC_CM: SCRAMBLE.KEY.SIDELOAD
   otbn_crossing #(
@@ -108,5 +106,8 @@ module otbn_scramble_ctrl
   // A key from an unprovisioned OTP is still fresh, which is all that a wipe needs.
   logic unused_seed_valid;
   assign unused_seed_valid = otp_i.seed_valid;
+
+  `ASSERT(WipeClosesTheMemory_A, wipe_i != '0 |=> (key_valid_o & $past(wipe_i)) == '0)
+  `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state, fault_o)
 
 endmodule

@@ -5,8 +5,7 @@
 
 package otbn_shell_pkg;
 
-  parameter int WordIntgWidth = 39;  // a word, with its check bits above it
-  typedef logic [WordIntgWidth-1:0] word_intg_t;
+  typedef otbn_pkg::word_intg_t word_intg_t;
 
   // Indices of the arrays that have an element for each memory.
   parameter int Dmem = 0;

@@ -11,6 +11,8 @@
 //
 // An execution always ends through Closing, so its registers are wiped before STATUS says LOCKED.
 
+`include "prim_assert.sv"
+
 module otbn_status_ctrl
   import otbn_reg_pkg::*;
   import otbn_shell_pkg::*;
@@ -139,11 +141,7 @@ module otbn_status_ctrl
     endcase
   end
 
-  prim_sparse_fsm_flop #(
-    .Width     ($bits(state_e)),
-    .StateEnumT(state_e),
-    .ResetValue(Wiping)
-  ) u_state (.clk_i, .rst_ni, .state_i(state_d), .state_o(state_q));
+  `PRIM_FLOP_SPARSE_FSM(u_state, state_d, state_q, state_e, Wiping)
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
@@ -188,5 +186,10 @@ module otbn_status_ctrl
   assign run_ends_o    = state_q == Closing && state_d != Closing;
   assign recov_o       = run_ends_o && !locking && |err_bits_o[FatalLsb-1:0];
   assign fatal_cause_o = fatal_cause_q;
+
+  `ASSERT(LockIsFinal_A, state_q == Locked |=> state_q == Locked)
+  `ASSERT(ClosedWhileTheCoreRuns_A,
+          host_owns_o != '0 |-> core_i.idle || core_i.paused || core_i.wiping || core_i.locking)
+  `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state, err_bits_o.bad_internal_state)
 
 endmodule

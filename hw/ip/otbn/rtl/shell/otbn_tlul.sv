@@ -9,6 +9,8 @@
 // Registers and memories share one pipeline, so responses keep their order and the port takes a
 // request every cycle. The queue is only there for a host that holds d_ready low.
 
+`include "prim_assert.sv"
+
 module otbn_tlul
   import otbn_reg_pkg::*;
   import otbn_shell_pkg::*;
@@ -166,5 +168,12 @@ module otbn_tlul
     d_error:  head.error,
     a_ready:  int'(queued) + int'(pending_valid_q) < QueueDepth
   };
+
+  `ASSERT(NoResponseIsLost_A, pending_valid_q |-> unused_wready)
+  `ASSERT(OneTarget_A, $onehot0({req_o.regs, req_o.mem}))
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(
+      WritePointer_A, u_queue.gen_normal_fifo.u_fifo_cnt.gen_secure_ptrs.u_wptr, fault_o)
+  `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(
+      ReadPointer_A, u_queue.gen_normal_fifo.u_fifo_cnt.gen_secure_ptrs.u_rptr, fault_o)
 
 endmodule

@@ -1,0 +1,67 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""The RTL's assertions hold on random programs, and fire on faults.
+
+The `host` fixture checks them in every other test too.
+"""
+
+import re
+
+import pytest
+from generator import generate
+from host import Host
+from programs import run, spin
+from tlul import check_bits
+
+from otbn_tools.registers import Cmd, Ctrl, Reg, Status
+
+FILL_DMEM = "li x2, 0\nli x3, 1024\nloop x3, 2\nbn.wsrr w0, urnd\nbn.st w0, 0(x2++)\necall"
+
+
+def test_they_hold_on_random_programs(host):
+    host["bus_gap_percent"] = host["bus_stall_percent"] = 0
+    host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
+    host.set_sideload(1, 2)
+    run(host, FILL_DMEM)
+    (gprs,) = host.find("*.u_rf_base.regs_q")
+    retired, loaded = 0, b""
+    for seed in range(25):
+        image = generate(seed, extension=True).imem
+        for at in range(0, len(image), 256):
+            if image[at : at + 256] != loaded[at : at + 256]:
+                host.write_bytes(Reg.IMEM + at, image[at : at + 256])
+        loaded = image
+        # The programs expect the simulator's GPRs.
+        for gpr in range(gprs.depth):
+            host.overwrite(gprs, check_bits(0) << 32, gpr, keep_assertions=True)
+        status = host.run()
+        while status == Status.PAUSED:
+            status = host.run(Cmd.RESUME)
+        assert status == Status.IDLE, seed
+        retired += host.read(Reg.INSN_CNT)
+    assert retired > 20_000
+    assert not host.failed_assertions
+
+
+@pytest.mark.parametrize(
+    ("instruction", "pattern", "name"),
+    [
+        ("nop", "*.u_sponge.u_position.value_q", "PosIsInTheBlock_A"),
+        ("bn.mov w0, w1", "*.u_pending.value_q", "WriteIsInItsBank_A"),
+        ("bn.mulqacc w0.0, w1.0, 0", "*.u_fetch.ctrl_q", "OneWideResult_A"),
+        ("bn.qmul.dsa w0, w1, w2", "*.early_q", "LaneProduct_A"),
+    ],
+)
+def test_an_inverted_register_fires_one(capfd, instruction, pattern, name):
+    host = Host(seed=0)
+    host.reset()
+    spin(host, f"li x2, 1000000\nloop x2, 1\n{instruction}")
+    assert not host.failed_assertions
+    (register,) = host.find(pattern)
+    host.overwrite(register, register.value() ^ (1 << register.width) - 1, keep_assertions=True)
+    host.tick(3)
+    assert host.failed_assertions
+    host.close()
+    fired = set(re.findall(r"\w+_A\b", capfd.readouterr().out))
+    assert name in fired
