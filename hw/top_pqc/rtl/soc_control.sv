@@ -58,7 +58,8 @@ module soc_control
   assign index = req_i.addr[7:2];
 
   logic glitch_hit;
-  assign glitch_hit = otbn_req_i.valid && glitch_addr_q == (otbn_req_i.addr | 32'(otbn_req_i.write));
+  assign glitch_hit =
+      otbn_req_i.valid && glitch_addr_q == (otbn_req_i.addr | 32'(otbn_req_i.write));
 
   assign glitch_o = glitch_hit ? glitch_bits_q : '0;
   assign alarm_o = alarm_q == '0;
@@ -85,7 +86,9 @@ module soc_control
           RegGlitchAddr:  glitch_addr_q <= req_i.data;
           RegGlitchBits:  glitch_bits_q <= req_i.data;
           RegKeyValid:    key_valid_q <= req_i.data[0];
-          default:        if (index inside {[RegKey : RegKey + 23]}) key_q[index-RegKey] <= req_i.data;
+          default: begin
+            if (index inside {[RegKey : RegKey + 23]}) key_q[index-RegKey] <= req_i.data;
+          end
         endcase
       end
     end

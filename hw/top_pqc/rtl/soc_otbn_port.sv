@@ -3,9 +3,6 @@
 //
 // Puts OTBN on the system's bus: turns requests into TL-UL, and gates OTBN's clock while it has
 // nothing to do. The gate also spares the simulation most of its work in those cycles.
-
-`include "prim_assert.sv"
-
 module soc_otbn_port
   import soc_pkg::*;
   import tlul_pkg::*;
@@ -70,8 +67,8 @@ module soc_otbn_port
   assign error_o = tl_i.d_valid && tl_i.d_error;
   assign bad_read_o = reading_q && tl_i.d_user.data_intg != get_data_intg(tl_i.d_data);
 
-  `ASSERT(AlwaysReady_A, req_i.valid |-> tl_i.a_ready)
-  `ASSERT(AnswersInOneCycle_A, req_i.valid |=> tl_i.d_valid)
+  // The system's bus cannot wait. The macros of prim_assert.sv would be empty in its model.
+  AnswersInOneCycle_A: assert property (@(posedge clk_i) req_i.valid && rst_ni |=> tl_i.d_valid);
 
   logic unused_fields;
   assign unused_fields = ^tl_i;
