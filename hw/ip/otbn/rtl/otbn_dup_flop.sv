@@ -1,7 +1,8 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// A register that is stored twice, once inverted so that synthesis cannot merge the copies.
+// A register that is stored twice, once inverted. That keeps Yosys from merging the copies; a tool
+// that also merges opposite registers must be told to keep them.
 
 module otbn_dup_flop #(
   parameter int Width = 1

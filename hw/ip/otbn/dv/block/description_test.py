@@ -1,6 +1,6 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""otbn.hjson and otbn.core say what the sources do."""
+"""otbn.hjson, the instruction table and otbn.core say what the RTL does."""
 
 import re
 from itertools import combinations
@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+import gen_insn_pkg
 from otbn_reggen import block, outputs
+from otbn_tools.isa import load_isa
 from otbn_tools.registers import Cmd, ErrBits, FatalAlertCause, Reg, Status
 
 ROOT = Path(__file__).absolute().parents[5]
@@ -25,6 +27,11 @@ def label_mismatches(declared, sources):
 def test_generated_files_are_current():
     stale = [path for path, text in outputs.generate(ROOT).items() if path.read_text() != text]
     assert not stale, "run hw/ip/otbn/util/gen_registers.py"
+
+
+def test_the_decode_package_is_current():
+    current = gen_insn_pkg.PACKAGE.read_text() == gen_insn_pkg.render(load_isa())
+    assert current, "run hw/ip/otbn/util/gen_insn_pkg.py"
 
 
 def test_the_layout_is_opentitans():

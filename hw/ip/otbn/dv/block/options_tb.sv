@@ -1,0 +1,107 @@
+// Copyright The otbn-pqc Authors.
+// SPDX-License-Identifier: Apache-2.0
+//
+// With SecSkipUrndReseedAtStart set, a run takes one seed instead of two. With a bit of
+// AlertAsyncOn clear, that alert alone answers its receiver without a synchroniser's delay.
+module options_tb;
+  import otbn_reg_pkg::*;
+  import tlul_pkg::*;
+
+  localparam logic [NumAlerts-1:0] AsyncOn = NumAlerts'(1 << AlertRecov);
+  localparam int SeedWords = 6;
+
+  logic                                      clk = 1'b0, rst_n = 1'b1;
+  tl_h2d_t                                   request = '0;
+  edn_pkg::edn_req_t                         urnd_req;
+  edn_pkg::edn_rsp_t                         urnd_rsp;
+  prim_alert_pkg::alert_rx_t [NumAlerts-1:0] alert_rx;
+  prim_alert_pkg::alert_tx_t [NumAlerts-1:0] alert_tx;
+  lc_ctrl_pkg::lc_tx_t                       escalate = lc_ctrl_pkg::Off;
+  int                                        words = 0, alerts[NumAlerts] = '{default: 0};
+
+  /* verilator lint_off PINMISSING */
+  otbn #(
+    .PqcEn                   (1'b0),
+    .AlertAsyncOn            (AsyncOn),
+    .SecSkipUrndReseedAtStart(1'b1)
+  ) u_otbn (
+    .clk_i           (clk),
+    .rst_ni          (rst_n),
+    .clk_edn_i       (clk),
+    .rst_edn_ni      (rst_n),
+    .clk_otp_i       (clk),
+    .rst_otp_ni      (rst_n),
+    .tl_i            (request),
+    .alert_rx_i      (alert_rx),
+    .alert_tx_o      (alert_tx),
+    .lc_escalate_en_i(escalate),
+    .lc_rma_req_i    (lc_ctrl_pkg::Off),
+    .edn_urnd_o      (urnd_req),
+    .edn_urnd_i      (urnd_rsp)
+  );
+
+  edn_model u_urnd (.clk_i(clk), .rst_ni(rst_n), .edn_i(urnd_req), .edn_o(urnd_rsp));
+
+  for (genvar a = 0; a < NumAlerts; a++) begin : gen_alert
+    logic alert, integ_fail;
+
+    prim_alert_receiver #(
+      .AsyncOn(AsyncOn[a])
+    ) u_receiver (
+      .clk_i       (clk),
+      .rst_ni      (rst_n),
+      .init_trig_i (prim_mubi_pkg::MuBi4False),
+      .ping_req_i  (1'b0),
+      .integ_fail_o(integ_fail),
+      .alert_o     (alert),
+      .alert_rx_o  (alert_rx[a]),
+      .alert_tx_i  (alert_tx[a])
+    );
+
+    always @(posedge clk) if (alert) alerts[a] <= alerts[a] + 1;
+
+    WiresAgree_A: assert property (@(posedge clk) words > 0 |-> !integ_fail);
+    OnlyAsyncWaits_A: assert property (@(posedge clk)
+        words > 0 && $rose(alert_rx[a].ack_p) |=> alert_tx[a].alert_p == AsyncOn[a]);
+  end
+
+  always #5 clk = !clk;
+  always @(posedge clk) if (urnd_rsp.edn_ack) words <= words + 1;
+
+  task automatic write(int address, logic [31:0] data);
+    request.a_opcode          = PutFullData;
+    request.a_size            = 2'd2;
+    request.a_mask            = '1;
+    request.a_address         = address;
+    request.a_data            = data;
+    request.a_user.instr_type = prim_mubi_pkg::MuBi4False;
+    request.a_user.cmd_intg   = get_cmd_intg(request);
+    request.a_user.data_intg  = get_data_intg(data);
+    {request.a_valid, request.d_ready} = '1;
+    @(negedge clk) request.a_valid = 1'b0;
+  endtask
+
+  task automatic settle_and_expect(int seeds, int recov, bit fatal);
+    repeat (300) @(negedge clk);
+    if (words != SeedWords * seeds) $fatal(1, "%0d words of seed", words);
+    if (alerts[AlertRecov] != recov) $fatal(1, "%0d recoverable alerts", alerts[AlertRecov]);
+    if (fatal ? alerts[AlertFatal] < 2 : alerts[AlertFatal] != 0) begin
+      $fatal(1, "%0d fatal alerts", alerts[AlertFatal]);
+    end
+  endtask
+
+  initial begin
+    #1 rst_n = 1'b0;
+    #20 rst_n = 1'b1;
+    settle_and_expect(.seeds(1), .recov(0), .fatal(0));
+
+    write(OTBN_IMEM_OFFSET, '0);  // an illegal instruction
+    write(4 * RegCmd, 32'(CmdExecute));
+    settle_and_expect(.seeds(2), .recov(1), .fatal(0));
+
+    escalate = lc_ctrl_pkg::On;
+    settle_and_expect(.seeds(3), .recov(1), .fatal(1));
+    $finish;
+  end
+
+endmodule
