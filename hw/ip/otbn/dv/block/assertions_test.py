@@ -17,6 +17,8 @@ from tlul import check_bits
 from otbn_tools.registers import Cmd, Ctrl, Reg, Status
 
 FILL_DMEM = "li x2, 0\nli x3, 1024\nloop x3, 2\nbn.wsrr w0, urnd\nbn.st w0, 0(x2++)\necall"
+ALL = -1
+DSA_CONTROL = 1 << 36  # the field `dsa` of operand_ctrl_t
 
 
 def test_they_hold_on_random_programs(host):
@@ -45,21 +47,21 @@ def test_they_hold_on_random_programs(host):
 
 
 @pytest.mark.parametrize(
-    ("instruction", "pattern", "name"),
+    ("instruction", "pattern", "bits", "name"),
     [
-        ("nop", "*.u_sponge.u_position.value_q", "PosIsInTheBlock_A"),
-        ("bn.mov w0, w1", "*.u_pending.value_q", "WriteIsInItsBank_A"),
-        ("bn.mulqacc w0.0, w1.0, 0", "*.u_fetch.ctrl_q", "OneWideResult_A"),
-        ("bn.qmul.dsa w0, w1, w2", "*.early_q", "LaneProduct_A"),
+        ("nop", "*.u_sponge.u_position.value_q", ALL, "PosIsInTheBlock_A"),
+        ("bn.mov w0, w1", "*.u_pending.value_q", ALL, "WriteIsInItsBank_A"),
+        ("bn.addm w0, w1, w2", "*.u_fetch.ctrl_q", ALL, "OneWideResult_A"),
+        ("bn.qaddt.dsa w0, w1, tw", "*.early_q", DSA_CONTROL, "LaneProduct_A"),
     ],
 )
-def test_an_inverted_register_fires_one(capfd, instruction, pattern, name):
+def test_flipped_bits_fire_one(capfd, instruction, pattern, bits, name):
     host = Host(seed=0)
     host.reset()
     spin(host, f"li x2, 1000000\nloop x2, 1\n{instruction}")
     assert not host.failed_assertions
     (register,) = host.find(pattern)
-    host.overwrite(register, register.value() ^ (1 << register.width) - 1, keep_assertions=True)
+    host.overwrite(register, (register.value() ^ bits) % 2**register.width, keep_assertions=True)
     host.tick(3)
     assert host.failed_assertions
     host.close()
