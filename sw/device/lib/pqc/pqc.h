@@ -53,8 +53,7 @@ typedef enum pqc_status {
   kPqcErrReplaced = 0x80cb,
   /** The application's image, or a checked transfer, did not arrive intact. */
   kPqcErrTransfer = 0x80cc,
-  /** A run or a wipe did not end. pqc_abort(), or the next operation, waits again and wipes DMEM.
-   */
+  /** A run or a wipe did not end. pqc_abort(), or the next call, waits again and wipes DMEM. */
   kPqcErrTimeout = 0x80cd,
   /** OTBN stopped with an unexpected error, or a result failed a check. Suspect an attack. */
   kPqcErrFault = 0x80ce,
