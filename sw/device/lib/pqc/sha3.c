@@ -66,8 +66,7 @@ static pqc_status_t read_digest(pqc_out_t rest) {
     rest.len -= ABI_MSG_CHUNK;
     PQC_TRY(pqc_job_run());
   }
-  // The application writes whole rows, so up to 31 bytes more than were asked for.
-  return pqc_job_finish(&(job_output_t){ADDR(digest), (used + 31) / 32 * 32, rest, true}, 1);
+  return pqc_job_finish(&(job_output_t){ADDR(digest), used, rest, true}, 1);
 }
 
 static pqc_status_t finish(pqc_out_t digest) {
