@@ -14,6 +14,9 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 LICENCE_LINES = ("Copyright The otbn-pqc Authors.", "SPDX-License-Identifier: Apache-2.0")
 # Prose, and formats that have no comments.
 NO_LICENCE = re.compile(r"LICENSE|\.bazelignore|py\.typed|.*\.(md|json|jsonl|svg|exp|dexp|pem|hex)")
+MAX_COLUMNS = 100
+# Prose and data, whose lines may be longer.
+ANY_WIDTH = re.compile(rf"{NO_LICENCE.pattern}|.*\.(lock|yml)")
 TEST_FILE = re.compile(r"(^|/)(tests?/|test_[^/]*\.py$|conftest\.py$)|_test\.py$")
 # Despite its name, a script and not a test.
 TEST_RUNNER = "otbn_sim_test.py"
@@ -48,6 +51,8 @@ def text_findings(name: str, data: bytes) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if not line.isascii():
             yield f"{name}:{number}: not ASCII"
+        if len(line) > MAX_COLUMNS and not ANY_WIDTH.fullmatch(Path(name).name):
+            yield f"{name}:{number}: more than {MAX_COLUMNS} columns"
         if line != line.rstrip() and not name.endswith(".svg"):
             yield f"{name}:{number}: white space at the end of the line"
     if lines[-1]:

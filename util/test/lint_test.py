@@ -14,6 +14,7 @@ HEAD = "".join(f"# {line}\n" for line in LICENCE_LINES).encode()
         (HEAD + b"fine\n", []),
         (HEAD + b"caf\xc3\xa9\n", ["a.s:3: not ASCII"]),
         (HEAD + b"spare \n", ["a.s:3: white space at the end of the line"]),
+        (HEAD + 100 * b"x" + b"\n" + 101 * b"x" + b"\n", ["a.s:4: more than 100 columns"]),
         (HEAD + b"cut", ["a.s:3: no newline at the end of the file"]),
         (b"bare\n", ["a.s:1: no copyright and licence lines"]),
     ],
