@@ -58,6 +58,14 @@ def test_objdump_keeps_gnu_format():
     ]
 
 
+def test_a_target_is_named_after_a_label_of_code():
+    build(".equ N, 8; nop; f: nop; 1: jal x0, 2f; 2: beq x0, x0, 1b; .data; .zero 12; d:")
+    assert re.findall(r",(\w+ <.*>)", run("otbn_objdump.py", "-d", "prog.elf").stdout) == [
+        "c <f+0x8>",
+        "8 <f+0x4>",
+    ]
+
+
 def test_objdump_says_what_is_wrong_with_an_elf_file():
     assert run("otbn_as.py", "-o", "prog.o", stdin="ecall").returncode == 0
     assert "\tecall" in run("otbn_objdump.py", "-d", "prog.o").stdout
