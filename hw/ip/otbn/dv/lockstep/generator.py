@@ -110,17 +110,45 @@ class _Generator:
                 continue
             return ops
 
-    def _instruction(self) -> Code:
+    def _reads_acc(self, insn: Insn, ops: dict[str, int]) -> bool:
+        acc = self._isa.wsrs["acc"].address
+        return ops.get("zero_acc") == 0 or (insn.mnemonic == "bn.wsrr" and ops["wsr"] == acc)
+
+    def _instruction(self, acc_is_random: bool = False) -> Code:
         (insn,) = self._rng.choices(self._plain, self._weights)
         ops = self._safe_operands(insn)
+        while acc_is_random and self._reads_acc(insn, ops):
+            ops = self._safe_operands(insn)
         code = [insn.encode(ops)]
         if insn.mnemonic in _RANDOMISE_ACC:
-            acc = self._isa.wsrs["acc"].address
-            code.append(self._word("bn.wsrw", wsr=acc, wrs=self._rng.choice(self._wdrs)))
+            return self._until_acc_is_known(code[0])
         for name in _INDEXED.get(insn.mnemonic, ()):
             if ops[name + "_inc"]:
                 code.append(self._word("andi", grd=ops[name], grs1=ops[name], imm=31))
         return code
+
+    def _until_acc_is_known(self, multiply: int) -> Code:
+        """A multiply that leaves URND in ACC, something that does not read it, and a write."""
+        rng = self._rng
+        # It runs one word twice. Where the loop stack is full, it ends the program.
+        once_more = self._word("loopi", iterations=2, bodysize=1)
+        match rng.randrange(12):
+            case 0:
+                code = [once_more, multiply]
+            case 1:
+                code = [multiply, once_more]
+            case 2:
+                code = [multiply, self._branch(over=0)]
+            case 3:
+                code = [multiply, self._word("jal", offset=4)]
+            case _:
+                code = [multiply, *self._instruction(acc_is_random=True)]
+        acc = self._isa.wsrs["acc"].address
+        return [*code, self._word("bn.wsrw", wsr=acc, wrs=rng.choice(self._wdrs))]
+
+    def _branch(self, over: int) -> int:
+        insn = self._rng.choice(self._branches)
+        return insn.encode(self._safe_operands(insn) | {"offset": 4 + 4 * over})
 
     def _careless_word(self) -> int:
         rng = self._rng
@@ -202,7 +230,8 @@ class _Generator:
         if self._rng.random() < 0.5:
             return [self._word("loopi", iterations=passes, bodysize=len(body)), *body]
         count = self._word("addi", grd=_SCRATCH, imm=passes)
-        return [count, self._word("loop", grs=_SCRATCH, bodysize=len(body)), *body]
+        between = self._instruction() if self._rng.random() < 0.7 else []
+        return [count, *between, self._word("loop", grs=_SCRATCH, bodysize=len(body)), *body]
 
     def _backward_loop(self, nesting: _Nesting) -> Code:
         passes, counter = self._passes(nesting), _COUNTERS[nesting.counters]
@@ -213,8 +242,7 @@ class _Generator:
 
     def _skip(self, nesting: _Nesting) -> Code:
         body = self._inner(nesting)
-        insn = self._rng.choice(self._branches)
-        return [insn.encode(self._safe_operands(insn) | {"offset": 4 + 4 * len(body)}), *body]
+        return [self._branch(over=len(body)), *body]
 
     def _jump(self, _: _Nesting) -> Code:
         """Over words that are fetched, and must have no effect."""

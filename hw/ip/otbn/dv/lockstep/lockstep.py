@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 from multiprocessing import Pool
 
 from compare import Mismatch, run_both
@@ -21,6 +21,8 @@ from otbn_tools.registers import ErrBits
 from otbnsim.errors import SimulatorError
 
 _BATCH = 1000
+# Its monitor is a thread, which must not be running when the next pool forks.
+tqdm.monitor_interval = 0
 
 
 @dataclass
@@ -37,15 +39,21 @@ class Coverage:
         self.pairs |= other.pairs
         self.errors |= other.errors
 
+    def _kinds(self) -> set[str]:
+        insns = load_isa().insns.values()
+        return {insn.mnemonic for insn in insns if self.extension or not insn.pqc}
+
     def missed(self) -> set[str]:
         """The instructions that never retired."""
-        insns = load_isa().insns.values()
-        return {insn.mnemonic for insn in insns if self.extension or not insn.pqc} - set(self.insns)
+        return self._kinds() - set(self.insns)
+
+    def missed_pairs(self) -> set[tuple[str, str]]:
+        """The instructions that never retired in succession. Nothing can follow ecall."""
+        return set(product(self._kinds() - {"ecall"}, self._kinds())) - self.pairs
 
     def __str__(self) -> str:
-        kinds = len(self.insns) + len(self.missed())
-        # Nothing follows ecall.
-        possible = kinds * (kinds - 1)
+        kinds = len(self._kinds())
+        possible = len(self.pairs) + len(self.missed_pairs())
         errors = ", ".join(str(bit.name) for bit in ErrBits if bit in self.errors)
         return (
             f"{self.insns.total():,} instructions of {self.programs:,} programs agree: "
@@ -97,12 +105,16 @@ def main() -> None:
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count(), metavar="N", help="programs to run at once"
     )
+    parser.add_argument("--missed", action="store_true", help="list the pairs that did not occur")
     args = parser.parse_args()
     for core in [args.core] if args.core else ["extended", "stock"]:
         try:
-            print(f"{core}: {run(args.seed, args.instructions, core == 'extended', args.jobs)}")
+            coverage = run(args.seed, args.instructions, core == "extended", args.jobs)
         except Mismatch as mismatch:
             sys.exit(f"lockstep {mismatch}")
+        if args.missed:
+            print(*map(" ".join, sorted(coverage.missed_pairs())), sep="\n")
+        print(f"{core}: {coverage}")
 
 
 if __name__ == "__main__":

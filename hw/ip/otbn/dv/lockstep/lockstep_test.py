@@ -21,6 +21,9 @@ from otbnsim.compiler import Compiler
 def test_models_agree(extension):
     coverage = lockstep.run(0, 100_000, extension)
     assert not coverage.missed()
+    # The generator has to take care with these two, which must not fix their neighbours.
+    assert len({after for before, after in coverage.pairs if before == "bn.mulv"}) > 10
+    assert len({before for before, after in coverage.pairs if after == "loop"}) > 10
     assert ErrBits.BAD_INSN_ADDR | ErrBits.CALL_STACK | ErrBits.ILLEGAL_INSN in coverage.errors
 
 
