@@ -18,10 +18,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from otbn_tools.registers import IMEM_WINDOW_BYTES
 from otbnsim.dmem import Dmem
 from otbnsim.errors import SimulatorError
 from otbnsim.machine import OVERHEAD_CYCLES
+from otbnsim.program import check_imem
 from otbnsim.result import Result
 
 _EVENT = struct.Struct("<III32s")
@@ -120,8 +120,7 @@ def run(
     Cycles are counted as the simulator counts them. `waveform` names a VCD file to write, or
     `coverage` a file for Verilator's line coverage.
     """
-    if len(imem) % 4 or len(imem) > IMEM_WINDOW_BYTES:
-        raise SimulatorError(f"{len(imem)} bytes are not whole words that fit IMEM")
+    check_imem(imem)
     suffix = "_waves" if waveform else "_coverage" if coverage else ""
     model = _model(("extended" if extension else "stock") + suffix)
     if output := waveform or coverage:

@@ -43,12 +43,16 @@ class _Labels:
         return self._names[start] + (f"+{address - start:#x}" if address > start else "")
 
 
+def check_imem(imem: bytes) -> None:
+    if len(imem) % 4 or len(imem) > IMEM_WINDOW_BYTES:
+        raise SimulatorError(f"{len(imem)} bytes are not whole words that fit IMEM")
+
+
 class Program:
     """`load` reads one from an ELF file. One that is made from bare images has no symbols."""
 
     def __init__(self, imem: bytes, dmem: bytes = b"", linked: elf.Program | None = None) -> None:
-        if len(imem) % 4 or len(imem) > IMEM_WINDOW_BYTES:
-            raise SimulatorError(f"{len(imem)} bytes are not whole words that fit IMEM")
+        check_imem(imem)
         self.imem = imem
         self.dmem = dmem
         self.words: list[int] = [word for (word,) in struct.iter_unpack("<I", imem)]
