@@ -20,6 +20,8 @@
 .equ OP_SHA3_512,          9
 .equ OP_SHAKE128,          10
 .equ OP_SHAKE256,          11
+.equ OP_SHA3_224,          12
+.equ OP_SHA3_384,          13
 
 /* Bits 15:8: the parameter set, named by the standards' k. */
 .equ SET_SHIFT,            8

@@ -1,8 +1,8 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* SHA3-256, SHA3-512, SHAKE128 and SHAKE256 (FIPS 202) of a streamed message, with output of any
-   length. The interface is in docs/applications.md. */
+/* The six functions of FIPS 202, of a streamed message: SHA-3 in four lengths, and SHAKE128 and
+   SHAKE256 with output of any length. The interface is in docs/applications.md. */
 
 .include "abi.inc"
 .include "common/buffers.inc"
@@ -54,6 +54,10 @@ start:
   select   OP_SHA3_512, sha3_512, hash
   select   OP_SHAKE128, shake128, xof
   select   OP_SHAKE256, shake256, xof
+  addi     x_remaining, x0, 28
+  select   OP_SHA3_224, sha3_224, hash
+  addi     x_remaining, x0, 48
+  select   OP_SHA3_384, sha3_384, hash
   addi     x10, x0, STATUS_BAD_MODE
   jal      x0, fail
 

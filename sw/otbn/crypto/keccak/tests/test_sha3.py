@@ -9,7 +9,9 @@ import pytest
 
 CHUNK = 1024
 FUNCTIONS = {
+    "OP_SHA3_224": hashlib.sha3_224,
     "OP_SHA3_256": hashlib.sha3_256,
+    "OP_SHA3_384": hashlib.sha3_384,
     "OP_SHA3_512": hashlib.sha3_512,
     "OP_SHAKE128": hashlib.shake_128,
     "OP_SHAKE256": hashlib.shake_256,
@@ -84,7 +86,8 @@ def test_a_secret_message_steers_nothing_and_leaves_only_its_digest(host, op, la
     taint = host.start_tainted(0, [op], {"digest_len": size}, [("msg", 0, CHUNK)])
     assert host.send(MESSAGE[:777], "NEXT_MORE", taint) == "PAUSED"
     assert host.send(MESSAGE[:41], last, taint) == status
-    assert list(taint.findings({"digest": size} if status == "OK" else {})) == []
+    rows = size + -size % 32  # The zeros after a digest come from masking its last row.
+    assert list(taint.findings({"digest": rows} if status == "OK" else {})) == []
     assert bool(taint.secret_ranges()) == (status == "OK")
 
 
