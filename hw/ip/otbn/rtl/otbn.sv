@@ -10,6 +10,7 @@
 //                       otbn_scramble_ctrl -- OTP
 
 module otbn
+  import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
   import otbn_shell_pkg::*;
 #(
@@ -319,7 +320,7 @@ module otbn
     .PqcEn                   (PqcEn),
     .SecSkipUrndReseedAtStart(SecSkipUrndReseedAtStart),
     .RndCnstUrndPrngSeed     (RndCnstUrndPrngSeed)
-  ) u_core (
+  ) u_otbn_core (
     .clk_i,
     .rst_ni               (rst_n),
     .start_i              (start),

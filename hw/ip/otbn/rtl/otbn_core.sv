@@ -45,7 +45,7 @@ module otbn_core
   output logic locking_o,  // from the cycle after a fatal error, an escalation or an RMA request
   output logic locked_o,   // from the end of the wipe that follows
 
-  output otbn_reg_pkg::err_bits_t err_bits_o,
+  output otbn_host_pkg::err_bits_t err_bits_o,
   output logic [31:0]             insn_cnt_o,
   input  logic                    insn_cnt_clear_i,
   output logic                    insn_cycle_o,  // a cycle of the program: no pause or wait for EDN
@@ -104,7 +104,7 @@ module otbn_core
 
   otbn_start_stop #(
     .SecSkipUrndReseedAtStart(SecSkipUrndReseedAtStart)
-  ) u_start_stop (
+  ) u_otbn_start_stop_control (
     .clk_i, .rst_ni, .start_i, .idle_o, .wiping_o, .done_o, .locked_o,
     .escalate_en_i, .rma_req_i, .rma_ack_o, .locking_o,
     .fatal_i          (fatal),

@@ -8,7 +8,7 @@
 // then wiped, or lies in a DMEM that the host can no longer read.
 
 module otbn_errors
-  import otbn_reg_pkg::*;
+  import otbn_host_pkg::*;
 (
   input  logic clk_i,
   input  logic rst_ni,

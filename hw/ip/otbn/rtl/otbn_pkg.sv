@@ -26,6 +26,14 @@ package otbn_pkg;
   typedef logic [ImemIndexWidth-1:0] pc_t;  // counts words, not bytes
   typedef logic [4:0] reg_addr_t;
 
+  // The types of the block's parameters, under the names by which an OpenTitan chip sets them.
+  typedef enum integer {
+    RegFileFF   = 0,
+    RegFileFPGA = 1
+  } regfile_e;
+  typedef logic [287:0] urnd_prng_seed_t;
+  typedef logic [WLEN-1:0][$clog2(WLEN)-1:0] bn_mac_urnd_perm_t;
+
   typedef struct packed {
     logic z;
     logic l;

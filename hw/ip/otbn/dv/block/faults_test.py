@@ -36,7 +36,7 @@ FAULTS = [
     ("CONTROLLER.FSM.SPARSE CONTROLLER.FSM.LOCAL_ESC", "*.u_controller.u_state_regs.*", 0, STATE),
     (
         "START_STOP_CTRL.FSM.SPARSE START_STOP_CTRL.FSM.LOCAL_ESC",
-        "*.u_start_stop.u_state_regs.*",
+        "*.u_otbn_start_stop_control.u_state_regs.*",
         0,
         STATE,
     ),
@@ -53,15 +53,15 @@ FAULTS = [
     ("CTRL.REDUN", "*.u_phase.*", 0, STATE),
     ("CTRL.REDUN", "*.u_pending.*", 0, STATE),
     ("CTRL.REDUN", "*.u_flags.*", 0, STATE),
-    ("PC.CTRL_FLOW.REDUN", "u_core.*pc_q", 0, STATE),
+    ("PC.CTRL_FLOW.REDUN", "u_otbn_core.*pc_q", 0, STATE),
     ("CTRL_FLOW.COUNT", "*.u_insn_cnt.*", 0, STATE),
     ("STACK_WR_PTR.CTR.REDUN", "*.u_call_stack.u_count.*", 0, STATE),
     ("STACK_WR_PTR.CTR.REDUN", "*.u_outer.u_count.*", 0, STATE),
     ("LOOP_STACK.CTR.REDUN", "*.u_loops.u_count.*", 0, STATE),
     ("LOOP_STACK.ADDR.INTEGRITY", "*.u_loops.body_q", 0, STATE),
     ("TLUL_FIFO.CTR.REDUN", "u_tlul.*.u_cnt_flop.*", 0, STATE),
-    ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_start_stop.u_cycle.*", 0, STATE),
-    ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_start_stop.u_lock.*", 0, STATE),
+    ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_cycle.*", 0, STATE),
+    ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_lock.*", 0, STATE),
     ("MEM.SCRAMBLE", "u_?mem.u_ram.u_*_flop.*", 0, STATE),
     ("INSTRUCTION.MEM.INTEGRITY", "*.u_fetch.insn_q", 0, Cause.IMEM_INTG_VIOLATION),
     ("CALL_STACK.ADDR.INTEGRITY", "*.u_call_stack.entries_q", 0, REG),
@@ -205,14 +205,14 @@ def test_a_stray_write_enable_locks(host, rng):
 
 def test_a_valid_but_wrong_state_locks(host):
     """START_STOP_CTRL.STATE.CONSISTENCY: a run that skips its wipe and jumps straight to idle."""
-    (state,) = host.find("*.u_start_stop.u_state_regs.*")
+    (state,) = host.find("*.u_otbn_start_stop_control.u_state_regs.*")
     idle = state.value()
     spin(host)
     host.overwrite(state, idle)
     assert host.lock_cause() == STATE
 
 
-@pytest.mark.parametrize("machine", ["u_controller", "u_start_stop"])
+@pytest.mark.parametrize("machine", ["u_controller", "u_otbn_start_stop_control"])
 def test_escalation_leaves_a_terminal_state(host, machine):
     """CONTROLLER.FSM.GLOBAL_ESC, START_STOP_CTRL.FSM.GLOBAL_ESC"""
     (state,) = host.find(f"*.{machine}.u_state_regs.*")

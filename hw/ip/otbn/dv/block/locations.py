@@ -32,14 +32,14 @@ LOCATIONS = (
     Location("WDRs", _CHECK_BITS, ("*.u_rf_bignum.regs_q",)),
     Location("ACC, MOD and TW", _CHECK_BITS, ("*.acc_q", "*.mod_q", "*.tw_q")),
     Location("Loop stack", _CHECK_BITS, ("*.u_loops.body_q", "*.u_outer.entries_q")),
-    Location("Program counters", _REDUNDANCY, ("u_core.*pc_q",)),
+    Location("Program counters", _REDUNDANCY, ("u_otbn_core.*pc_q",)),
     Location("Decoded controls", _REDUNDANCY, ("*.u_fetch.ctrl_q", "*.select_q", "*.early_q")),
     Location(
         "State machines",
         _REDUNDANCY,
         (
             "*.u_state_flop.*",
-            "*.u_start_stop.u_lock.*",
+            "*.u_otbn_start_stop_control.u_lock.*",
             "u_?mem.u_ram.u_*_flop.*",
             "*.rvalid_sram_q",
         ),
@@ -49,7 +49,7 @@ LOCATIONS = (
     Location("Keccak state", None, ("*.u_keccak.state_q",)),
     Location("Stream buffer and sampler leftovers", None, ("*.u_stream.buffer_q", "*.left_q")),
     Location("Second stage of the extension", None, ("*.u_late.*_q", "*.late_chunk_o")),
-    Location("RND cache and URND", None, ("u_core.u_rnd.cache_q", "u_core.u_urnd.*")),
+    Location("RND cache and URND", None, ("u_otbn_core.u_rnd.cache_q", "u_otbn_core.u_urnd.*")),
     Location("Memory keys and keystream", None, ("u_scramble.key_q", "*.u_prim_prince.*")),
     Location("Memory write address and mask", None, ("*.u_ram.w*_q", "*.u_ram.intg_error_?_q")),
     Location(

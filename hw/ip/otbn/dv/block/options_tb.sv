@@ -4,6 +4,7 @@
 // With SecSkipUrndReseedAtStart set, a run takes one seed instead of two. With a bit of
 // AlertAsyncOn clear, that alert alone answers its receiver without a synchroniser's delay.
 module options_tb;
+  import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
   import tlul_pkg::*;
 
@@ -95,7 +96,7 @@ module options_tb;
     #20 rst_n = 1'b1;
     settle_and_expect(.seeds(1), .recov(0), .fatal(0));
 
-    write(OTBN_IMEM_OFFSET, '0);  // an illegal instruction
+    write(32'(OTBN_IMEM_OFFSET), '0);  // an illegal instruction
     write(4 * RegCmd, 32'(CmdExecute));
     settle_and_expect(.seeds(2), .recov(1), .fatal(0));
 

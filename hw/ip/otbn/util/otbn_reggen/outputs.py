@@ -10,7 +10,8 @@ from otbn_reggen import block, render
 DESCRIPTION = Path("hw/ip/otbn/data/otbn.hjson")
 
 _RENDERERS = {
-    Path("hw/ip/otbn/rtl/otbn_reg_pkg.sv"): render.systemverilog,
+    Path("hw/ip/otbn/rtl/otbn_reg_pkg.sv"): render.reg_package,
+    Path("hw/ip/otbn/rtl/otbn_host_pkg.sv"): render.host_package,
     Path("hw/ip/otbn/data/otbn_regs.h"): render.c_header,
     Path("hw/ip/otbn/util/otbn_tools/registers.py"): render.python,
     Path("docs/registers.md"): render.markdown,

@@ -47,24 +47,35 @@ def _sv_struct(register: Register) -> Iterator[str]:
     yield f"  }} {register.name.lower()}_t;"
 
 
-def systemverilog(block: Block) -> Iterator[str]:
+def reg_package(block: Block) -> Iterator[str]:
+    """The part of regtool's package that the RTL uses. In OpenTitan, regtool's replaces it."""
     prefix = block.name.upper()
     end = max(window.offset + window.size for window in block.windows)
+    address_bits = (end - 1).bit_length()
     yield from _notice("//")
     yield f"\npackage {block.name}_reg_pkg;\n"
-    yield f"  parameter int BlockAw = {(end - 1).bit_length()};"
+    yield f"  parameter int BlockAw = {address_bits};"
     yield f"  parameter int NumRegs = {len(block.registers)};"
     yield f"  parameter int NumAlerts = {len(block.alerts)};"
-    for alert in block.alerts:
-        yield f"  parameter int Alert{_camel(alert.name)} = {alert.lsb};"
     for param in block.params:
         yield f"  parameter int {param.name} = {param.value};"
     for window in block.windows:
-        yield f"  parameter int {prefix}_{window.name}_OFFSET = 'h{window.offset:x};"
-        yield f"  parameter int {prefix}_{window.name}_SIZE = 'h{window.size:x};"
+        stem = f"{prefix}_{window.name}"
+        yield f"  parameter logic [BlockAw-1:0] {stem}_OFFSET = {address_bits}'h{window.offset:x};"
+        yield f"  parameter int unsigned {stem}_SIZE = 'h{window.size:x};"
+    yield "\nendpackage"
+
+
+def host_package(block: Block) -> Iterator[str]:
+    """The types and constants that regtool does not write."""
+    yield from _notice("//")
+    yield f"\npackage {block.name}_host_pkg;\n"
+    for alert in block.alerts:
+        yield f"  parameter int Alert{_camel(alert.name)} = {alert.lsb};"
     yield "\n  // For each register, the byte lanes that a write must cover."
+    count = len(block.registers)
     masks = "_".join(f"{register.byte_mask:x}" for register in reversed(block.registers))
-    yield f"  parameter logic [NumRegs-1:0][3:0] RegByteMask = {4 * len(block.registers)}'h{masks};"
+    yield f"  parameter logic [{count - 1}:0][3:0] RegByteMask = {4 * count}'h{masks};"
     indices = {f"Reg{_camel(r.name)}": r.offset // WORD_BYTES for r in block.registers}
     yield from _sv_enum("reg_e", max(indices.values()).bit_length(), indices)
     for register in block.registers:

@@ -14,7 +14,7 @@
 `include "prim_assert.sv"
 
 module otbn_status_ctrl
-  import otbn_reg_pkg::*;
+  import otbn_host_pkg::*;
   import otbn_shell_pkg::*;
 (
   input  logic clk_i,

@@ -4,6 +4,7 @@
 // The host's registers, the interrupt and the load checksum. docs/registers.md describes them.
 
 module otbn_regs
+  import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
   import otbn_shell_pkg::*;
 (

@@ -12,6 +12,7 @@
 `include "prim_assert.sv"
 
 module otbn_tlul
+  import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
   import otbn_shell_pkg::*;
   import tlul_pkg::*;
@@ -74,8 +75,8 @@ module otbn_tlul
   // The DMEM window ends where the scratch half begins, and `index` is too narrow to reach it.
   assign offset       = 32'(tl_i.a_address[BlockAw-1:0]);
   assign to_regs      = offset < 4 * NumRegs;
-  assign to_mem[Imem] = offset >= OTBN_IMEM_OFFSET && offset < OTBN_IMEM_OFFSET + OTBN_IMEM_SIZE;
-  assign to_mem[Dmem] = offset >= OTBN_DMEM_OFFSET && offset < OTBN_DMEM_OFFSET + OTBN_DMEM_SIZE;
+  assign to_mem[Imem] = offset - 32'(OTBN_IMEM_OFFSET) < OTBN_IMEM_SIZE;
+  assign to_mem[Dmem] = offset - 32'(OTBN_DMEM_OFFSET) < OTBN_DMEM_SIZE;
   assign needed_lanes = to_regs ? RegByteMask[offset[2+:$bits(reg_e)]] : '1;
 
   assign error = intg_err || !well_formed || !(to_regs || |to_mem) ||

@@ -5,6 +5,7 @@
 // manager is the `keymgr_key_i` input: clear its `valid` to withhold the key.
 
 module otbn_subsystem
+  import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
 #(
   parameter bit PqcEn = 1'b1
