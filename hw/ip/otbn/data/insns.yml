@@ -9,6 +9,36 @@ encoding-schemes: enc-schemes.yml
 # 1 or 2. A permutation takes 24 cycles divided by this.
 keccak-rounds-per-cycle: 2
 
+# Each has all that those before it have.
+configurations: [stock, extended]
+
+# A unit is a part that is attached to the core. A group of instructions or a special register joins
+# one with `unit:`, and is illegal in the configurations before the unit's. `data` and `control` name
+# its state for `iflow` rules. Every run starts with the same values in `control`.
+units:
+  - key: urnd
+    title: URND control
+    configuration: stock
+    control: [urnd-ctrl]
+
+  - key: mai
+    title: Masking accelerator
+    configuration: stock
+    data: [mai-in0-s0, mai-in0-s1, mai-in1-s0, mai-in1-s1, mai-res-s0, mai-res-s1]
+    control: [mai-ctrl]
+
+  - key: kmac
+    title: KMAC link
+    configuration: stock
+    data: [kmac-data-s0, kmac-data-s1, kmac-hash]
+    control: [kmac-status, kmac-cfg, kmac-strb]
+
+  - key: pqc
+    title: Post-quantum extension
+    configuration: extended
+    data: [tw, sb, sponge]
+    control: [sponge-pos]
+
 insn-groups:
   - key: base
     title: Base instructions
@@ -37,7 +67,7 @@ insn-groups:
   - key: pqc
     title: Post-quantum extension
     insns: pqc-insns.yml
-    extension: true
+    unit: pqc
     doc: |
       These instructions are illegal on a core built without the extension. So is a word with an
       operand outside its listed values, or with a 1 in a bit that its encoding leaves unused.

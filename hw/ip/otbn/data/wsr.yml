@@ -2,8 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 # Wide special registers, 256 bits wide.
-# `iflow` names the state that a register shows. `reserved` marks a number that OpenTitan has
-# taken for a feature that this OTBN lacks: the assembler knows the name, and a use is illegal.
+# CONTRIBUTING.md describes the keys.
 
 - name: mod
   address: 0
@@ -45,37 +44,57 @@
   iflow: [key]
 - name: kmac_data_s0
   address: 8
-  doc: KMAC link.
-  reserved: true
+  unit: kmac
+  doc: Share 0 of 32 message bytes. A digest arrives in bits 63:0, 8 bytes at a time.
+  iflow: [kmac-data-s0, kmac-hash]
+  on-write:
+    - {to: [kmac-data-s0], from: [value]}
 - name: kmac_data_s1
   address: 9
-  doc: KMAC link.
-  reserved: true
+  unit: kmac
+  doc: Share 1 of 32 message bytes. A digest arrives in bits 63:0, 8 bytes at a time.
+  iflow: [kmac-data-s1, kmac-hash]
+  on-write:
+    - {to: [kmac-data-s1], from: [value]}
 - name: mai_res_s0
   address: 10
-  doc: Masking accelerator.
-  reserved: true
+  unit: mai
+  doc: Share 0 of the eight results.
+  iflow: [mai-res-s0]
+  # A lane that is still on its way replaces what is written.
+  on-write:
+    - {to: [mai-res-s0], from: [mai-res-s0, value]}
 - name: mai_res_s1
   address: 11
-  doc: Masking accelerator.
-  reserved: true
+  unit: mai
+  doc: Share 1 of the eight results.
+  iflow: [mai-res-s1]
+  on-write:
+    - {to: [mai-res-s1], from: [mai-res-s1, value]}
 - name: mai_in0_s0
   address: 12
-  doc: Masking accelerator.
-  reserved: true
+  unit: mai
+  doc: Share 0 of the first operand's eight lanes.
+  iflow: [mai-in0-s0]
 - name: mai_in0_s1
   address: 13
-  doc: Masking accelerator.
-  reserved: true
+  unit: mai
+  doc: Share 1 of the first operand's eight lanes.
+  iflow: [mai-in0-s1]
 - name: mai_in1_s0
   address: 14
-  doc: Masking accelerator.
-  reserved: true
+  unit: mai
+  doc: Share 0 of the second operand's eight lanes.
+  iflow: [mai-in1-s0]
 - name: mai_in1_s1
   address: 15
-  doc: Masking accelerator.
-  reserved: true
+  unit: mai
+  doc: Share 1 of the second operand's eight lanes.
+  iflow: [mai-in1-s1]
 - name: urnd_state
   address: 16
-  doc: URND control.
-  reserved: true
+  unit: urnd
+  doc: Reads as the generator's 177 bits of state. During a restore, a write gives 32 of them.
+  iflow: [urnd]
+  on-write:
+    - {to: [urnd], from: [urnd, value]}

@@ -39,9 +39,17 @@ package otbn_insn_pkg;
     CsrMod6 = 12'h7d6,
     CsrMod7 = 12'h7d7,
     CsrRndPrefetch = 12'h7d8,
+    CsrUrndCtrl = 12'h7d9,
+    CsrKmacStatus = 12'h7db,
+    CsrKmacCtrl = 12'h7dc,
+    CsrKmacCfg = 12'h7dd,
+    CsrKmacStrb = 12'h7de,
+    CsrMaiCtrl = 12'h7e0,
     CsrRnd = 12'hfc0,
     CsrUrnd = 12'hfc1,
-    CsrInsnCnt = 12'hfc3
+    CsrUrndStatus = 12'hfc2,
+    CsrInsnCnt = 12'hfc3,
+    CsrMaiStatus = 12'hfca
   } csr_e;
 
   typedef enum logic [7:0] {
@@ -52,7 +60,16 @@ package otbn_insn_pkg;
     WsrKeyS0L = 8'h4,
     WsrKeyS0H = 8'h5,
     WsrKeyS1L = 8'h6,
-    WsrKeyS1H = 8'h7
+    WsrKeyS1H = 8'h7,
+    WsrKmacDataS0 = 8'h8,
+    WsrKmacDataS1 = 8'h9,
+    WsrMaiResS0 = 8'ha,
+    WsrMaiResS1 = 8'hb,
+    WsrMaiIn0S0 = 8'hc,
+    WsrMaiIn0S1 = 8'hd,
+    WsrMaiIn1S0 = 8'he,
+    WsrMaiIn1S1 = 8'hf,
+    WsrUrndState = 8'h10
   } wsr_e;
 
   // Operands by name: immediates as they are written, and enums by index.

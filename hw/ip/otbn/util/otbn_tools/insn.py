@@ -38,7 +38,7 @@ class Insn:
     synopsis: str
     doc: str
     errors: tuple[str, ...]
-    pqc: bool
+    unit: str | None  # None for the core's own
     rv32i: bool
     mask: int
     match: int
@@ -50,6 +50,11 @@ class Insn:
     constraint: str | None
     access: Access | None
     flows: tuple[Flow, ...]
+
+    @property
+    def pqc(self) -> bool:
+        """Whether it belongs to the post-quantum extension."""
+        return self.unit == "pqc"
 
     def operand(self, name: str) -> Operand:
         """The operand of that name."""

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from otbn_tools.insn import Insn
-from otbn_tools.table import Schemes, read_insn
+from otbn_tools.insn import Flow, Insn
+from otbn_tools.table import Schemes, Yaml, read_flows, read_insn
 
 # A wheel carries a copy of hw/ip/otbn/data inside the package.
 _PACKAGE = Path(__file__).parent
@@ -27,15 +27,31 @@ class Decoded(NamedTuple):
     ops: dict[str, int]
 
 
+class Unit(NamedTuple):
+    """A part that is attached to the core in `configuration` and in all later ones."""
+
+    key: str
+    title: str
+    configuration: str
+    data: tuple[str, ...]  # its state, as `iflow` nodes
+    control: tuple[str, ...]  # more of them, which every run starts with the same values in
+
+
 class SpecialReg(NamedTuple):
-    """A CSR or WSR. A reserved one has a name and a number, and does not exist here."""
+    """A CSR or WSR."""
 
     name: str
     address: int
     doc: str
     read_only: bool
-    reserved: bool
-    state: tuple[str, ...]
+    unit: str | None  # None for the core's own
+    state: tuple[str, ...]  # the `iflow` nodes that a read shows
+    on_write: tuple[Flow, ...]  # what a write does to the nodes; the source `value` is its data
+
+    @property
+    def reserved(self) -> bool:
+        """No register is."""
+        return False
 
 
 class Group(NamedTuple):
@@ -50,18 +66,27 @@ def _read_yaml(path: Path) -> Any:
     return yaml.load(path.read_bytes(), Loader=yaml.CSafeLoader)
 
 
+def _special_reg(entry: Yaml) -> SpecialReg:
+    read_only, state = entry.get("read-only", False), tuple(entry.get("iflow", ()))
+    plain = [] if read_only or not state else [{"to": state, "from": ["value"]}]
+    return SpecialReg(
+        entry["name"],
+        entry["address"],
+        entry["doc"],
+        read_only,
+        entry.get("unit"),
+        state,
+        read_flows(entry.get("on-write", plain)),
+    )
+
+
 def _read_special_regs(path: Path) -> dict[str, SpecialReg]:
-    return {
-        entry["name"]: SpecialReg(
-            entry["name"],
-            entry["address"],
-            entry["doc"],
-            entry.get("read-only", False),
-            entry.get("reserved", False),
-            tuple(entry.get("iflow", ())),
-        )
-        for entry in _read_yaml(path)
-    }
+    return {entry["name"]: _special_reg(entry) for entry in _read_yaml(path)}
+
+
+def _unit(entry: Yaml) -> Unit:
+    data, control = (tuple(entry.get(kind, ())) for kind in ("data", "control"))
+    return Unit(entry["key"], entry["title"], entry["configuration"], data, control)
 
 
 class Isa:
@@ -71,6 +96,8 @@ class Isa:
         top = _read_yaml(directory / "insns.yml")
         schemes = Schemes(_read_yaml(directory / top["encoding-schemes"]))
         self.keccak_rounds_per_cycle: int = top["keccak-rounds-per-cycle"]
+        self.configurations: list[str] = top["configurations"]
+        self.units = {entry["key"]: _unit(entry) for entry in top["units"]}
         self.csrs = _read_special_regs(directory / "csr.yml")
         self.wsrs = _read_special_regs(directory / "wsr.yml")
         self.groups: list[Group] = []
@@ -78,7 +105,7 @@ class Isa:
             insns = []
             for entry in _read_yaml(directory / group["insns"]):
                 try:
-                    insns.append(read_insn(entry, schemes, group.get("extension", False)))
+                    insns.append(read_insn(entry, schemes, group.get("unit")))
                 except (KeyError, ValueError) as error:
                     raise ValueError(f"{group['insns']}: {entry['mnemonic']}: {error!r}") from error
             self.groups.append(Group(group["title"], group["doc"], tuple(insns)))
@@ -90,8 +117,13 @@ class Isa:
         for insn in self.insns.values():
             self._by_opcode[insn.match & _OPCODE].append(insn)
 
+    def units_of(self, configuration: str) -> list[Unit]:
+        """The units that a configuration has."""
+        rank = self.configurations.index
+        return [u for u in self.units.values() if rank(u.configuration) <= rank(configuration)]
+
     def special_register(self, kind: str, address: int) -> SpecialReg | None:
-        """The `csr` or `wsr` with that number, reserved or not."""
+        """The `csr` or `wsr` with that number."""
         known = self.csrs if kind == "csr" else self.wsrs
         return next((reg for reg in known.values() if reg.address == address), None)
 

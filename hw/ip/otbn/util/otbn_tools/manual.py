@@ -101,17 +101,19 @@ def _entry(insn: Insn) -> Iterator[str]:
         yield _wrap(" ".join(facts))
 
 
-def _registers(title: str, registers: Iterable[SpecialReg]) -> Iterator[str]:
+def _registers(isa: Isa, title: str, registers: Iterable[SpecialReg]) -> Iterator[str]:
     yield f"## {title}"
-    rows, reserved = [], []
-    for reg in registers:
-        if reg.reserved:
-            reserved.append(f"{reg.address:#x} `{reg.name}`")
-        else:
-            access = "read-only" if reg.read_only else "read, write"
-            rows.append((f"{reg.address:#x}", f"`{reg.name}`", access, reg.doc))
-    yield _table(("Number", "Name", "Access", "Content"), rows)
-    yield _wrap(f"Kept free for OpenTitan's use, and illegal here: {', '.join(reserved)}.")
+    rows = (
+        (
+            f"{reg.address:#x}",
+            f"`{reg.name}`",
+            isa.units[reg.unit].title if reg.unit else "",
+            "read-only" if reg.read_only else "read, write",
+            reg.doc,
+        )
+        for reg in registers
+    )
+    yield _table(("Number", "Name", "Unit", "Access", "Content"), rows)
 
 
 def render_manual(isa: Isa) -> str:
@@ -128,5 +130,6 @@ def render_manual(isa: Isa) -> str:
         )
         blocks.append(_table(("Instruction", "Purpose", "Cycles"), rows))
         blocks += [block for insn in group.insns for block in _entry(insn)]
-    blocks += [*_registers("CSRs", isa.csrs.values()), *_registers("WSRs", isa.wsrs.values())]
+    blocks += _registers(isa, "CSRs", isa.csrs.values())
+    blocks += _registers(isa, "WSRs", isa.wsrs.values())
     return "\n\n".join(blocks) + "\n"

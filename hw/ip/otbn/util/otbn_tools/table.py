@@ -4,7 +4,7 @@
 """Turn the entries of the YAML instruction table into `Insn` objects."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from otbn_tools.insn import Access, Flow, Insn
@@ -91,12 +91,16 @@ def _operand(entry: str | Yaml, places: Mapping[str, Bits]) -> Operand:
     raise ValueError(f"the operand {name} has the unknown type {kind}")
 
 
+def read_flows(rules: Iterable[Yaml]) -> tuple[Flow, ...]:
+    """Build a list of `iflow` rules."""
+    return tuple(
+        Flow(tuple(rule["to"]), tuple(rule["from"]), tuple(rule.get("test", ()))) for rule in rules
+    )
+
+
 def _flows(entry: Yaml, operands: tuple[Operand, ...]) -> tuple[Flow, ...]:
     if "iflow" in entry:
-        return tuple(
-            Flow(tuple(rule["to"]), tuple(rule["from"]), tuple(rule.get("test", ())))
-            for rule in entry["iflow"]
-        )
+        return read_flows(entry["iflow"])
     targets = tuple(op.name for op in operands if op.kind in ("grd", "wrd", "wrb"))
     sources = tuple(
         op.name for op in operands if op.kind in ("grs", "wrs", "wrb") and not op.unused
@@ -104,10 +108,10 @@ def _flows(entry: Yaml, operands: tuple[Operand, ...]) -> tuple[Flow, ...]:
     return (Flow(targets, sources, ()),)
 
 
-def read_insn(entry: Yaml, schemes: Schemes, pqc: bool) -> Insn:
+def read_insn(entry: Yaml, schemes: Schemes, unit: str | None) -> Insn:
     """Build one instruction. Raises ValueError or KeyError if its entry is inconsistent."""
     encoding = entry.get("encoding")
-    mask, match, places = schemes.lay_out(encoding, strict=pqc) if encoding else (0, 0, {})
+    mask, match, places = schemes.lay_out(encoding, strict=bool(unit)) if encoding else (0, 0, {})
     operands = tuple(_operand(operand, places) for operand in entry["operands"])
     if encoding and set(places) != {operand.name for operand in operands}:
         raise ValueError("the encoding must place each operand, and nothing else")
@@ -121,7 +125,7 @@ def read_insn(entry: Yaml, schemes: Schemes, pqc: bool) -> Insn:
         synopsis=entry["synopsis"],
         doc=entry["doc"],
         errors=tuple(entry.get("errs", ())),
-        pqc=pqc,
+        unit=unit,
         rv32i=entry.get("rv32i", False),
         mask=mask,
         match=match,

@@ -77,6 +77,21 @@ def test_errors_and_data_flow_name_things_that_exist():
         assert {*insn.wdr_reads, *insn.wdr_writes, *insn.names_of("grd")} <= named, insn.mnemonic
 
 
+def test_units_and_their_registers_name_things_that_exist():
+    regs = [*ISA.csrs.values(), *ISA.wsrs.values()]
+    assert {part.unit for part in (*regs, *ISA.insns.values())} == {None, *ISA.units}
+    owners = {node: unit.key for unit in ISA.units.values() for node in unit.data + unit.control}
+    for reg in regs:
+        named = {*reg.state, *(name for f in reg.on_write for name in f.sources + f.targets)}
+        assert named <= {*NODES, *owners, "fg0-all", "fg1-all", "value"}, reg.name
+        assert {owners[name] for name in named & owners.keys()} <= {reg.unit}, reg.name
+
+
+def test_each_configuration_adds_to_the_one_before():
+    assert [unit.key for unit in ISA.units_of("stock")] == ["urnd", "mai", "kmac"]
+    assert ISA.units_of("extended") == [*ISA.units_of("stock"), ISA.units["pqc"]]
+
+
 def test_the_manual_is_current():
     message = "run hw/ip/otbn/util/gen_manual.py > docs/instructions.md"
     assert (ROOT / "docs/instructions.md").read_text() == render_manual(ISA), message

@@ -35,7 +35,7 @@ def random_instruction(insn, rng):
             values = operand.legal_values()
             if operand.kind in ("csr", "wsr"):
                 known = ISA.csrs if operand.kind == "csr" else ISA.wsrs
-                values = [reg.address for reg in known.values() if not reg.reserved]
+                values = [reg.address for reg in known.values() if not reg.unit]
             elif operand.kind[:2] in ("gr", "wr"):
                 values = [0, 2, 3, 4, 5]
             elif operand.name == "offset":

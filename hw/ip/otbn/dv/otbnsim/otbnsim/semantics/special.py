@@ -17,7 +17,7 @@ def _find(e: Emitter, kind: str, address: int) -> str | None:
     register = load_isa().special_register(kind.lower(), address)
     if register is None:
         e.illegal(f"there is no {kind} {address:#x}")
-    elif register.reserved:
+    elif register.unit:
         e.illegal(f"this OTBN does not have OpenTitan's {kind} {register.name}")
     else:
         return register.name
