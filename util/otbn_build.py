@@ -9,6 +9,6 @@ from pathlib import Path
 
 if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parent.parent / "hw/ip/otbn/util"))
-    from otbn_tools.build_command import main
+    from otbn_tools.launch import launch
 
-    sys.exit(main())
+    launch("otbn_tools.build_command")

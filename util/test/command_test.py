@@ -93,7 +93,7 @@ def test_a_crash_is_no_verdict(command, signed, monkeypatch):
 def test_a_closed_stream_is_refused(command, signed, monkeypatch, stream, words):
     with monkeypatch.context() as closed:
         closed.setattr(sys, stream, None)
-        assert command(words).refusal() == "-: the stream is closed"
+        assert command(words).refusal() == "-: Bad file descriptor"
     assert "new" not in folder()
 
 

@@ -3,15 +3,13 @@
 """The entry point of `otbn-pqc`."""
 
 import argparse
-import signal
-import sys
 import traceback
 from collections.abc import Sequence
 
 import otbn_pqc
 from otbn_pqc.cli import acvp, bench, mldsa, mlkem
 from otbn_pqc.cli.common import WARNING, Exit
-from otbn_tools.errors import escape_on_stdout
+from otbn_tools.command import run_command
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -28,19 +26,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _run(arguments: Sequence[str] | None) -> int:
     options = _parser().parse_args(arguments)
-    escape_on_stdout()
-    # Unwind, so that no worker, model or half-written file is left behind.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(Exit.TERMINATED))
     try:
         return int(options.run(options))
-    except (otbn_pqc.Error, OSError) as error:
-        print(f"otbn-pqc: {error}", file=sys.stderr)
-        return Exit.ERROR
-    except KeyboardInterrupt:
-        return Exit.INTERRUPTED
+    except (otbn_pqc.Error, OSError):
+        raise
     except Exception:
         # Python's own status for a crash is 1, which would read as a verdict.
         traceback.print_exc()
         return Exit.ERROR
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return run_command(
+        lambda: _run(arguments), errors=(otbn_pqc.Error,), prefix="otbn-pqc: ", failure=Exit.ERROR
+    )

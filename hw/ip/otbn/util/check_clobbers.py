@@ -4,9 +4,7 @@
 
 """Check the clobber lists in routines' headers. See docs/tools.md."""
 
-import sys
-
-from otbn_tools.checks.clobbers import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbn_tools.checks.clobbers")

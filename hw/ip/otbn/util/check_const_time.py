@@ -4,9 +4,7 @@
 
 """Check that a program runs in constant time. See docs/tools.md."""
 
-import sys
-
-from otbn_tools.checks.const_time import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbn_tools.checks.const_time")

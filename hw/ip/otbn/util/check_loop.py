@@ -4,9 +4,7 @@
 
 """Check a program's hardware loops. See docs/tools.md."""
 
-import sys
-
-from otbn_tools.checks.loops import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbn_tools.checks.loops")

@@ -4,9 +4,7 @@
 
 """Bound a program's instruction count. See docs/tools.md."""
 
-import sys
-
-from otbn_tools.checks.insn_count import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbn_tools.checks.insn_count")

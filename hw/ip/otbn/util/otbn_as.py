@@ -4,9 +4,7 @@
 
 """The OTBN assembler. See docs/tools.md."""
 
-import sys
-
-from otbn_tools.assembler.driver import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbn_tools.assembler.driver")

@@ -4,9 +4,7 @@
 
 """The OTBN disassembler. See docs/tools.md."""
 
-import sys
-
-from otbn_tools.objdump import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbn_tools.objdump")

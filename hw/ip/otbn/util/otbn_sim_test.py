@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "dv" / "otbnsim"))
 
-from otbnsim.cli.sim_test import main
+from otbn_tools.launch import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch("otbnsim.cli.sim_test")

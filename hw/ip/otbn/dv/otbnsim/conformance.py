@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from otbn_tools.build import build_elf
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.command import run_command
+from otbn_tools.errors import ToolError
 from otbnsim import Machine, Program
 from otbnsim.result import Result, run_to_end
 from otbnsim.rtl import run_on_rtl

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from otbn_tools.assembler.driver import Options, assemble
 from otbn_tools.binutils import check_tool
+from otbn_tools.command import run_command
 from otbn_tools.elf import read_program
 from otbn_tools.embed import write_embed_object
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.errors import ToolError
 from otbn_tools.linker import link
 
 

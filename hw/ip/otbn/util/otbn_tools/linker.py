@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from otbn_tools.binutils import find_tool, run_tool
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.command import run_command
+from otbn_tools.errors import ToolError
 from otbn_tools.isa import DATA_DIR
 
 _SCRIPT = DATA_DIR / "otbn.ld"

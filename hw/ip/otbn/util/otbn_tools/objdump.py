@@ -9,9 +9,10 @@ import re
 import sys
 
 from otbn_tools.binutils import run_tool
+from otbn_tools.command import run_command
 from otbn_tools.disassembler import disassemble, is_canonical
 from otbn_tools.elf import read_program, refuse_unfit_elf
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.errors import ToolError
 from otbn_tools.isa import load_isa
 
 _LINE = re.compile(r"^( *[0-9a-f]+:\t([0-9a-f]{8}) +\t)(.*)$", re.MULTILINE)

@@ -18,7 +18,8 @@ from otbn_tools.assembler.loops import resolve_loops
 from otbn_tools.assembler.lower import lower
 from otbn_tools.assembler.program import parse_program
 from otbn_tools.assembler.source import Report, read_statements
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.command import run_command
+from otbn_tools.errors import ToolError
 from otbn_tools.textfile import read_text
 
 __all__ = ["Options", "assemble", "main"]

@@ -5,7 +5,7 @@
 
 from otbn_tools.checks.code import Code
 from otbn_tools.checks.findings import Findings, check_parser
-from otbn_tools.errors import run_command
+from otbn_tools.command import run_command
 
 
 def check_call_stack(code: Code) -> Findings:

@@ -12,8 +12,9 @@ from otbn_tools.checks.code import Code, Exit, Kind
 from otbn_tools.checks.dataflow import NODES, State
 from otbn_tools.checks.findings import Findings, check_parser
 from otbn_tools.checks.walker import Walker
+from otbn_tools.command import run_command
 from otbn_tools.elf import Symbol
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.errors import ToolError
 from otbn_tools.textfile import read_text
 
 # A comment at the left margin, or a label there.

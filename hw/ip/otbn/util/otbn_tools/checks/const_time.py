@@ -12,7 +12,8 @@ from otbn_tools.checks.code import Code
 from otbn_tools.checks.dataflow import NODES, State
 from otbn_tools.checks.findings import Findings, check_parser
 from otbn_tools.checks.walker import Walker
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.command import run_command
+from otbn_tools.errors import ToolError
 
 _PUBLIC_AT_START = ("x0", "x1", "sponge-pos")
 _GROUPS = {"fg0": ["fg0-all"], "fg1": ["fg1-all"], "flags": ["fg0-all", "fg1-all"]}

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from otbn_tools.checks.code import MAX_DEPTH, Code, Exit, Kind
-from otbn_tools.errors import ToolError, run_command
+from otbn_tools.command import run_command
+from otbn_tools.errors import ToolError
 
 
 class Count(NamedTuple):

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from otbn_tools.errors import run_command
+from otbn_tools.command import run_command
 from otbnsim.dmem import Dmem
 from otbnsim.errors import SimulatorError
 from otbnsim.expectations import Case, Values, read_case, read_dmem, read_registers

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TextIO
 
-from otbn_tools.errors import run_command
+from otbn_tools.command import run_command
 from otbn_tools.registers import ErrBits
 from otbnsim.coverage import lcov
 from otbnsim.debug import Observers
