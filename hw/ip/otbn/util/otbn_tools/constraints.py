@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Rules on an instruction's operands that the assembler enforces and the decoder does not."""
+"""Rules on an instruction's operands that the assembler warns of and the decoder ignores."""
 
 from collections.abc import Mapping
 

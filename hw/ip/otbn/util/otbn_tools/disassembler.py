@@ -3,7 +3,6 @@
 
 """Turn instruction words into text that assembles to the same words."""
 
-from otbn_tools.constraints import broken_constraint
 from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.operand import GPR_KINDS, WDR_KINDS, Operand
 from otbn_tools.syntax import spell, split_glued
@@ -41,7 +40,7 @@ def format_insn(decoded: Decoded) -> str:
 
 def is_canonical(word: int, decoded: Decoded) -> bool:
     """Whether the assembler makes this very word of the instruction's text."""
-    return decoded.insn.encode(decoded.ops) == word and not broken_constraint(*decoded)
+    return decoded.insn.encode(decoded.ops) == word
 
 
 def disassemble(word: int, pc: int | None = None) -> str:

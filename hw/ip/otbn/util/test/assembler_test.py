@@ -43,6 +43,29 @@ SAME = {
     "spacing": ("bn.add\tw1 ,w2,w3<<8 , FG1", "bn.add w1, w2, w3 << 8, FG1"),
     "case": ("BN.MULQACC.SO.Z w3.u, w1.0, w1.0, 0", "bn.mulqacc.so.z w3.U, w1.0, w1.0, 0"),
     "comments": ("/* a\nnop */ a: b: nop # c /* d\n/* e */ ecall /* f\n*/", "nop\necall"),
+    "comments among operands": ("add x2, /* a\nb */ x3 /* c\n*/ , x4", "add x2, x3, x4"),
+    "a number for a register": (
+        "add x2, x3, 4\nand x2, x3, 0xf0\nor x2, x3, -1\nXOR x2, x3, 0xffffffff\n"
+        "sll x2, x3, 31\nsrl x2, x3, 0\nsra x2, x3, 1<<2\nadd x2, x3, (1 << 2) + 1",
+        "addi x2, x3, 4\nandi x2, x3, 0xf0\nori x2, x3, -1\nxori x2, x3, -1\n"
+        "slli x2, x3, 31\nsrli x2, x3, 0\nsrai x2, x3, 4\naddi x2, x3, 5",
+    ),
+    "a symbol for a register": (
+        ".equ p, x4\nadd x2, x3, N\nadd x2, x3, p\nadd x2, x3, p-x0\nadd x2, x3, %lo(d+4)\n"
+        "add x2, x3, p+(1<<1)\n.irp v, x5, 5\nor x2, x3, \\v\n.endr\n.equ N, 12\n.data\nd:",
+        "addi x2, x3, 12\nadd x2, x3, x4\naddi x2, x3, 4\naddi x2, x3, 4\n"
+        "add x2, x3, x6\nor x2, x3, x5\nori x2, x3, 5",
+    ),
+    "Python's literals": (
+        "li x2, 1_000\nli x2, -0O17\nli x2, 0xdead_beef\nli x2, +0B1_0\nloopi 1_0, 0o1\n"
+        "bn.addi w1, w1, 0x_1_0\nbn.add w1, w1, w1 << 0o1_0\nbn.lid x2, -3_2(x3)\nli x2, 0_0",
+        "li x2, 1000\nli x2, -15\nli x2, 0xdeadbeef\nli x2, 2\nloopi 10, 1\n"
+        "bn.addi w1, w1, 16\nbn.add w1, w1, w1 << 8\nbn.lid x2, -32(x3)\nli x2, 0",
+    ),
+    "Python's literals in constants and arguments": (
+        ".equ N, 70_000\n.irp n, 1_0\nat_\\n: li x2, N + \\n\n.endr\njal x0, at_1_0",
+        "li x2, 70010\njal x0, .-8",
+    ),
     "semicolons": ("nop; ecall", "nop\necall"),
     "ABI names": ("add zero, sp, t6\nzero: lw fp, (a0)", "add x0, x2, x31\nlw x8, 0(x10)"),
     "unsigned pattern": ("xori x2, x2, 0xffffffff", "xori x2, x2, -1"),
@@ -197,5 +220,5 @@ def test_files_and_stdin_form_one_unit():
 
 def test_translate_prints_plain_risc_v():
     result = run("otbn_as.py", "--otbn-translate", "--defsym", "N=3", stdin="bn.addi w1, w1, N")
-    assert ".insn 0x0030c0ab # bn.addi w1, w1, 3\n" in result.stdout
+    assert ".insn u 0x2b, x1, 0x0030c # bn.addi w1, w1, 3\n" in result.stdout
     assert not Path("a.out").exists()

@@ -46,9 +46,12 @@ ERRORS = [
     ("bn.sel w1, w2, w3, FG0.X", 1, "expected one of C, M, L, Z, found X"),
     ("bn.cmp w1, w2, FG2", 1, "from 0 to 1 for flag_group"),
     ("csrrs x2, fg2, x0", 1, "expected a CSR's name or number, found fg2"),
-    ("bn.lid x2++, 0(x3++)", 1, "expected ++ on at most one operand"),
-    ("bn.ct.kem w0, w3, tw", 1, "different banks"),
-    ("bn.ct.kem w0, w1, tw[1+:2]", 1, "a multiple of 2"),
+    ("add x2, x3, 2048", 1, "from -2048 to 2047 for imm"),
+    ("sll x2, x3, 32", 1, "from 0 to 31 for shamt"),
+    ("add x2, x3, x31+1", 1, "expected a GPR (x0 to x31) for grs2, found x32"),
+    ("sub x2, x3, 1", 1, "expected a GPR (x0 to x31) for grs2, found 1"),
+    ("li x2, 1__0", 1, "expected an expression"),
+    ("li x2, 0o8", 1, "expected an expression"),
     ("bn.ct.kem w0, w1, tw[0+:3]", 1, "a count of 1, 2, 4 or 8"),
     ("bn.ldp.8s w0, 4, x2", 1, "expected bn.ldp.8s wrd, width, grs++"),
     (".equ p, x4\nla x2, p", 2, "expected a label, found the register p"),
@@ -56,21 +59,12 @@ ERRORS = [
     (".macro m a\nbn.mov w0, \\typo\n.endm\nm w1", 2, "enclosing macro, found \\typo"),
     ("nop\njal x0, 1f", 2, "expected a label 1: for 1f"),
     (".option rvc", 1, "cannot be changed"),
-    (".byte 1\nnop", 2, "multiple of 4"),
-    ("loopi 0, 1\nnop", 1, "at least 1 iteration"),
     ("loopi 2, 0\nnop", 1, "from 1 to 4096"),
     ("loopi 2\nnop", 1, "expected a body size, or an endloop"),
     ("nop\nendloop", 2, "expected a loop or loopi before"),
     ("loopi 2\nendloop", 1, "at least one instruction"),
     ("loopi 2, 2\nli x2, 70000\nnop\nendloop", 1, "a body size of 3, to the endloop on line 4"),
     ("loopi 2, 3\nnop\nendloop", 1, "expected a body size of 1"),
-    ("loopi 2\njal x1, f\nendloop\nf: ret", 1, "found jal x1, f on line 2"),
-    (
-        "loopi 2\nloopi 2\nnop\nendloop\nendloop",
-        2,
-        "shares its end with that of the loop on line 1",
-    ),
-    ("loopi 2, 2\nnop\nli x2, 70000", 1, "ends inside li x2, 70000 on line 3"),
     ("nop // no", 1, "expected # or /* */ for a comment"),
     ("nop\n/* open\nnop", 2, "expected */"),
     ('.ascii "open', 1, 'expected "'),
@@ -109,11 +103,39 @@ def test_an_error_in_a_macro_names_the_calls():
     ]
 
 
-@pytest.mark.parametrize("source", ["loopi 2, 1\nret", "loopi 2, 2\nloopi 2, 1\nnop", ".data\nnop"])
-def test_what_would_go_wrong_only_at_run_time_is_a_warning(source):
-    lenient = run("otbn_as.py", stdin=source)
-    assert (lenient.returncode, ": warning: " in lenient.stderr) == (0, True)
-    assert run("otbn_as.py", "--fatal-warnings", stdin=source).returncode == 1
+# Each has an encoding: the source, the line at fault, part of the message, and the first word.
+WARNINGS = [
+    ("bn.lid x5++, 0(x6++)", 1, "expected ++ on at most one operand", 0x0053418B),
+    ("bn.sid x5++, 0(x6++)", 1, "expected ++ on at most one operand", 0x0053518B),
+    ("bn.movr x5++, x6++", 1, "expected ++ on at most one operand", 0x8053628B),
+    ("bn.ct.kem w0, w3, tw", 1, "different banks", None),
+    ("bn.ct.kem w0, w1, tw[1+:2]", 1, "a multiple of 2", None),
+    (".byte 1\nnop", 2, "multiple of 4", 0x1301),
+    ("loopi 0, 1\nnop", 1, "at least 1 iteration", 0x107B),
+    ("loopi 2, 1\nret", 1, "not to end in a branch, jump or loop", 0x117B),
+    ("loopi 2\njal x1, f\nendloop\nf: ret", 1, "found jal x1, f on line 2", 0x117B),
+    ("loopi 2, 1\nloopi 2, 2\nnop\nnop", 1, "found loopi 2, 2 on line 2", 0x117B),
+    ("loopi 2, 2\nloopi 2, 2\nnop\nnop", 2, "outlasts that of the loop on line 1", 0x10117B),
+    ("loopi 2\nloopi 2\nnop\nendloop\nendloop", 2, "shares its end with", 0x10117B),
+    ("loopi 2, 2\nnop\nli x2, 70000", 1, "ends inside li x2, 70000 on line 3", 0x10117B),
+    ("loopi 2, 1\na: la x2, a", 1, "ends inside la x2, a on line 2", 0x117B),
+    ("nop\n.data\nnop", 3, "an instruction in .data cannot run", 0x13),
+]
+
+
+@pytest.mark.parametrize(("source", "line", "message", "word"), WARNINGS)
+def test_what_would_go_wrong_only_at_run_time_is_a_warning(source, line, message, word, capsys):
+    first_word = build(source).words()[0]
+    assert word in (None, first_word)
+    first = capsys.readouterr().err.splitlines()[0]
+    assert first.startswith(f"prog.s:{line}: warning: ")
+    assert message in first
+
+
+def test_warnings_can_be_fatal_or_silent():
+    for flags, status, lines in [([], 0, 2), (["--fatal-warnings"], 1, 2), (["-W"], 0, 0)]:
+        result = run("otbn_as.py", *flags, stdin="loopi 0, 1\nnop")
+        assert (result.returncode, result.stderr.count("\n")) == (status, lines)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,14 @@ from pathlib import Path
 from otbn_tools.assembler import gas
 from otbn_tools.assembler.parse import spellings
 from otbn_tools.assembler.registers import REGISTERS
-from otbn_tools.assembler.source import Report, Statement, read_statements, split_labels
+from otbn_tools.assembler.source import (
+    ASSIGNMENT,
+    Report,
+    Statement,
+    gnu_numbers,
+    read_statements,
+    split_labels,
+)
 from otbn_tools.textfile import read_text
 
 _CONTROL = re.compile(
@@ -120,6 +127,8 @@ class _Expander:
                 self._parameters.update(names[1:] if head == ".macro" else names[:1])
             record = f"{len(self._statements)} {_printable(body, self._parameters)}{_END}"
             self._statements.append(statement)
+            if head == "li" or ASSIGNMENT.fullmatch(body):
+                body = gnu_numbers(body)
             if head in (".macro", ".purgem"):
                 self._macro_names.add(_macro_name(statement))
                 text.add(statement, f'.print "{record}"', body)
@@ -180,7 +189,7 @@ class _Expander:
             return message.is_fatal and not self._report.errors
         head = message.origin.head
         expands = message.origin in self._calls or head == ".include" or _CONTROL.fullmatch(head)
-        return bool(expands) or "junk at end" in message.text
+        return bool(expands) or ("junk at end" in message.text and head != "li")
 
     def run(self, statements: Sequence[Statement], args: Sequence[str]) -> list[Statement]:
         body = gas.Text()

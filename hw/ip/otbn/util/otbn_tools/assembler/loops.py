@@ -14,11 +14,11 @@ def _end(loop: Instruction) -> int:
     return loop.address + 4 + 4 * loop.values["bodysize"]
 
 
-def _close(endloop: Mark, open_loops: list[Instruction], report: Report) -> Instruction | None:
+def _close(endloop: Mark, open_loops: list[Instruction], report: Report) -> None:
     """Close the innermost loop that has not ended before; failing that, the last one."""
     if not open_loops:
         report.add(endloop.statement, "expected a loop or loopi before this endloop")
-        return None
+        return
     running = (
         i
         for i in reversed(range(len(open_loops)))
@@ -32,18 +32,15 @@ def _close(endloop: Mark, open_loops: list[Instruction], report: Report) -> Inst
     elif given != length:
         where = f"the endloop on line {endloop.statement.line}"
         report.add(loop.statement, f"expected a body size of {length}, to {where}, found {given}")
-    return loop
 
 
 def _check_section(marks: Sequence[Mark], report: Report) -> None:
     instructions = [mark for mark in marks if isinstance(mark, Instruction)]
     loops: list[Instruction] = []
     open_loops: list[Instruction] = []
-    closed: set[int] = set()
     for mark in marks:
         if not isinstance(mark, Instruction):
-            if loop := _close(mark, open_loops, report):
-                closed.add(loop.address)
+            _close(mark, open_loops, report)
         elif mark.insn.mnemonic in ("loop", "loopi"):
             loops.append(mark)
             open_loops.append(mark)
@@ -53,24 +50,23 @@ def _check_section(marks: Sequence[Mark], report: Report) -> None:
     if report.errors:
         return
 
-    # A program may do these on purpose, to see the fault, so without `endloop` they are warnings.
+    # A program may do these on purpose, to see the fault, so they are only warnings.
     at = {item.address + offset: item for item in instructions for offset in range(0, item.size, 4)}
     outer: list[Instruction] = []
     for loop in loops:
-        strict = loop.address in closed
         if (last := at.get(_end(loop) - 4)) and last is not loop:
             found = f"{last.statement.text} on line {last.statement.line}"
             if last.address + last.size > _end(loop):
-                report.add(loop.statement, f"the body ends inside {found}, which takes two words")
+                problem = f"the body ends inside {found}, which takes two words"
+                report.add(loop.statement, problem, error=False)
             elif not last.insn.straight_line and last.insn.mnemonic != "ecall":
                 problem = "expected the body not to end in a branch, jump or loop"
-                report.add(loop.statement, f"{problem}, found {found}", error=strict)
+                report.add(loop.statement, f"{problem}, found {found}", error=False)
         outer = [other for other in outer if _end(other) > loop.address]
         if outer and _end(outer[-1]) <= _end(loop):
             how = "shares its end with" if _end(outer[-1]) == _end(loop) else "outlasts"
             problem = f"the body {how} that of the loop on line {outer[-1].statement.line}"
-            strict |= outer[-1].address in closed
-            report.add(loop.statement, f"{problem}: expected it to end earlier", error=strict)
+            report.add(loop.statement, f"{problem}: expected it to end earlier", error=False)
         outer.append(loop)
 
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Sequence
 
 from otbn_tools.assembler import gas
-from otbn_tools.assembler.parse import ParseError
+from otbn_tools.assembler.parse import ParseError, immediate_form
 from otbn_tools.assembler.program import Instruction, Item, Line
-from otbn_tools.assembler.registers import GPR_BASE, WDR_BASE, describe
+from otbn_tools.assembler.registers import GPR_BASE, WDR_BASE, describe, is_number
 from otbn_tools.assembler.source import Report
 from otbn_tools.constraints import broken_constraint
 from otbn_tools.disassembler import format_insn
@@ -70,20 +70,29 @@ def _value(item: Instruction, operand: Operand) -> int:
     raise ParseError(f"expected {expected} for {operand.name}, found {describe(value)}")
 
 
-def _lower(item: Instruction) -> list[str]:
+def _raw(word: int) -> str:
+    """Any word as an instruction, in a form that binutils 2.35 has."""
+    return f".insn u {word & 0x7F:#04x}, x{word >> 7 & 31}, {word >> 12:#07x}"
+
+
+def _lower(item: Instruction, report: Report) -> list[str]:
+    if (other := immediate_form(item.insn)) and is_number(item.values["grs2"]):
+        item.insn = other
+        item.values[other.operands[-1].name] = item.values.pop("grs2")
     insn = item.insn
     ops = {operand.name: _value(item, operand) for operand in insn.operands}
     if problem := broken_constraint(insn, ops):
-        raise ParseError(problem)
+        report.add(item.statement, problem, error=False)
     if item.address % 4:
-        raise ParseError("expected an address that is a multiple of 4 (put .balign 4 before it)")
+        problem = "expected an address that is a multiple of 4 (put .balign 4 before it)"
+        report.add(item.statement, problem, error=False)
     if insn.mnemonic == "li":
         return [part.format(f"x{ops['grd']}") for part in li_parts(ops["imm"])]
     if insn.mnemonic == "la":
         register, address = f"x{ops['grd']}", item.linked["imm"]
         return [f"lui {register}, %hi({address})", f"addi {register}, {register}, %lo({address})"]
     if not insn.rv32i:
-        return [f".insn {insn.encode(ops):#010x} # {format_insn(Decoded(insn, ops))}"]
+        return [f"{_raw(insn.encode(ops))} # {format_insn(Decoded(insn, ops))}"]
 
     def show(operand: Operand) -> str:
         if (text := item.linked.get(operand.name)) is None:
@@ -106,8 +115,9 @@ def lower(items: Sequence[Item], report: Report) -> gas.Text:
             if statement.file not in files:
                 files[statement.file] = len(files) + 1
                 text.add(None, f".file {len(files)} {gas.quote(statement.file)}")
+            text.add(statement, f".loc {files[statement.file]} {statement.line}")
             try:
-                text.add(statement, f".loc {files[statement.file]} {statement.line}", *_lower(item))
+                text.add(statement, *_lower(item, report))
             except ParseError as error:
                 report.add(statement, str(error))
     report.stop_on_errors()

@@ -9,6 +9,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from otbn_tools.assembler.source import gnu_numbers
 from otbn_tools.insn import Insn
 from otbn_tools.isa import load_isa
 from otbn_tools.operand import GPR_KINDS, WDR_KINDS, Operand
@@ -23,9 +24,12 @@ for _ in range(_MAX_NESTING):
 _EXPRESSION = rf"(?:[^(),]|{_GROUP})+?"
 # A shift belongs to the instruction, and so does a final `++` or `.`.
 _REGISTER = rf"(?:[^(),<>]|{_GROUP})+?(?<=[\w$)])"
+# A relocation, or a shift outside brackets. Of other operands, the value shows what they are.
+_NO_REGISTER = re.compile(rf"%|(?:[^()]|{_GROUP})*[<>]")
 _TW = re.compile(r"tw\s*(?:\[(.+?)(?:\+:(.+))?\])?", re.IGNORECASE)
 
 _INSTEAD = {"mv": "addi rd, rs, 0", "j": "jal x0, label", "call": "jal x1, label"}
+_WITH_IMMEDIATE = ("add", "and", "or", "xor", "sll", "srl", "sra")
 
 
 class ParseError(Exception):
@@ -40,6 +44,11 @@ class Parsed(NamedTuple):
 
     insn: Insn
     operands: dict[str, int | str]
+
+
+def immediate_form(insn: Insn) -> Insn | None:
+    """The instruction that is meant if the last operand is a number, as `addi` is for `add`."""
+    return load_isa().insns[insn.mnemonic + "i"] if insn.mnemonic in _WITH_IMMEDIATE else None
 
 
 def _enumerate_suffixes(insn: Insn) -> dict[str, dict[str, int]]:
@@ -128,7 +137,9 @@ def parse(text: str) -> list[Parsed]:
     if head.lower() not in spellings():
         raise _unknown(head)
     insn, suffixes = spellings()[head.lower()]
-    rest = re.sub(r" (?![\w$])|(?<![\w$]) ", "", " ".join(rest.split()))
+    rest = re.sub(r" (?![\w$])|(?<![\w$]) ", "", " ".join(gnu_numbers(rest).split()))
+    if (other := immediate_form(insn)) and _NO_REGISTER.match(rest.rpartition(",")[2]):
+        insn = other
     matches = (_pattern(insn, syntax).fullmatch(rest) for syntax in insn.syntaxes)
     if not (match := next(filter(None, matches), None)):
         raise ParseError(f"expected {usage(insn)}")

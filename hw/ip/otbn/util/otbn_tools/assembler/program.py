@@ -10,13 +10,12 @@ from functools import cache
 
 from otbn_tools.assembler.parse import Parsed, ParseError, parse
 from otbn_tools.assembler.registers import ABI_NAMES, REGISTERS
-from otbn_tools.assembler.source import Report, Statement
+from otbn_tools.assembler.source import ASSIGNMENT, Report, Statement, gnu_numbers
 from otbn_tools.insn import Insn
 from otbn_tools.operand import GPR_KINDS, WDR_KINDS
 
 _NAME = re.compile(r"(?<![\w$.])[A-Za-z_.$][\w$.]*")
 _LITERAL = re.compile(r"-?(0|[1-9]\d*|0x[\da-f]+|0b[01]+)", re.IGNORECASE)
-_ASSIGNMENT = re.compile(r"((?:\.(?:set|equ|equiv|eqv) ([\w$.]+) ?,|([\w$.]+) ?==?))(.*)", re.I)
 # GNU as gives no memory to a section whose name it does not know, unless flags ask for it.
 _BARE_SECTION = re.compile(
     r'\.(?:push)?section "?(?!\.(?:bss|rodata|debug|note|comment))([\w.$-]+)"?', re.I
@@ -55,7 +54,7 @@ Item = Line | Mark
 
 
 def _assigned_name(text: str) -> str | None:
-    assignment = _ASSIGNMENT.fullmatch(text)
+    assignment = ASSIGNMENT.fullmatch(text)
     return (assignment[2] or assignment[3]) if assignment else None
 
 
@@ -69,7 +68,7 @@ class _Names:
         self.distances: set[str] = set()
         self.defined |= self.addresses
         for text in dict.fromkeys(statement.text for statement in statements):
-            if assignment := _ASSIGNMENT.fullmatch(text):
+            if assignment := ASSIGNMENT.fullmatch(text):
                 self._note(assignment[2] or assignment[3], _NAME.findall(assignment[4]))
 
     def _note(self, name: str, used: Sequence[str]) -> None:
@@ -84,6 +83,7 @@ class _Names:
 
     def assigned(self, text: str) -> str:
         """The right-hand side of an assignment, as GNU as is to read it."""
+        text = gnu_numbers(text)
         used = _NAME.findall(text)
         if self.distances.intersection(used) and not self.addresses.intersection(used):
             # GNU as works out `distance + number` at once, which is wrong if padding or a branch
@@ -149,7 +149,7 @@ def parse_program(
 
     @cache
     def plain(text: str) -> str | None:
-        if assignment := _ASSIGNMENT.fullmatch(text):
+        if assignment := ASSIGNMENT.fullmatch(text):
             return assignment[1] + names.assigned(assignment[4])
         if section := _BARE_SECTION.fullmatch(text):
             return text + (', "ax"' if section[1].startswith(".text") else ', "aw"')

@@ -22,6 +22,11 @@ _ABI_ORDER = [
 ABI_NAMES = {name: GPR_BASE + i for i, name in enumerate(_ABI_ORDER)} | {"fp": GPR_BASE + 8}
 
 
+def is_number(value: int) -> bool:
+    """Whether a value is of a size that no register went into."""
+    return abs(value) < 1 << 36
+
+
 def describe(value: int) -> str:
     """A value as the programmer would write it, even if it lies outside its register file."""
     for letter, base in (("x", GPR_BASE), ("w", WDR_BASE)):

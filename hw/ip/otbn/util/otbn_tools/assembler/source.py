@@ -13,9 +13,12 @@ _MAX_MESSAGES = 20
 _MAX_QUOTED = 160
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
+ASSIGNMENT = re.compile(r"((?:\.(?:set|equ|equiv|eqv) ([\w$.]+) ?,|([\w$.]+) ?==?))(.*)", re.I)
 _TOKEN = re.compile(rf"""{STRING}|'[^\\\n]'|/\*(?s:.*?)\*/|/\*|#.*|[\n;]|[^"'/#\n;]+|.""")
 _HEAD_END = re.compile(r'[\s,"]|(?<!\\)\(')
 _LABEL = re.compile(r"\s*((?:[\w$.]|\\\(\)|\\@?)+)\s*:", re.ASCII)
+_PYTHON_NUMBER = re.compile(r"(?<![\w$.\\@])(?:0[oO]|\d\w*_)\w+(?![\w$.\\])")
+_COMMA = re.compile(r"[ \t]*,")
 
 
 class Statement(NamedTuple):
@@ -72,10 +75,22 @@ def split_labels(text: str) -> Iterator[str]:
         yield rest
 
 
+def gnu_numbers(text: str) -> str:
+    """Respell the integers that Python has and GNU as lacks, such as `1_000` and `0o17`."""
+
+    def respell(number: re.Match[str]) -> str:
+        try:
+            return hex(int(number[0], 0))
+        except ValueError:
+            return number[0]
+
+    return _PYTHON_NUMBER.sub(respell, text)
+
+
 def read_statements(file: str, text: str, report: Report) -> list[Statement]:
     """The statements of one file, without comments."""
     statements: list[Statement] = []
-    line = 1
+    line = first_line = 1
     parts: list[str] = []
     for match in _TOKEN.finditer(text + "\n"):
         token = match[0]
@@ -84,10 +99,18 @@ def read_statements(file: str, text: str, report: Report) -> list[Statement]:
             closer = "*/ to end this comment" if token == "/*" else '" to end this string'
             report.add(Statement(file, line, rest), f"expected {closer}")
             break
-        if token in ("\n", ";") or (token.startswith("/*") and "\n" in token):
-            statements += (Statement(file, line, piece) for piece in split_labels("".join(parts)))
+        line += token.count("\n")
+        # A comment of several lines ends a statement, unless it stands among the operands.
+        long_comment = token.startswith("/*") and "\n" in token
+        if long_comment and (
+            "".join(parts).rstrip()[-1:] == "," or _COMMA.match(text, match.end())
+        ):
+            parts.append(" ")
+        elif long_comment or token in ("\n", ";"):
+            pieces = split_labels("".join(parts))
+            statements += (Statement(file, first_line, piece) for piece in pieces)
             parts.clear()
-            line += token.count("\n")
+            first_line = line
         elif token.startswith(("/*", "#")):
             parts.append(" ")
         elif token[0] == "'" and len(token) == 3:
