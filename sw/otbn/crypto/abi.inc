@@ -22,10 +22,19 @@
 .equ OP_SHAKE256,          11
 .equ OP_SHA3_224,          12
 .equ OP_SHA3_384,          13
+.equ OP_SIGN_TWICE,        14
 
 /* Bits 15:8: the parameter set, named by the standards' k. */
 .equ SET_SHIFT,            8
 .equ SET_MASK,             0xff00
+
+/* SLH-DSA's k is not unique, so its sets go by the last number of their OIDs. */
+.equ SET_SLH_SHAKE_128S,   26
+.equ SET_SLH_SHAKE_128F,   27
+.equ SET_SLH_SHAKE_192S,   28
+.equ SET_SLH_SHAKE_192F,   29
+.equ SET_SLH_SHAKE_256S,   30
+.equ SET_SLH_SHAKE_256F,   31
 
 /* Where the private key comes from. */
 .equ KEY_MASK,             0x30000
@@ -36,10 +45,13 @@
 /* The host supplies the operation's randomness, in place of RND. */
 .equ RANDOM_GIVEN,         0x40000
 
+/* SLH-DSA signs deterministically, with PK.seed in place of randomness. */
+.equ RANDOM_NONE,          0x800000
+
 /* In the combined image alone: the operation is ML-DSA's, not ML-KEM's. */
 .equ COMBINED_MLDSA,       0x80000
 
-/* The form of an ML-DSA message. Bits 31:24 hold the last byte of a pre-hash function's OID. */
+/* The form of a signed message. Bits 31:24 hold the last byte of a pre-hash function's OID. */
 .equ MSG_MASK,             0x300000
 .equ MSG_PURE,             0x000000
 .equ MSG_PREHASH,          0x100000
@@ -53,6 +65,13 @@
 .equ NEXT_MORE,            1
 .equ NEXT_ABORT,           2
 
+/* What SLH-DSA has paused for, in its word `request`, and the most bytes in a signature's part. */
+.equ REQUEST_CHUNK,        1
+.equ REQUEST_REWIND,       2
+.equ REQUEST_READ_PART,    3
+.equ REQUEST_WRITE_PART,   4
+.equ MAX_PART,             11200
+
 /* The status word. Every failure differs from STATUS_OK in at least five bits. */
 .equ STATUS_OK,            0x739
 .equ STATUS_BAD_SIGNATURE, 0x1d4
@@ -62,3 +81,5 @@
 .equ STATUS_BAD_LENGTH,    0x2e5
 .equ STATUS_GAVE_UP,       0x58e
 .equ STATUS_ABORTED,       0x656
+.equ STATUS_MSG_CHANGED,   0x017
+.equ STATUS_FAULT,         0x06b
