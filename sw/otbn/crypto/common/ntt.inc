@@ -25,7 +25,7 @@
 /* result = root^BitRev(index) mod q, where index has log2(count) bits. */
 .macro zeta result, index, count, root, q
   .set .Lreversed, 0
-  .irp bit, 1, 2, 4, 8, 16, 32, 64, 128
+  .irp bit, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512
     .if (\index) & \bit
       .set .Lreversed, .Lreversed + (\count) / 2 / \bit
     .endif
