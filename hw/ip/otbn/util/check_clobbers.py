@@ -2,7 +2,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Check the clobber lists in routines' headers. See docs/tools.md."""
+"""Check the clobber lists in routines' headers. See docs/checks.md."""
 
 from otbn_tools.launch import launch
 

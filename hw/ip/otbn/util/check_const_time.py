@@ -2,7 +2,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Check that a program runs in constant time. See docs/tools.md."""
+"""Check that a program runs in constant time. See docs/checks.md."""
 
 from otbn_tools.launch import launch
 

@@ -2,7 +2,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Check a program's hardware loops. See docs/tools.md."""
+"""Check a program's hardware loops. See docs/checks.md."""
 
 from otbn_tools.launch import launch
 

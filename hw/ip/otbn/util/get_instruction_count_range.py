@@ -2,7 +2,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Bound a program's instruction count. See docs/tools.md."""
+"""Bound a program's instruction count. See docs/checks.md."""
 
 from otbn_tools.launch import launch
 

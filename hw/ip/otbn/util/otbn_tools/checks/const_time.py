@@ -42,6 +42,7 @@ def check_const_time(
     constants: Mapping[int, int] | None = None,
     ignore: Sequence[str] = (),
     ignore_addresses: bool = False,
+    warn_addresses: bool = False,
 ) -> Findings:
     """Check the program or one routine. Without `secrets`, all but the `constants` is secret."""
     known = {0: 0, **(constants or {})}
@@ -55,13 +56,15 @@ def check_const_time(
     )
     walker = Walker(code, {code.routine(name) for name in ignore})
     walker.walk(code.routine(subroutine) if subroutine else 0, start)
-    errors = walker.dead_ends()
+    findings = Findings(walker.dead_ends())
     for (pc, what), bits in sorted(walker.leaks.items()):
-        if ignore_addresses and what in ("DMEM address", "register index"):
+        is_address = what in ("DMEM address", "register index")
+        if ignore_addresses and is_address:
             continue
         names = ", ".join(node for i, node in enumerate(NODES) if bits >> i & 1)
-        errors.append(f"{names} can steer the {what} of {code.describe(pc)}")
-    return Findings(errors)
+        messages = findings.warnings if warn_addresses and is_address else findings.errors
+        messages.append(f"{names} can steer the {what} of {code.describe(pc)}")
+    return findings
 
 
 def _constant(text: str) -> tuple[int, int]:
@@ -83,6 +86,7 @@ def _main() -> int:
     add_list("--constants", type=_constant, default=[], metavar="xN:VALUE", help="known GPRs")
     add_list("--ignore", default=[], metavar="ROUTINE", help="accept what calls of these leak")
     add("--ignore-addresses", action="store_true", help="accept secret addresses and indices")
+    add("--warn-addresses", action="store_true", help="only warn about those")
     args = parser.parse_args()
     if args.constants and not args.subroutine:
         parser.error("--constants needs --subroutine")
@@ -94,6 +98,7 @@ def _main() -> int:
             dict(args.constants),
             args.ignore,
             args.ignore_addresses,
+            args.warn_addresses,
         )
     except ToolError as error:
         findings = Findings([str(error)])
