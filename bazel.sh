@@ -10,6 +10,7 @@
 #   ./bazel.sh exec COMMAND...                  any command, with the tools on PATH
 #   ./bazel.sh debian PACKAGE...                unpack Debian packages; print their folder
 #   ./bazel.sh oldest-python                    install Python 3.10; print its path
+#   ./bazel.sh newest-binutils                  install conda-forge's; print their folder
 #   ./bazel.sh relock [LIST...]                 rewrite the pins in third_party/tools/
 
 if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then

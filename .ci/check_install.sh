@@ -4,6 +4,8 @@
 #
 # Installs the package on the oldest supported Python, from the checkout (`folder`), a wheel
 # (`wheel`) or the latest commit (`git`), and uses it outside the checkout with only binutils.
+# The wheel gets the oldest dependencies that pyproject.toml allows, and the commit the newest
+# binutils.
 set -eu -o pipefail
 checkout="$(cd "$(dirname "$0")/.." && pwd)"
 python="$("$checkout/bazel.sh" oldest-python)"
@@ -18,12 +20,18 @@ case "$1" in
   wheel)
     venv/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
     source="$(echo dist/*.whl)"
+    "$checkout/bazel.sh" exec uv pip install --quiet --system-certs --python venv/bin/python \
+      --resolution lowest-direct --requirement "$checkout/pyproject.toml"
     ;;
 esac
 venv/bin/pip install --quiet "$source"
 
 for tool in as ld objcopy objdump; do
-  ln -s "$("$checkout/bazel.sh" exec which "riscv32-unknown-elf-$tool")" venv/bin/
+  if [[ $1 == git ]]; then
+    ln -s "$("$checkout/bazel.sh" newest-binutils)/riscv64-conda-linux-gnu-$tool" venv/bin/
+  else
+    ln -s "$("$checkout/bazel.sh" exec which "riscv32-unknown-elf-$tool")" venv/bin/
+  fi
 done
 installed() { env -i PATH="$scratch/venv/bin" XDG_CACHE_HOME="$scratch/cache" "$@"; }
 
@@ -42,6 +50,9 @@ installed otbn-objdump -d program.elf | grep "bn.broadcast"
 installed otbn-build --app-name app program.s
 installed otbn-sim --dump-regs - app.elf | grep -E "w1 += 0x(00000007){8}"
 installed otbn-sim-test --expected_regs program.exp "$scratch/venv/bin/otbn-sim" program.elf
+printf 'nop\nret\n' > fault.s
+installed otbn-build fault.s
+installed otbn-sim fault.elf 2>&1 | grep "fault.s:2"
 
 # With the machine's programs back on PATH, it finds the checkout that it was installed from.
 if [[ $1 == folder ]]; then

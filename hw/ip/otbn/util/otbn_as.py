@@ -6,5 +6,13 @@
 
 from otbn_tools.launch import launch
 
+
+def main(argv: list[str]) -> int:
+    """For OpenTitan's otbn_build.py, which calls this with a program's name in `argv[0]`."""
+    from otbn_tools.assembler import driver
+
+    return driver.main(argv[1:])
+
+
 if __name__ == "__main__":
     launch("otbn_tools.assembler.driver")

@@ -3,18 +3,26 @@
 
 """Find and run the GNU binutils for RISC-V."""
 
+import functools
 import os
 import resource
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from otbn_tools.errors import ToolError
+from otbn_tools.processes import ends_with_parent
+
+_PREFIXES = ("riscv32-unknown-elf-", "riscv64-unknown-elf-", "riscv64-conda-linux-gnu-")
 
 # Far beyond what 48 KiB of memory can need. They stop a runaway `.rept` or `.zero`.
 _LIMITS = {resource.RLIMIT_AS: 1 << 30, resource.RLIMIT_FSIZE: 1 << 24, resource.RLIMIT_CPU: 60}
 _LIMITS_TEXT = "1 GiB of memory, 16 MiB of output or 60 s"
+
+
+class TooLarge(ToolError):
+    """A tool ran into one of those limits."""
 
 
 def find_tool(name: str) -> str:
@@ -26,8 +34,8 @@ def find_tool(name: str) -> str:
         return found
     root = os.environ.get("TOOLCHAIN_PATH")
     for folder in [os.path.join(root, "bin"), None] if root else [None]:
-        for width in (32, 64):
-            if found := shutil.which(f"riscv{width}-unknown-elf-{name}", path=folder):
+        for prefix in _PREFIXES:
+            if found := shutil.which(prefix + name, path=folder):
                 return found
     raise ToolError(
         f"cannot find riscv32- or riscv64-unknown-elf-{name}: install the RISC-V GNU binutils "
@@ -35,7 +43,8 @@ def find_tool(name: str) -> str:
     )
 
 
-def _limit_resources() -> None:
+def _prepare_child(tie_to_parent: Callable[[], None]) -> None:
+    tie_to_parent()
     for kind, limit in _LIMITS.items():
         soft, hard = resource.getrlimit(kind)
         if soft == resource.RLIM_INFINITY or soft > limit:
@@ -54,11 +63,11 @@ def run_tool(
         encoding="utf-8",
         errors="surrogateescape",
         env=os.environ | {"LC_ALL": "C"},
-        preexec_fn=_limit_resources,
+        preexec_fn=functools.partial(_prepare_child, ends_with_parent()),
         check=False,
     )
     if result.returncode < 0 or "out of memory" in result.stderr:
-        raise ToolError(
+        raise TooLarge(
             f"the program is too large: GNU {name} stopped at its limit of {_LIMITS_TEXT}"
         )
     return result

@@ -9,8 +9,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from otbn_tools.assembler.driver import Options, assemble
+from otbn_tools.assembler.driver import Options, translate, write_object
+from otbn_tools.command import check_outputs
 from otbn_tools.linker import link
+from otbn_tools.stale import removed_on_failure
 
 
 def build_elf(
@@ -25,8 +27,12 @@ def build_elf(
         [os.fspath(folder) for folder in includes],
         [f"{name}={value}" for name, value in (defsyms or {}).items()],
     )
-    with tempfile.TemporaryDirectory() as folder:
-        unit = Path(folder) / "unit.o"
-        for warning in assemble([os.fspath(source) for source in sources], unit, options):
+    check_outputs([elf], sources)
+    with removed_on_failure(elf):
+        unit = translate([os.fspath(source) for source in sources], options)
+    check_outputs([elf], unit.inputs)
+    with removed_on_failure(elf), tempfile.TemporaryDirectory() as folder:
+        unlinked = Path(folder) / "unit.o"
+        for warning in write_object(unit, unlinked, options):
             print(warning, file=sys.stderr)
-        print(link(["-o", elf, unit]), end="", file=sys.stderr)
+        print(link(["-o", elf, unlinked]), end="", file=sys.stderr)

@@ -5,15 +5,17 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from otbn_tools.assembler.driver import Options, assemble
+from otbn_tools.assembler.driver import Options, translate, write_object
 from otbn_tools.binutils import check_tool
-from otbn_tools.command import run_command
+from otbn_tools.command import check_outputs, run_command
 from otbn_tools.elf import read_program
 from otbn_tools.embed import write_embed_object
 from otbn_tools.errors import ToolError
 from otbn_tools.linker import link
+from otbn_tools.stale import removed_on_failure
 
 
 def _parse_args() -> argparse.Namespace:
@@ -35,39 +37,50 @@ def _parse_args() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def _object_names(sources: Sequence[Path]) -> list[str]:
+    stems: dict[str, Path] = {}
+    for file in sources:
+        if file.stem in stems:
+            raise ToolError(f"{stems[file.stem]} and {file} would both become {file.stem}.o")
+        stems[file.stem] = file
+    return [f"{stem}.o" for stem in stems]
+
+
 def _main() -> int:
     args = _parse_args()
     app = args.app_name or args.files[0].stem
-    args.out_dir.mkdir(parents=True, exist_ok=True)
+    sources: list[Path] = [] if args.no_assembler else args.files
+    objects = [args.out_dir / name for name in _object_names(sources)]
+    elf, embed, archive = (
+        args.out_dir / name
+        for name in (f"{app}.elf", f"{app}.rv32embed.o", f"lib{app}.rv32embed.a")
+    )
+    outputs = [*objects, elf, embed, *([archive] if args.archive else [])]
+    options = Options(args.includes, args.defsym)
 
-    def output(name: str) -> Path:
-        path: Path = args.out_dir / name
+    def announced(path: Path) -> Path:
         if args.verbose:
             print(f"writing {path}", file=sys.stderr)
         return path.absolute()
 
-    objects = [file.absolute() for file in args.files] if args.no_assembler else []
-    if not args.no_assembler:
-        stems: dict[str, Path] = {}
-        for file in args.files:
-            if file.stem in stems:
-                raise ToolError(f"{stems[file.stem]} and {file} would both become {file.stem}.o")
-            stems[file.stem] = file
-        for stem, file in stems.items():
-            objects.append(output(f"{stem}.o"))
-            for warning in assemble([str(file)], objects[-1], Options(args.includes, args.defsym)):
+    # Nothing is written until every file that the sources include is known.
+    check_outputs(outputs, [*args.files, *([args.script] if args.script else [])])
+    with removed_on_failure(*outputs):
+        units = [translate([str(file)], options) for file in sources]
+    check_outputs(outputs, [file for unit in units for file in unit.inputs])
+    args.out_dir.mkdir(parents=True, exist_ok=True)
+    with removed_on_failure(*outputs):
+        for unit, path in zip(units, objects, strict=True):
+            for warning in write_object(unit, announced(path), options):
                 print(warning, file=sys.stderr)
-
-    elf = output(f"{app}.elf")
-    script = [f"--script={args.script}"] if args.script else []
-    warnings = link([*script, "--gc-sections", "--gc-keep-exported", "-o", elf, *objects])
-    print(warnings, end="", file=sys.stderr)
-    embed = output(f"{app}.rv32embed.o")
-    write_embed_object(read_program(elf), app, embed)
-    if args.archive:
-        archive = output(f"lib{app}.rv32embed.a")
-        archive.unlink(missing_ok=True)
-        check_tool("ar", ["rcsD", archive, embed])
+        flags = ["--gc-sections", "--gc-keep-exported", "-o", str(announced(elf))]
+        flags += [f"--script={args.script}"] if args.script else []
+        warnings = link([*flags, *(path.absolute() for path in objects or args.files)])
+        print(warnings, end="", file=sys.stderr)
+        write_embed_object(read_program(elf), app, announced(embed))
+        if args.archive:
+            archive.unlink(missing_ok=True)
+            check_tool("ar", ["rcsD", announced(archive), embed.absolute()])
     return 0
 
 

@@ -3,6 +3,7 @@
 
 """What the assembler refuses, and what it says."""
 
+import os
 import random
 import re
 from pathlib import Path
@@ -139,12 +140,29 @@ def test_warnings_can_be_fatal_or_silent():
 
 
 @pytest.mark.parametrize(
-    "source",
-    [".rept 1000000000\nnop\n.endr", ".rept 3000\n.rept 3000\nnop\n.endr\n.endr", ".zero 1 << 30"],
+    ("source", "line"),
+    [
+        ("nop\n.rept 600000\nnop\n.endr\necall", 2),
+        ("nop\n.rept 1000000000\nnop\n.endr", 2),
+        ("nop\n.rept 3000\n.rept 3000\nnop\n.endr\n.endr", 2),
+        (".data\n.rept 600000\n.word 0\n.endr", 2),
+        (".macro m\n.rept 100\nnop\n.endr\n.endm\n.rept 6000\nm\n.endr", 6),
+        (".macro m n\n.if \\n\nm \\n-1\nm \\n-1\n.endif\nnop\n.endm\nm 30", 8),
+        ("nop\n.zero 1 << 30\nnop", 2),
+        ("nop\n.org 1 << 30\nnop", 2),
+    ],
 )
-def test_a_runaway_program_is_refused(source):
-    with pytest.raises(ToolError, match="too large"):
+def test_a_runaway_program_is_refused_with_its_line(source, line):
+    before = sum(os.times()[:4])
+    with pytest.raises(ToolError, match=rf"^prog.s:{line}: error: the program is too large"):
         build(source)
+    assert sum(os.times()[:4]) - before < 4  # Processor time. Unlimited, the first takes 35 s.
+
+
+def test_the_limit_leaves_room_for_any_program_and_for_long_computations():
+    table = ".set v, 0\n.rept 70000\n.set v, v + 1\n.endr\n"
+    program = build(table + ".rept 4096\nnop\n.endr\n.data\n.word v\n.rept 16380\n.byte 1\n.endr")
+    assert (len(program.imem), program.dmem[:5]) == (16384, (70000 + 2**32).to_bytes(5, "little"))
 
 
 def test_bad_files_get_one_line():
@@ -156,7 +174,7 @@ def test_bad_files_get_one_line():
         (["wide.s"], "if it is UTF-16, save it as UTF-8"),
         (["none.s"], "none.s: No such file"),
         (["."], ".: Is a directory"),
-        (["good.s", "-o", "good.s"], "also an input"),
+        (["good.s", "-o", "good.s"], "would overwrite the input"),
         (["good.s", "-o", "no/folder.o"], "no/folder.o"),
         (["good.s", "--defsym", "N"], "defsym"),
         (["good.s", "--no-such-flag"], "--no-such-flag"),
@@ -169,6 +187,7 @@ def test_bad_files_get_one_line():
 
 def test_a_missing_tool_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("RV32_TOOL_AS", raising=False)
     with pytest.raises(ToolError, match="install the RISC-V GNU binutils"):
         build("nop")
     monkeypatch.setenv("RV32_TOOL_AS", "/no/as")

@@ -3,6 +3,7 @@
 
 """The memory layout, otbn_build.py's results, and reading ELF files."""
 
+import importlib
 import random
 import struct
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 import lz4.block
 import pytest
 from elftools.elf.elffile import ELFFile
-from helpers import build, run
+from helpers import UTIL, build, run
 
 from otbn_tools.elf import read_program
 from otbn_tools.embed import compress_image, load_checksum
@@ -159,6 +160,18 @@ def test_otbn_build():
     assert (remote["imem_uncompressed_bytes"], remote["dmem_uncompressed_words"]) == (20, 4)
     assert remote["_checksum"] == load_checksum(program.imem, program.dmem)
     assert "secret" not in remote
+
+
+def test_the_scripts_are_modules_as_opentitans_otbn_build_expects(monkeypatch):
+    monkeypatch.syspath_prepend(UTIL)
+    otbn_as, otbn_ld = map(importlib.import_module, ("otbn_as", "otbn_ld"))
+    Path("main.s").write_text(MAIN + ".text\nother: ret")
+    for name in ("object", "program"):  # It makes its temporary files first.
+        Path(name).touch()
+    assert otbn_as.main(["", "-o", "object", "main.s"]) == 0
+    assert otbn_ld.main(["", "-o", "program", "-gc-sections", "-gc-keep-exported", "object"]) == 0
+    assert {"helper", "unused"} & set(read_program("program").symbols) == {"helper"}
+    assert otbn_as.main(["", "-o", "object", "none.s"]) == 1
 
 
 def test_otbn_build_keeps_plain_sections_that_nothing_names():

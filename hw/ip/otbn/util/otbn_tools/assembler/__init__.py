@@ -4,7 +4,7 @@
 """The OTBN assembler, which is GNU as with OTBN's instructions lowered for it.
 
     source    files -> statements
-    expand    GNU as expands macros, repeats, conditions and includes
+    expand    GNU as expands macros, repeats, conditions and includes, within `limits`
     parse     a statement -> a table entry and an expression for each operand
     evaluate  GNU as works out the expressions and the addresses
     loops     endloop, and the checks on loop bodies

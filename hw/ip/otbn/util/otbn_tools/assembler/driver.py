@@ -5,10 +5,12 @@
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from otbn_tools.assembler import gas
 from otbn_tools.assembler.evaluate import evaluate
@@ -18,45 +20,66 @@ from otbn_tools.assembler.loops import resolve_loops
 from otbn_tools.assembler.lower import lower
 from otbn_tools.assembler.program import parse_program
 from otbn_tools.assembler.source import Report, read_statements
-from otbn_tools.command import run_command
-from otbn_tools.errors import ToolError
+from otbn_tools.command import check_outputs, run_command
+from otbn_tools.stale import removed_on_failure
 from otbn_tools.textfile import read_text
 
-__all__ = ["Options", "assemble", "main"]
+__all__ = ["Options", "assemble", "main", "translate", "write_object"]
 
 _STDIN = "--"
+# The flags of GNU as that name a further output: a listing, and a rule for make.
+_WRITES = re.compile(r"(?:-a[a-z]*|--?MD)=(.+)")
 
 
-def _translate(files: Sequence[str], options: Options, report: Report) -> gas.Text:
+class Unit(NamedTuple):
+    """Sources as plain RISC-V text, with the files that went into it and the warnings so far."""
+
+    text: gas.Text
+    inputs: Sequence[str]
+    report: Report
+
+
+def translate(files: Sequence[str], options: Options) -> Unit:
+    """Every pass but the last. It writes nothing."""
+    report = Report()
     statements = []
     for file in files:
         name, descriptor = ("stdin", 0) if file == _STDIN else (file, None)
         statements += read_statements(name, read_text(name, descriptor), report)
     report.stop_on_errors()
     with tempfile.TemporaryDirectory() as folder:
-        flat = expand(statements, options, Path(folder), report)
+        flat, included = expand(statements, options, Path(folder), report)
         items = parse_program(flat, options.defsyms, report)
         evaluate(items, options, Path(folder), report)
     resolve_loops(items, report)
-    return lower(items, report)
+    inputs = ["/dev/stdin" if file == _STDIN else file for file in files]
+    return Unit(lower(items, report), inputs + included, report)
 
 
-def assemble(files: Sequence[str], output: Path, options: Options) -> list[str]:
-    """Assemble the files as one unit. Returns the warnings, and raises ToolError on errors."""
-    if output.exists() and any(os.path.exists(file) and output.samefile(file) for file in files):
-        raise ToolError(f"{output}: the output file is also an input")
-    report = Report()
-    text = _translate(files, options, report)
+def write_object(unit: Unit, output: Path, options: Options) -> list[str]:
+    """The last pass. Returns the warnings."""
+    report = unit.report
     if "--fatal-warnings" in options.flags:
         report.errors += report.warnings
         report.stop_on_errors()
     args = [*options.shared_args(), f"--debug-prefix-map={os.getcwd()}=.", *options.flags]
-    result = gas.run_gas(text, [*args, "-o", output])
+    result = gas.run_gas(unit.text, [*args, "-o", output])
     print(result.stdout, end="")
-    for message in gas.messages(result, {gas.STDIN: text}):
+    for message in gas.messages(result, {gas.STDIN: unit.text}):
         message.add_to(report)
     report.stop_on_errors()
     return [] if {"-W", "--no-warn"} & set(options.flags) else report.warnings
+
+
+def assemble(files: Sequence[str], output: Path, options: Options) -> list[str]:
+    """Assemble the files as one unit. Returns the warnings, and raises ToolError on errors."""
+    outputs = [output, *(named[1] for flag in options.flags if (named := _WRITES.match(flag)))]
+    check_outputs(outputs, files)
+    with removed_on_failure(output):
+        unit = translate(files, options)
+    check_outputs(outputs, unit.inputs)
+    with removed_on_failure(output):
+        return write_object(unit, output, options)
 
 
 def _parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
@@ -81,6 +104,7 @@ def _parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
     parser.add_argument(
         "--defsym", action="append", default=[], metavar="NAME=VALUE", help="define a constant"
     )
+    parser.add_argument("--MD", "-MD", help=argparse.SUPPRESS)  # Its value is not a source.
     parser.add_argument(
         "--otbn-translate",
         action="store_true",
@@ -89,19 +113,19 @@ def _parse_args(argv: Sequence[str]) -> tuple[argparse.Namespace, Options]:
     # To argparse, -- would end the flags.
     args, flags = parser.parse_known_intermixed_args(["-" if a == _STDIN else a for a in argv])
     args.files = [_STDIN if file == "-" else file for file in args.files] or [_STDIN]
+    flags += [f"--MD={args.MD}"] if args.MD else []
     return args, Options(args.includes, args.defsym, flags)
 
 
-def _main() -> int:
-    args, options = _parse_args(sys.argv[1:])
+def _main(argv: Sequence[str]) -> int:
+    args, options = _parse_args(argv)
     if "--version" in options.flags:
         print(gas.run_gas(gas.Text(), ["--version"]).stdout, end="")
         return 0
     if args.otbn_translate:
-        report = Report()
-        text = str(_translate(args.files, options, report))
-        sys.stdout.buffer.write(text.encode("utf-8", "surrogateescape"))
-        warnings = report.warnings
+        unit = translate(args.files, options)
+        sys.stdout.buffer.write(str(unit.text).encode("utf-8", "surrogateescape"))
+        warnings = unit.report.warnings
     else:
         warnings = assemble(args.files, args.output, options)
     for warning in warnings:
@@ -109,6 +133,6 @@ def _main() -> int:
     return 0
 
 
-def main() -> int:
+def main(argv: Sequence[str] | None = None) -> int:
     """The command otbn_as.py."""
-    return run_command(_main)
+    return run_command(lambda: _main(sys.argv[1:] if argv is None else argv))

@@ -12,7 +12,7 @@ import re
 from collections.abc import Sequence, Set
 from pathlib import Path
 
-from otbn_tools.assembler import gas
+from otbn_tools.assembler import gas, limits
 from otbn_tools.assembler.parse import spellings
 from otbn_tools.assembler.registers import REGISTERS
 from otbn_tools.assembler.source import (
@@ -23,6 +23,7 @@ from otbn_tools.assembler.source import (
     read_statements,
     split_labels,
 )
+from otbn_tools.binutils import TooLarge
 from otbn_tools.textfile import read_text
 
 _CONTROL = re.compile(
@@ -37,6 +38,7 @@ _RESTORE = {ord(_QUOTE): '"', ord(_BACKSLASH): "\\"} | {c: f"\\{c:03o}" for c in
 
 # These mark the records round a statement that may be a macro call.
 _ENTER, _LEAVE = "+", "-"
+_RECORD_START = re.compile(rf"(?:\A|{_END}\n)([+-]?)(\d*)")
 
 # Instructions only take up room here, so that a condition can measure code.
 _LI_ROOM = r"4 + 4 * (((\value) + 2048 & 0xfffff000) != 0 && ((\value) & 0xfff) != 0)"
@@ -73,6 +75,7 @@ class _Expander:
         self._parameters = {"@", "()"}
         self._calls: set[Statement] = set()
         self._last: Statement | None = None
+        self._repeats: dict[tuple[str, int], Statement] = {}  # The outermost one round a line.
         self._texts: dict[str, gas.Text] = {}
 
     def _include(self, statement: Statement) -> list[str]:
@@ -105,6 +108,8 @@ class _Expander:
         blocks: list[tuple[Statement, str]] = []
         for statement in statements:
             head = statement.head
+            if repeat := next((block for block, end in blocks if end == ".endr"), None):
+                self._repeats[statement.file, statement.line] = repeat
             if head in _OPENER:
                 expected = blocks.pop()[1] if blocks else None
                 if head != expected:
@@ -134,22 +139,25 @@ class _Expander:
                 text.add(statement, f'.print "{record}"', body)
             elif head == ".include":
                 text.add(statement, *self._include(statement))
+            elif head == ".rept":
+                text.add(statement, f'.print "{record}"', body)
             elif _CONTROL.fullmatch(head):
                 text.add(statement, body)
             elif head in (".print", ".warning", ".error"):
                 text.add(statement, f'.print "{record}"')
             elif body.endswith(":") or (head.startswith(".") and head not in self._macro_names):
-                text.add(statement, f'.print "{record}"', body)
+                text.add(statement, f'.print "{record}"', *limits.guard(statement), body)
             else:
                 text.add(statement, f'.print "{_ENTER}{record}"', body, f'.print "{_LEAVE}{_END}"')
 
     def _prologue(self) -> gas.Text:
         text = gas.Text()
         text.add(None, *(f".set {name}, {value}" for name, value in REGISTERS.items()))
-        text.add(None, f".set {_DEPTH}, 0")
+        text.add(None, f".set {_DEPTH}, 0", limits.START)
         for name in sorted({*spellings(), "endloop"} - self._macro_names):
             parameters = "register, value:vararg" if name == "li" else "operands:vararg"
-            text.add(None, f".macro {name} {parameters}", f".skip {_ROOM.get(name, 4)}", ".endm")
+            room = f".skip {_ROOM.get(name, 4)}"
+            text.add(None, f".macro {name} {parameters}", room, *limits.COUNT_ONE, ".endm")
         return text
 
     def _read_records(self, printed: str) -> list[Statement]:
@@ -175,7 +183,7 @@ class _Expander:
                     break
                 elif head in macros:
                     self._calls.add(source)
-                else:
+                elif head != ".rept":
                     flat.append(statement)
             if index.startswith(_ENTER):
                 callers.append(statement)
@@ -191,6 +199,29 @@ class _Expander:
         expands = message.origin in self._calls or head == ".include" or _CONTROL.fullmatch(head)
         return bool(expands) or ("junk at end" in message.text and head != "li")
 
+    def _refuse_size(self, printed: str, reason: str) -> None:
+        """Blame the outermost repeat that was under way where the records end."""
+        under_way: list[str] = []
+        last = None
+        for mark, index in _RECORD_START.findall(printed):
+            if mark == _LEAVE:
+                under_way.pop()
+            elif index:
+                last = index
+                under_way += [index] * (mark == _ENTER)
+        chain = [self._statements[int(index)] for index in [*under_way, last] if index]
+        repeats = (self._repeats.get((statement.file, statement.line)) for statement in chain)
+        for culprit in [*filter(None, repeats), *chain][:1]:
+            self._report.add(culprit, reason)
+        self._report.stop_on_errors()
+
+    def included(self, flat: Sequence[Statement]) -> list[str]:
+        """The files that `.include` and `.incbin` name."""
+        binaries = (re.match(r'\.incbin ?"([^"]+)"', s.text, re.IGNORECASE) for s in flat)
+        folders = ["", *self._includes]
+        paths = (os.path.join(at, name[1]) for name in binaries if name for at in folders)
+        return [*self._included, *filter(os.path.isfile, paths)]
+
     def run(self, statements: Sequence[Statement], args: Sequence[str]) -> list[Statement]:
         body = gas.Text()
         self._instrument(statements, body)
@@ -198,11 +229,23 @@ class _Expander:
         text = self._texts[gas.STDIN] = self._prologue()
         text.lines += body.lines
         text.origins += body.origins
-        with open(self._folder / "printed", "w+b") as output:
-            result = gas.run_gas(text, [*args, "-o", self._folder / "expand.o"], output.fileno())
-            output.seek(0)
-            flat = self._read_records(output.read().decode("utf-8", "surrogateescape"))
-        for message in filter(self._is_final, gas.messages(result, self._texts)):
+        records = self._folder / "printed"
+
+        def printed() -> str:
+            return records.read_bytes().decode("utf-8", "surrogateescape")
+
+        try:
+            with records.open("wb") as output:
+                result = gas.run_gas(text, [*args, "-o", self._folder / "a.o"], output.fileno())
+        except TooLarge as error:
+            self._refuse_size(printed(), str(error))
+            raise
+        messages = list(gas.messages(result, self._texts))
+        for message in messages:
+            if message.text.startswith(limits.TOO_LARGE):
+                self._refuse_size(printed(), message.text)
+        flat = self._read_records(printed())
+        for message in filter(self._is_final, messages):
             message._replace(origin=message.origin or self._last).add_to(self._report)
         self._report.stop_on_errors()
         return flat
@@ -210,6 +253,8 @@ class _Expander:
 
 def expand(
     statements: Sequence[Statement], options: gas.Options, folder: Path, report: Report
-) -> list[Statement]:
-    """The flat program: labels, instructions and the directives that are left."""
-    return _Expander(options.includes, folder, report).run(statements, options.shared_args())
+) -> tuple[list[Statement], list[str]]:
+    """The flat program, of labels, instructions and plain directives, and the files it includes."""
+    expander = _Expander(options.includes, folder, report)
+    flat = expander.run(statements, options.shared_args())
+    return flat, expander.included(flat)
