@@ -53,7 +53,7 @@ simulator:
     - [rings.py, 'return a - self.at_least_q(a) * self.q', 'return a']
     - [sponge.py, 'pos if pos < self.rate else 0', 'pos if pos <= self.rate else 0']
     - [sponge.py, '15 if eta == 2 else 9', '16 if eta == 2 else 9']
-    - [sponge.py, "self.left_bits = 0\n        self._ready = 0", "self.left_bits = 0\n        self._ready = getattr(self, '_ready', 0)"]
+    - [sponge.py, "self.left_bits = self.ready = 0", "self.left_bits = 0; self.ready = getattr(self, 'ready', 0)"]
     - [semantics/bignum.py, 'if total >= s.mod', 'if total > s.mod']
     - [semantics/bignum.py, 'if total < 0 else', 'if total <= 0 else']
     - [semantics/vector.py, '(q if {a} + {b} >= q else 0)', '(q if {a} + {b} > q else 0)']

@@ -60,7 +60,9 @@ def _differences(case: dict[str, Any], folder: Path, backend: str) -> Iterator[s
     program = Program(bytes.fromhex(case["imem"]), bytes.fromhex(case["dmem"]))
     for extension in (True, False):
         if backend == "sim":
-            result = run_to_end(Machine(program, extension), _MAX_CYCLES)
+            machine = Machine(program, extension)
+            machine.urnd_ctrl_enabled = not case["name"].startswith("urnd_off_")
+            result = run_to_end(machine, _MAX_CYCLES)
         else:
             result = run_on_rtl(program, None, extension, _MAX_CYCLES)
         for difference in _run_differences(case, result):

@@ -8,7 +8,9 @@ are updated once a block. Only the stalls that depend on the run are added where
 A single step is a block of one instruction.
 """
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from otbn_tools.isa import Decoded, load_isa
@@ -16,6 +18,7 @@ from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
 from otbnsim import hazards
 from otbnsim.emitter import Check, Emitter, Operands
 from otbnsim.errors import Fault
+from otbnsim.probe import Probe, Probed
 from otbnsim.program import is_call
 from otbnsim.semantics import DEFINITIONS
 from otbnsim.state import Stall
@@ -31,6 +34,7 @@ class Step(NamedTuple):
     interlock: int  # cycles that it always waits for the instruction before it in the block
     cycles: int  # with those
     checks: tuple[Sequence[Check], Sequence[Check]]  # for software, then for hardware errors
+    fault_cycles: int  # those that it takes if it fails one
 
     @property
     def mnemonic(self) -> str:
@@ -69,14 +73,15 @@ class Compiler:
         self,
         words: Sequence[int],
         warps: Mapping[int, Mapping[int, int]],
-        extension: bool,
         scope: dict[str, Any],
+        probe: Probe | None,
     ) -> None:
         self._isa = load_isa()
         self._words = words
         self._warps = warps
-        self._extension = extension
-        self._scope = {**scope, "Trap": Trap, "INTERLOCK": Stall.INTERLOCK}
+        self._probe = probe
+        self._has_late = any(i.late and i.unit in scope for i in self._isa.insns.values())
+        self._scope = {**scope, "Trap": Trap, **Stall.__members__}
         # Loop bodies have fixed lengths, so only these addresses need the loop stack watched.
         self._loop_ends = {
             4 * (index + loop.operand("bodysize").decode(word))
@@ -86,55 +91,73 @@ class Compiler:
         }
 
     def compile(self, start: int, single_step: bool) -> Block:
-        lines = ["s.begin_step()"] if single_step else []
         steps: list[Step] = []
+        emitters: list[Emitter] = []
         cycles = pending = 0
         end = min(start + 4 * (1 if single_step else MAX_BLOCK_LENGTH), 4 * len(self._words))
         for index, pc in enumerate(range(start, end, 4)):
-            decoded = self._isa.decode(self._words[pc // 4], self._extension)
-            e = Emitter(pc, index, self._scope, record_writes=single_step)
-            self._define(e, decoded)
+            decoded = self._isa.decode(self._words[pc // 4])
             interlock = int(bool(decoded and pending & hazards.sensitive(decoded)))
-            lines += self._statements(e, decoded, cycles + interlock)
+            e = Emitter(pc, index, cycles + interlock, self._scope, record_writes=single_step)
+            decoded = self._define(e, decoded)
             step_cycles = interlock + (decoded.insn.cycles if decoded else 1)
-            steps.append(Step(pc, decoded, interlock, step_cycles, (e.checks, e.hardware_checks)))
+            checks, fault_cycles = (e.checks, e.hardware_checks), 1 + interlock * e.checks_wait
+            steps.append(Step(pc, decoded, interlock, step_cycles, checks, fault_cycles))
+            emitters.append(e)
             cycles += step_cycles
             pending = hazards.pending(decoded) if decoded else 0
             if not decoded or not decoded.insn.straight_line or e.halts or pc in self._loop_ends:
                 break
+        if self._probe:
+            self._instrument(self._probe, steps, emitters)
+        lines = ["s.begin_step()"] if single_step else []
+        for step, each in zip(steps, emitters, strict=True):
+            lines += self._statements(each, step.decoded)
         lines += [f"s.cycle += {cycles}", f"s.retired += {len(steps)}", f"s.late = {pending}"]
         lines += self._exit(e)
         source = "def block():\n    " + "\n    ".join(lines)
         exec(compile(source, f"<OTBN block at {start:#x}>", "exec"), self._scope)
         return Block(steps, self._scope.pop("block"))
 
-    def diagnose(self, step: Step, trap: Trap) -> Fault:
-        """Find which of a step's checks fail."""
+    def _instrument(self, probe: Probe, steps: list[Step], emitters: list[Emitter]) -> None:
+        insns = [
+            Probed(step.pc, step.decoded, e.wdr_reads, e.writes)
+            for step, e in zip(steps, emitters, strict=True)
+        ]
+        for e, (before, after) in zip(emitters, probe.instrument(insns), strict=True):
+            plain_acc = ["s.acc = int(s.acc)"] if e.defers_acc else []
+            e.effects[:] = [*before, *e.effects, *plain_acc, *after]
+        self._scope.update(probe.scope)
+
+    def diagnose(self, step: Step, trap: Trap) -> tuple[Fault, int]:
+        """Find which of a step's checks fail, and the cycles that it has then taken."""
 
         def evaluate(expression: str) -> Any:
             return eval(expression, self._scope, trap.names)
 
         software, hardware = step.checks
         failed = [check for check in software if evaluate(check.condition)]
-        failed = failed or [check for check in hardware if evaluate(check.condition)]
-        bits = ErrBits(sum({check.bits.value for check in failed}))
+        failed = failed or [check for check in hardware if evaluate(check.condition)][:1]
+        each = (evaluate(c.bits) if isinstance(c.bits, str) else c.bits for c in failed)
+        bits = ErrBits(reduce(operator.or_, each))
         cause = ", and ".join(check.cause.format_map(trap.names) for check in failed)
-        return Fault(step.pc, bits, cause, evaluate(failed[0].address or "None"))
+        fault = Fault(step.pc, bits, cause, evaluate(failed[0].address or "None"))
+        return fault, step.fault_cycles + failed[0].delay
 
-    def _define(self, e: Emitter, decoded: Decoded | None) -> None:
-        """Run the instruction's definition, and add the errors that depend on its address."""
+    def _define(self, e: Emitter, decoded: Decoded | None) -> Decoded | None:
+        """Run the instruction's definition. Returns None if this machine has no such one."""
         if decoded is None:
-            word = self._words[e.pc // 4]
-            extended = self._isa.decode(word)
-            e.illegal(
-                f"{extended.insn.mnemonic} needs the extension"
-                if extended
-                else f"{word:#010x} is not an instruction"
-            )
-            return
+            e.illegal(f"{self._words[e.pc // 4]:#010x} is not an instruction")
+            return None
+        if decoded.insn.unit and not e.attach(decoded.insn.unit, decoded.insn.mnemonic):
+            return None
         DEFINITIONS[decoded.insn.mnemonic](e, Operands(decoded))
-        if e.halts and e.target:
-            return
+        if not (e.halts and e.target):
+            self._check_place(e, decoded)
+        return decoded
+
+    def _check_place(self, e: Emitter, decoded: Decoded) -> None:
+        """Add the errors that depend on the instruction's address."""
         if e.pc in self._loop_ends and not decoded.insn.straight_line:
             cause = "a loop's body ends in a branch, jump or loop"
             e.fault_if(f"s.loop_end == {e.pc}", ErrBits.LOOP, cause)
@@ -143,20 +166,16 @@ class Compiler:
             gprs = [decoded.ops[name] for name in decoded.insn.names_of("grs") if e.condition]
             e.fault_if(falls, ErrBits.BAD_INSN_ADDR, "it runs off the end of IMEM", *gprs)
 
-    def _statements(self, e: Emitter, decoded: Decoded | None, offset: int) -> list[str]:
-        """An instruction's code. It starts `offset` cycles after `s.cycle`."""
+    def _statements(self, e: Emitter, decoded: Decoded | None) -> list[str]:
         lines = list(e.setup)
         if conditions := [f"({check.condition})" for check in e.checks + e.hardware_checks]:
             lines.append(f"if {' or '.join(conditions)}: raise Trap({e.index}, locals())")
         if decoded is None:
             return lines
-        if e.index == 0 and self._extension and (sensitive := hazards.sensitive(decoded)):
-            lines.append(f"if s.late & {sensitive}: s.cycle += 1; s.waits[{e.pc}, INTERLOCK] += 1")
-        if decoded.insn.sponge:
-            lines.append(f"sponge.now = now = s.cycle + {offset}")
+        if e.index == 0 and self._has_late and (sensitive := hazards.sensitive(decoded)):
+            wait = f"if s.late & {sensitive}: {e.stall('1', Stall.INTERLOCK)}"
+            lines.insert(0 if e.checks_wait else len(lines), wait)
         lines += e.effects
-        if decoded.insn.sponge:
-            lines.append(f"if extra := sponge.now - now - 1: s.wait_for_sponge({e.pc}, extra)")
         if e.pc in self._warps:
             lines.append(f"s.warp_loop({dict(self._warps[e.pc])})")
         return lines

@@ -7,6 +7,7 @@ import struct
 from otbn_tools.registers import DMEM_WINDOW_BYTES, SCRATCH_BYTES
 from otbnsim.errors import SimulatorError
 from otbnsim.lanes import M32
+from otbnsim.snapshot import Stateful
 
 DMEM_BYTES = DMEM_WINDOW_BYTES + SCRATCH_BYTES
 ROW_BYTES = 32
@@ -16,7 +17,7 @@ _DUMP_WORD = struct.Struct("<?I")
 DUMP_BYTES = DMEM_BYTES // 4 * _DUMP_WORD.size
 
 
-class Dmem:
+class Dmem(Stateful):
     """`rows` holds 256-bit rows; `unwritten` has a bit for each of a row's never-written words.
 
     Compiled code holds on to both lists, so they are only ever changed in place.

@@ -4,7 +4,8 @@
 
 An instruction's definition (in `semantics`) runs once, when its word is first reached, and says
 here what to compute. Arguments and results of these methods are Python expressions as text. They
-can use `s` (the `State`), `host` (the `Machine`), the names below, and the instruction's own.
+can use `s` (the `State`), `host` (the `Machine`), each unit's key, the names below, and the
+instruction's own.
 """
 
 from collections.abc import Callable
@@ -14,10 +15,10 @@ from otbn_tools.isa import Decoded
 from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
 from otbnsim.dmem import DMEM_BYTES, ROW_BYTES
 from otbnsim.lanes import M32
-from otbnsim.state import CALL_STACK_DEPTH
+from otbnsim.state import CALL_STACK_DEPTH, Stall
 
 # Attributes of the `State` and of the `Dmem` that expressions name directly, for speed.
-STATE_NAMES = ("x", "w", "carry", "result", "stack", "sponge")
+STATE_NAMES = ("x", "w", "carry", "result", "stack", "generator")
 DMEM_NAMES = ("rows", "unwritten", "store_word")
 
 # The bits that are clear in the address of every instruction.
@@ -43,21 +44,31 @@ class Check(NamedTuple):
     """An error that is raised if `condition` holds. `cause` may format the `let` names."""
 
     condition: str
-    bits: ErrBits
+    bits: ErrBits | str  # or an expression that gives them
     cause: str
     address: str | None = None  # the DMEM address at fault
+    delay: int = 0  # the cycles that pass before it is raised
 
 
 class Emitter:
     """The parts of an instruction, in the order in which they run.
 
     `setup` has no effects, so that an instruction that fails one of its `checks` changes nothing.
-    `hardware_checks` are only reached by an instruction with no software error.
+    `hardware_checks` are only reached by an instruction that passes those, and the first to fail
+    is the only one.
     """
 
-    def __init__(self, pc: int, index: int, scope: dict[str, Any], record_writes: bool) -> None:
+    def __init__(
+        self, pc: int, index: int, offset: int, scope: dict[str, Any], record_writes: bool
+    ) -> None:
         self.pc = pc
         self.index = index  # how many instructions of the block come before
+        self.elapsed = f"s.cycle + {offset}"  # the cycles before its first
+        self.cycle = f"s.cycle + {offset + 1}"  # the number of that one
+        self.checks_wait = False  # its checks come after a wait for the interlock
+        self.defers_acc = False  # it leaves a `Later` there
+        self.wdr_reads: list[int | str] = []
+        self.writes: list[tuple[object, ...]] = []
         self.setup: list[str] = []
         self.checks: list[Check] = []
         self.hardware_checks: list[Check] = []
@@ -82,7 +93,7 @@ class Emitter:
         self._scope[name] = function
         return f"{name}({', '.join(map(str, arguments))})"
 
-    def fault_if(self, condition: str, bits: ErrBits, cause: str, *gprs: int) -> None:
+    def fault_if(self, condition: str, bits: ErrBits | str, cause: str, *gprs: int) -> None:
         """Raise an error, unless its condition rests on one of `gprs` that could not be popped."""
         if 1 in gprs:
             condition = f"stack and ({condition})"
@@ -96,8 +107,31 @@ class Emitter:
 
     def wrote(self, *place: object) -> None:
         """Note a write in `State.writes`, which only single steps keep."""
+        self.writes.append(place)
         if self._record_writes:
             self.do(f"s.writes.append(({place[0]!r}, {', '.join(map(str, place[1:]))}))")
+
+    # Units
+
+    def attach(self, key: str, user: str) -> bool:
+        """Say that an instruction or register belongs to a unit. It is illegal without that."""
+        if key not in self._scope:
+            self.illegal(f"{user} needs the extension")
+            return False
+        self.wrote("unit", repr(key))
+        return True
+
+    def unit(self, key: str) -> Any:
+        """The unit itself, whose methods `call` takes."""
+        return self._scope[key]
+
+    def stall(self, cycles: str, cause: Stall) -> str:
+        """The statement that makes the instruction take so many cycles more."""
+        return f"s.stall({self.pc}, {cause.name}, {cycles})"
+
+    def wait_until(self, elapsed: str, cause: Stall) -> None:
+        """Stall until so many cycles of the run have ended."""
+        self.do(f"if (wait := {elapsed} - ({self.elapsed})) > 0: {self.stall('wait', cause)}")
 
     # Registers
 
@@ -113,11 +147,13 @@ class Emitter:
     def x(self, index: int) -> str:
         return f"({self.pop()} & {M32})" if index == 1 else f"x[{index}]" if index else "0"
 
-    def set_x(self, index: int, value: str) -> None:
+    def set_x(self, index: int, value: str, loaded: bool = False) -> None:
+        """Write a GPR. A `loaded` value is pushed onto x1 only in the cycle in which it arrives."""
         if index == 1:
             if not self._pops:
-                full = f"len(stack) == {CALL_STACK_DEPTH}"
-                self.fault_if(full, ErrBits.CALL_STACK, "the call stack is full")
+                condition = f"len(stack) == {CALL_STACK_DEPTH}"
+                full = Check(condition, ErrBits.CALL_STACK, "the call stack is full", delay=loaded)
+                (self.hardware_checks if loaded else self.checks).append(full)
             self.do(f"stack.append({value})")
         elif index:
             self.do(f"x[{index}] = {value}")
@@ -128,16 +164,17 @@ class Emitter:
         self.set_x(index, f"{self.x(index)} + {step} & {M32}")
 
     def w(self, index: int | str) -> str:
+        self.wdr_reads.append(index)
         return f"w[{index}]"
 
     def set_w(self, index: int | str, value: str) -> None:
         self.do(f"w[{index}] = {value}")
         self.wrote("w", index)
 
-    def set_special(self, name: str, value: str) -> None:
-        """Write `acc`, `mod`, `tw` or `sb`."""
-        self.do(f"s.{name} = {value}")
-        self.wrote(name)
+    def set_special(self, place: str, value: str) -> None:
+        """Write `s.acc`, `s.mod`, or one of a unit's `registers`, such as `pqc.tw`."""
+        self.do(f"{place} = {value}")
+        self.wrote(place.partition(".")[2])
 
     def set_flags(self, group: int, result: str | None = None, carry: str | None = None) -> None:
         if carry is not None:

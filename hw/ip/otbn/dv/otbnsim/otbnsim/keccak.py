@@ -2,13 +2,16 @@
 # SPDX-License-Identifier: Apache-2.0
 """Keccak-f[1600], and a state that leaves ordinary hashing to hashlib."""
 
+import ctypes
 import hashlib
 import struct
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from otbnsim import kernels
 from otbnsim.lanes import M64
+from otbnsim.snapshot import Stateful
 
 ROUNDS = 24
 STATE_BYTES = 200
@@ -70,23 +73,38 @@ def _unrolled() -> Callable[[bytes], bytes]:
     return function
 
 
-def permute(state: int) -> int:
+def permute_in_python(state: int) -> int:
     """Keccak-f[1600] on a state whose first byte is the least significant."""
     return int.from_bytes(_unrolled()(state.to_bytes(STATE_BYTES, "little")), "little")
+
+
+def permutation() -> Callable[[int], int]:
+    """The quickest equal of `permute_in_python`, for use by one thread."""
+    if not (library := kernels.library()):
+        return permute_in_python
+    compiled, result = library.keccak_f1600, ctypes.create_string_buffer(STATE_BYTES)
+    constants = struct.pack(f"<{ROUNDS}Q", *_round_constants())
+    from_bytes = int.from_bytes
+
+    def permute(state: int) -> int:
+        compiled(result, state.to_bytes(STATE_BYTES, "little"), constants)
+        return from_bytes(result.raw, "little")
+
+    return permute
 
 
 class Function(NamedTuple):
     """One of the functions of FIPS 202."""
 
-    hashlib_name: str
+    name: str
     rate: int
     domain: int
     digest_bytes: int | None = None
 
 
 FUNCTIONS = {
-    "shake128": Function("shake_128", 168, 0x1F),
-    "shake256": Function("shake_256", 136, 0x1F),
+    "shake128": Function("shake128", 168, 0x1F),
+    "shake256": Function("shake256", 136, 0x1F),
     **{
         f"sha3_{bits}": Function(f"sha3_{bits}", STATE_BYTES - bits // 4, 0x06, bits // 8)
         for bits in (224, 256, 384, 512)
@@ -94,43 +112,49 @@ FUNCTIONS = {
 }
 
 
-class KeccakState:
-    """The 1600-bit state, computed only as far as the program looks at it.
+class KeccakState(Stateful):
+    """The 1600-bit state, which in Python alone is computed only as far as a program looks at it.
 
     While a program absorbs, pads as FIPS 202 says and then squeezes, the blocks that it absorbs
     are only recorded, and those that it squeezes come from hashlib, a hundred times quicker. When
-    it does anything else, `realise` replays the record and the state is real from then on.
+    it does anything else, `realise` replays the record and the state is real from then on. With
+    the compiled permutation it is real from the start.
 
     `value` holds the first `readable` bytes of the state. XORing into it is right if `writable`.
     """
 
-    __slots__ = ("_absorbed", "_hash", "_output", "_squeezed", "function", "readable", "value",
-                 "writable")  # fmt: skip
+    __slots__ = ("_absorbed", "_hash", "_output", "_permute", "_squeezed", "function", "readable",
+                 "value", "writable")  # fmt: skip
 
-    def __init__(self, function: Function) -> None:
-        self.function = function
-        self.value = 0
-        self.readable = 0
-        self.writable = True
+    def __init__(self) -> None:
+        self._permute = permutation()
         self._absorbed: list[int] = []
         self._hash: Any = None
         self._output = b""
         self._squeezed = 0  # blocks of output that have been left behind
+        self.function = FUNCTIONS["shake128"]
+        self.value, self.readable, self.writable = 0, STATE_BYTES, True
+
+    def clear(self) -> None:
+        self.value = 0
+        if self._permute is permute_in_python:
+            self.readable, self.writable = 0, True
+            self._absorbed, self._output, self._squeezed = [], b"", 0
 
     def realise(self) -> None:
         if self.readable == STATE_BYTES:
             return
         state = 0
         for block in self._absorbed:
-            state = permute(state ^ block)
+            state = self._permute(state ^ block)
         for _ in range(self._squeezed):
-            state = permute(state)
+            state = self._permute(state)
         self.value = state ^ self.value if self.writable else state
         self.readable, self.writable = STATE_BYTES, True
 
     def permute(self) -> None:
         if self.readable == STATE_BYTES:
-            self.value = permute(self.value)
+            self.value = self._permute(self.value)
         elif self.writable:
             self._absorbed.append(self.value)
             self.value = 0
@@ -146,10 +170,12 @@ class KeccakState:
             self.realise()
         padded = self.value ^ domain << 8 * pos ^ 0x80 << 8 * (rate - 1)
         if self.readable == STATE_BYTES:
-            self.value = permute(padded)
+            self.value = self._permute(padded)
             return
         message = b"".join([block.to_bytes(rate, "little") for block in self._absorbed])
-        self._hash = hashlib.new(name, message + self.value.to_bytes(pos, "little"))
+        self._hash = getattr(hashlib, name.replace("shake", "shake_"))(
+            message + self.value.to_bytes(pos, "little")
+        )
         self._absorbed.append(padded)
         self.readable, self.writable = digest_bytes or rate, False
         self._fetch_output()

@@ -3,6 +3,7 @@
 """One simulated OTBN with a program loaded."""
 
 import itertools
+import random
 import sys
 from collections.abc import Callable, Iterator
 from enum import Enum
@@ -14,18 +15,22 @@ from otbnsim.compiler import Block, Compiler, Trap
 from otbnsim.dmem import Dmem
 from otbnsim.emitter import DMEM_NAMES, STATE_NAMES
 from otbnsim.errors import Fault, SimulatorError, error_names
-from otbnsim.keccak import ROUNDS
+from otbnsim.generator import DEFAULT_SEED, seed_from
 from otbnsim.lanes import M32, repeat
+from otbnsim.probe import Probe
 from otbnsim.program import Program
-from otbnsim.semantics.special import RND_FAILURE
+from otbnsim.snapshot import Snapshot, Stateful
 from otbnsim.state import State
+from otbnsim.units.unit import Fields
 
 # What OpenTitan's standalone simulator adds to every run for starting and stopping.
 OVERHEAD_CYCLES = 13
 
 # The fixed environment of that simulator, on which its users' expected values depend.
 DEFAULT_KEYS = (int("deadbeef" * 12, 16), int("baadf00d" * 12, 16))
-DEFAULT_RND = (repeat(0xAAAAAAAA99999999, 64), repeat(0xCCCCCCCCBBBBBBBB, 64))
+DEFAULT_RND = repeat(0xAAAAAAAA99999999, 64)
+
+_FATAL = ErrBits(sum(bit for bit in ErrBits if bit >= ErrBits.IMEM_INTG_VIOLATION))
 
 # The return address of `call`. Its low 32 bits are a legal target, and its sign stops the run.
 _RETURN_TO_HOST = -1 << 32
@@ -73,34 +78,56 @@ class _Blocks(dict[int, Block]):
         return block
 
 
-class Machine:
+class Machine(Stateful):
     """DMEM and compiled code last from one run to the next.
 
     The environment is in these attributes, which may be changed at any time:
     `keys`, the two 384-bit sideload shares or None; `rnd`, which gives RND's 256-bit values;
-    `rnd_error`, the error bits that a read of RND raises; and `wfi_enabled`.
+    `rnd_error`, the error bits that a read of RND raises; `wfi_enabled` and `urnd_ctrl_enabled`,
+    the bits of CTRL; and `urnd_seed`, the six words that the next `start` gives URND, if not None.
+
+    Where OpenTitan's simulator and its RTL differ, `follow_rtl` chooses the RTL.
     """
 
-    def __init__(self, program: Program, extension: bool = True) -> None:
+    def __init__(
+        self,
+        program: Program,
+        extension: bool = True,
+        *,
+        follow_rtl: bool = False,
+        probe: Probe | None = None,
+    ) -> None:
         self.program = program
         self.keys: tuple[int, int] | None = DEFAULT_KEYS
-        self.rnd: Iterator[int] = itertools.cycle(DEFAULT_RND)
+        self.rnd: Iterator[int] = itertools.repeat(DEFAULT_RND)
         self.rnd_error = ErrBits(0)
         self.wfi_enabled = True
+        self.urnd_seed: int | None = None
 
         self.dmem = Dmem()
-        self.state = state = State(ROUNDS // load_isa().keccak_rounds_per_cycle)
+        self.state = state = State(follow_rtl)
+        attached = load_isa().units_of("extended" if extension else "stock")
+        self.units = tuple(unit.key for unit in attached)
         scope = {
             "host": self,
             "s": state,
+            **{key: state.units[key] for key in self.units},
             **{name: getattr(state, name) for name in STATE_NAMES},
             **{name: getattr(self.dmem, name) for name in DMEM_NAMES},
         }
-        self._compiler = Compiler(program.words, program.loop_warps(), extension, scope)
+        self._compiler = Compiler(program.words, program.loop_warps(), scope, probe)
         self._blocks = _Blocks(lambda pc: self._compile(pc, single_step=False))
         self._steps = _Blocks(lambda pc: self._compile(pc, single_step=True))
         self.reload()
         self.start()
+
+    @property
+    def urnd_ctrl_enabled(self) -> bool:
+        return self.state.urnd_ctrl_enabled
+
+    @urnd_ctrl_enabled.setter
+    def urnd_ctrl_enabled(self, enabled: bool) -> None:
+        self.state.urnd_ctrl_enabled = bool(enabled)
 
     # Memory and registers
 
@@ -129,6 +156,12 @@ class Machine:
     def __setitem__(self, register: str, value: int) -> None:
         self.state.set(register, value)
 
+    def inspect(self, unit: str) -> Fields:
+        """The state of one of `units` by name, as the next instruction will find it."""
+        if unit not in self.units:
+            raise SimulatorError(f"there is no unit {unit!r}, only {', '.join(self.units)}")
+        return self.state.units[unit].describe(self.state.cycle + 1)
+
     def read_rnd(self) -> int:
         value = next(self.rnd, None)
         if value is None:
@@ -148,8 +181,7 @@ class Machine:
     @property
     def insn_cnt(self) -> int:
         """The INSN_CNT register, which a fatal error clears."""
-        locked = ErrBits.DMEM_INTG_VIOLATION in self.err_bits
-        return 0 if locked else min(self.state.retired, M32)
+        return 0 if self.err_bits & _FATAL else min(self.state.retired, M32)
 
     def explain(self) -> str:
         """Where the machine is, and why if it has a fault, with source lines and the callers."""
@@ -172,10 +204,29 @@ class Machine:
         """Prepare a new run from address 0.
 
         Registers are 0, as in OpenTitan's simulator. Given a seed they hold garbage instead, as
-        they do in hardware.
+        they do in hardware, and URND gives other values unless there is a `urnd_seed`.
         """
-        self.state.reset(garbage_seed)
+        urnd_seed = self.urnd_seed
+        if urnd_seed is None:
+            urnd_seed = DEFAULT_SEED if garbage_seed is None else seed_from(garbage_seed)
+        self.state.reset(garbage_seed, urnd_seed)
         self.jump(0)
+
+    def reseed(self, seed: int) -> None:
+        """From here on, give random values that follow from `seed`: URND in this run, and RND."""
+        self.state.generator.reseed(self.state.cycle + 1, seed_from(seed))
+        draw = random.Random(f"RND {seed}").getrandbits
+        self.rnd = map(draw, itertools.repeat(256))
+
+    def snapshot(self) -> Snapshot:
+        """The whole state, but for how far `rnd` has been read."""
+        return Snapshot(self, *self.state.units.values())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot of this machine, which may be used again."""
+        if not snapshot.holds(self):
+            raise SimulatorError("the snapshot is of another machine")
+        snapshot.restore()
 
     def jump(self, where: str | int) -> None:
         """Carry on from another instruction."""
@@ -210,6 +261,19 @@ class Machine:
     def step(self, observer: Observer | None = None) -> Stop | None:
         """Run one instruction. Returns None if there is nothing to stop the next one."""
         return self._advance(self._steps, self.state.cycle + 1, observer)
+
+    def skip(self) -> None:
+        """Run a `nop` in place of the next instruction, as after a glitch."""
+        state, pc = self.state, self.pc
+        state.cycle += 1
+        state.retired += 1
+        state.late = 0
+        self.pc = pc + 4
+        if state.loop_end == pc and state.loop_left:
+            state.loop_left -= 1
+            self.pc = state.loop_start
+        elif state.loop_end == pc:
+            state.pop_loop()
 
     def run(self, max_cycles: int | None = None, observer: Observer | None = None) -> Stop:
         """Run until something stops it. No instruction starts once `cycles` is `max_cycles`."""
@@ -260,13 +324,13 @@ class Machine:
     def _trap(self, block: Block, trap: Trap, observer: Observer | None) -> Stop:
         done, step = block.steps[: trap.index], block.steps[trap.index]
         self.pc = step.pc
+        fault, cycles = self._compiler.diagnose(step, trap)
         self.state.cycle += sum(each.cycles for each in done)
         self.state.retired += len(done)
         if observer is not None and done:
             observer.retired(self, Block(done, block.run))
-        self.state.cycle += 1
-        fault = self._compiler.diagnose(step, trap)
-        self.fault = fault._replace(bits=self.rnd_error) if fault.bits == RND_FAILURE else fault
+        self.state.cycle += cycles
+        self.fault = fault
         self._ended = True
         return Stop.FAULT
 

@@ -8,10 +8,10 @@ from otbnsim.keccak import FUNCTIONS, LAST_ROW, KeccakState
 from otbnsim.lanes import M64, M256, fields, lanewise, mask, repeat
 from otbnsim.rings import DSA, KEM
 
-_SLOT_BITS = 16  # LEFT's 12-bit slots are kept as the lanes of a vector
+SLOT_BITS = 16  # LEFT's 12-bit slots are kept as the lanes of a vector
 _LOW_SLOTS = repeat(mask(12), 32)
 _HIGH_SLOTS = repeat(mask(11) << 12, 32)
-_ODD_SLOTS = _LOW_SLOTS << _SLOT_BITS
+_ODD_SLOTS = _LOW_SLOTS << SLOT_BITS
 
 
 def _drop_lanes(vector: int, rejected: int, bits: int) -> tuple[int, int]:
@@ -26,90 +26,89 @@ def _drop_lanes(vector: int, rejected: int, bits: int) -> tuple[int, int]:
     return vector, width
 
 
-class Sponge:
+class Sponge(KeccakState):
     """The unit works in steps of one cycle, each of which waits for a running permutation.
 
-    Before an instruction uses it, `now` is set to the instruction's first cycle. Afterwards `now`
-    is the cycle after its last step, and `waited` has grown by the cycles spent waiting.
+    Its times count the cycles that have ended. Before an instruction uses it, `now` is set to
+    those before the instruction. Afterwards `now` includes its last step, and `waited` has grown by
+    the cycles spent waiting. No step is taken before `ready`.
     """
 
-    __slots__ = ("_latency", "_ready", "left", "left_bits", "now", "pos", "rate", "state", "waited")
+    __slots__ = ("_latency", "left", "left_bits", "now", "pos", "rate", "ready", "waited")
 
     def __init__(self, permutation_cycles: int) -> None:
+        super().__init__()
         self._latency = permutation_cycles
         self.now = 0
         self.waited = 0
         self.init("shake128")
 
     def init(self, function: str) -> None:
-        self.state = KeccakState(FUNCTIONS[function])
-        self.rate = self.state.function.rate
-        self.pos = 0
-        self.left = 0
-        self.left_bits = 0
-        self._ready = 0
+        self.function = FUNCTIONS[function]
+        self.rate = self.function.rate
+        self.pos = self.left = self.left_bits = self.ready = 0
+        self.clear()
 
     def _step(self) -> None:
-        if self.now < self._ready:
-            self.waited += self._ready - self.now
-            self.now = self._ready
+        if self.now < self.ready:
+            self.waited += self.ready - self.now
+            self.now = self.ready
         self.now += 1
 
     def _next_block(self) -> None:
         self.pos = 0
-        self._ready = self.now + self._latency
+        self.ready = self.now + self._latency
 
     def take(self, count: int) -> int:
         """The next `count` bytes of output."""
         self._step()
-        state, pos = self.state, self.pos
+        pos = self.pos
         if pos + count < self.rate:
             self.pos = pos + count
-            if self.pos > state.readable:
-                state.realise()
-            return state.value >> 8 * pos & (1 << 8 * count) - 1
-        if self.rate > state.readable:
-            state.realise()
+            if self.pos > self.readable:
+                self.realise()
+            return self.value >> 8 * pos & (1 << 8 * count) - 1
+        if self.rate > self.readable:
+            self.realise()
         first = self.rate - pos
-        value = state.value >> 8 * pos & mask(8 * first)
-        state.permute()
+        value = self.value >> 8 * pos & mask(8 * first)
+        self.permute()
         self._next_block()
         return value | self.take(count - first) << 8 * first if count > first else value
 
     def give(self, value: int, count: int) -> None:
         """Absorb the low `count` bytes of `value`."""
         self._step()
-        state = self.state
-        if not state.writable:
-            state.realise()
+        if not self.writable:
+            self.realise()
         first = min(count, self.rate - self.pos)
-        state.value ^= (value & (1 << 8 * first) - 1) << 8 * self.pos
+        self.value ^= (value & (1 << 8 * first) - 1) << 8 * self.pos
         self.pos += first
         if self.pos == self.rate:
-            state.permute()
+            self.permute()
             self._next_block()
             if count > first:
                 self.give(value >> 8 * first, count - first)
 
     def pad(self, domain: int) -> None:
         self._step()
-        self.state.pad_and_permute(self.pos, domain)
+        self.pad_and_permute(self.pos, domain)
         self._next_block()
 
     def save(self, row: int) -> int:
         self._step()
-        self.state.realise()
-        value = self.state.value >> 256 * row & M256
+        self.realise()
+        value = self.value >> 256 * row & M256
         return value | self.pos << 64 if row == LAST_ROW else value
 
     def restore(self, row: int, value: int) -> None:
         self._step()
-        self.state.realise()
+        self.realise()
         if row == LAST_ROW:
             pos = value >> 64 & 0xFF
             self.pos = pos if pos < self.rate else 0
             value &= M64
-        self.state.value ^= value << 256 * row
+        self.value ^= value << 256 * row
 
     def centred_binomial(self, eta: int) -> int:
         bits = fields(16, 2 * eta).spread(self.take(4 * eta))

@@ -7,20 +7,24 @@ from collections import defaultdict
 from enum import Enum
 
 from otbnsim.errors import SimulatorError
-from otbnsim.lanes import M32, M256
-from otbnsim.sponge import Sponge
+from otbnsim.generator import DEFAULT_SEED, Generator, Later
+from otbnsim.lanes import M32
+from otbnsim.snapshot import Stateful
+from otbnsim.units import UNITS
 
 CALL_STACK_DEPTH = 8
 LOOP_STACK_DEPTH = 8
 
 NO_LOOP = -1
 
+_OWNERS = {name: key for key, unit in UNITS.items() for name in unit.registers}
+
 # Each register's kind, index and width, by name.
 REGISTERS = {
     **{f"x{index}": ("x", index, 32) for index in range(32)},
     **{f"w{index}": ("w", index, 256) for index in range(32)},
     **{f"fg{index}": ("fg", index, 4) for index in range(2)},
-    **{name: (name, 0, 256) for name in ("acc", "mod", "tw", "sb")},
+    **{name: (name, 0, 256) for name in ("acc", "mod", *_OWNERS)},
 }
 
 
@@ -30,6 +34,10 @@ def _find(register: str) -> tuple[str, int, int]:
     return REGISTERS[register]
 
 
+def _zeros(bits: int) -> int:
+    return 0
+
+
 class Stall(Enum):
     """Why an instruction took more than one cycle."""
 
@@ -37,6 +45,7 @@ class Stall(Enum):
     INTERLOCK = "interlock"  # it waited for a late write
     KECCAK = "keccak"  # it waited for a permutation
     STEPS = "steps"  # it needed more steps of the sponge: rejections, or a block's end
+    RND = "rnd"  # it waited for RND's cache to fill
 
     __hash__ = object.__hash__  # Enum's is written in Python, and this is a hot dictionary key
 
@@ -46,51 +55,56 @@ def flag_result(m: int, lsb: int, z: int) -> int:
     return (m << 255 | 2 | lsb) - (z << 256)
 
 
-class State:
-    """Compiled code holds on to the lists and the sponge, so they only ever change in place.
+class State(Stateful):
+    """Compiled code holds on to the lists and the units, so they only ever change in place.
 
     Of a flag group, only C is stored. `result` keeps the result that last set the others: M is its
     bit 255, L its bit 0, and Z is set if it is not positive. Negative values stand for the
     combinations that no result gives, such as L with Z.
+
+    A vector multiply leaves ACC a `Later`, so that URND is not computed unless ACC is then used.
     """
 
     __slots__ = (
-        "acc", "carry", "cycle", "late", "loop_count", "loop_end", "loop_left", "loop_start", "mod",
-        "outer_loops", "result", "retired", "sb", "sponge", "stack", "tw", "urnd", "w", "waits",
-        "writes", "x", "x_before",
+        "acc", "carry", "cycle", "follow_rtl", "generator", "late", "loop_count", "loop_end",
+        "loop_left", "loop_start", "mod", "outer_loops", "result", "retired", "rnd_from", "stack",
+        "units", "urnd_ctrl_enabled", "w", "waits", "writes", "x", "x_before",
     )  # fmt: skip
 
-    def __init__(self, permutation_cycles: int) -> None:
+    def __init__(self, follow_rtl: bool) -> None:
+        self.follow_rtl = follow_rtl
+        self.urnd_ctrl_enabled = True
         self.x = [0] * 32
         self.w = [0] * 32
         self.carry = [0, 0]
         self.result = [0, 0]
         self.stack: list[int] = []
         self.outer_loops: list[tuple[int, int, int, int]] = []
-        self.sponge = Sponge(permutation_cycles)
+        self.generator = Generator()
+        self.units = {key: unit(self) for key, unit in UNITS.items()}
         # Stall cycles that depend on the run, by instruction address and cause.
         self.waits: defaultdict[tuple[int, Stall], int] = defaultdict(int)
         # What the last single step wrote: ("x", 5), ("w", 0), ("dmem", address, size), ("acc",)...
-        self.writes: list[tuple[str] | tuple[str, int] | tuple[str, int, int]] = []
+        # ("unit", key) says that it used a unit.
+        self.writes: list[tuple[str] | tuple[str, int | str] | tuple[str, int, int]] = []
         # The GPRs as that step found them, with the top of the call stack in x1.
         self.x_before = [0] * 32
         self.reset()
 
-    def reset(self, garbage_seed: int | None = None) -> None:
-        garbage = random.Random(garbage_seed or 0)
-        keep = 0 if garbage_seed is None else M256
-        self.x[2:] = [garbage.getrandbits(32) & keep for _ in range(30)]
-        self.w[:] = [garbage.getrandbits(256) & keep for _ in range(32)]
-        self.acc = garbage.getrandbits(256) & keep
-        self.mod = garbage.getrandbits(256) & keep
-        self.tw = garbage.getrandbits(256) & keep
-        self.sb = garbage.getrandbits(256) & keep
-        self.set_flags(0, garbage.getrandbits(4) & keep)
-        self.set_flags(1, garbage.getrandbits(4) & keep)
-        self.urnd = garbage.getrandbits
-        self.sponge.init("shake128")
+    def reset(self, garbage_seed: int | None = None, urnd_seed: int = DEFAULT_SEED) -> None:
+        garbage = _zeros if garbage_seed is None else random.Random(garbage_seed).getrandbits
+        self.x[2:] = [garbage(32) for _ in range(30)]
+        self.w[:] = [garbage(256) for _ in range(32)]
+        self.acc: int | Later = garbage(256)
+        self.mod = garbage(256)
+        self.set_flags(0, garbage(4))
+        self.set_flags(1, garbage(4))
+        self.generator.reset(urnd_seed)
+        for unit in self.units.values():
+            unit.reset(garbage)
         self.cycle = 0
         self.retired = 0
+        self.rnd_from: int | None = None  # when RND's cache is full, once it has been asked for
         self.unwind()
 
     def unwind(self) -> None:
@@ -120,8 +134,11 @@ class State:
         kind, index, _ = _find(register)
         if kind == "fg":
             return self.flags(index)
-        value: int = getattr(self, kind)[index] if kind in ("x", "w") else getattr(self, kind)
-        return value
+        value = getattr(self._owner(kind), kind)
+        return int(value[index] if kind in ("x", "w") else value)
+
+    def _owner(self, kind: str) -> object:
+        return self.units[_OWNERS[kind]] if kind in _OWNERS else self
 
     def set(self, register: str, value: int) -> None:
         """Set a register by name. A GPR takes negative values too, and x1 pushes."""
@@ -133,7 +150,7 @@ class State:
         elif kind == "w":
             self.w[index] = value
         elif kind != "x":
-            setattr(self, kind, value)
+            setattr(self._owner(kind), kind, value)
         elif index == 1:
             if len(self.stack) == CALL_STACK_DEPTH:
                 raise SimulatorError("the call stack is full")
@@ -155,9 +172,15 @@ class State:
         if self.outer_loops and target is not None:
             self.loop_left = max(self.loop_count - 1 - target, 0)
 
-    def wait_for_sponge(self, pc: int, extra: int) -> None:
-        """Account for the `extra` cycles that the sponge has just taken."""
-        waited, self.sponge.waited = self.sponge.waited, 0
-        self.cycle += extra
-        self.waits[pc, Stall.KECCAK] += waited
-        self.waits[pc, Stall.STEPS] += extra - waited
+    def refill_rnd(self, elapsed: int) -> int:
+        """OpenTitan's simulator takes two cycles. The RTL's wait for EDN is not counted."""
+        self.rnd_from = elapsed if self.follow_rtl else elapsed + 2
+        return self.rnd_from
+
+    def request_rnd(self, elapsed: int) -> int:
+        """After the first request, that simulator refills the cache whenever it is emptied."""
+        return self.refill_rnd(elapsed) if self.rnd_from is None else self.rnd_from
+
+    def stall(self, pc: int, cause: Stall, cycles: int) -> None:
+        self.cycle += cycles
+        self.waits[pc, cause] += cycles

@@ -26,11 +26,13 @@ def _changes(machine: Machine, lane_bits: int | None, by_name: bool) -> Iterator
     state = machine.state
     for write in dict.fromkeys(state.writes):
         match write:
-            case ("x", index):
+            case ("x", int(index)):
                 yield f"x{index:02} = {state.stack[-1] if index == 1 else state.x[index]:#010x}"
-            case ("w", index):
+            case ("w", int(index)):
                 yield f"w{index:02} = {_vector(state.w[index], lane_bits)}"
-            case (_, group):
+            case ("unit", _):
+                pass
+            case (_, int(group)):
                 flags = state.flags(group)
                 listed = ", ".join(f"{name}: {flags >> i & 1}" for i, name in enumerate("CMLZ"))
                 yield f"FG{group} = {{{listed}}}"

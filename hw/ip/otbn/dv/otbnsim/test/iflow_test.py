@@ -75,10 +75,10 @@ def step(machine, state):
         machine[f"fg{group}"] = sum(state[flag] << bit for bit, flag in enumerate(flags))
     machine.write(0, b"".join(row.to_bytes(32, "little") for row in state["dmem"]))
     machine.rnd, machine.keys = itertools.repeat(state["rnd"]), (state["key"],) * 2
-    machine.state.urnd = lambda bits: state["urnd"]
-    sponge = machine.state.sponge
-    sponge.state.realise()
-    sponge.state.value, sponge.left, sponge.left_bits = state["sponge"]
+    machine.state.generator.reseed(1, state["urnd"] | 1)
+    sponge = machine.state.units["pqc"].sponge
+    sponge.realise()
+    sponge.value, sponge.left, sponge.left_bits = state["sponge"]
     sponge.pos = state["sponge-pos"]
     if machine.step() is Stop.FAULT:
         return None
@@ -87,7 +87,7 @@ def step(machine, state):
         after |= {flag: machine[f"fg{group}"] >> bit & 1 for bit, flag in enumerate(flags)}
     return after | {
         "dmem": machine.dmem.rows[:ROWS],
-        "sponge": (sponge.state.value, sponge.left, sponge.left_bits),
+        "sponge": (sponge.value, sponge.left, sponge.left_bits),
         "sponge-pos": sponge.pos,
         "time": (machine.cycles, machine.pc, machine.state.loop_count),
     }

@@ -8,15 +8,20 @@ import random
 import pytest
 from plain_sponge import PlainSponge
 
-from otbnsim import keccak
+from otbnsim import keccak, kernels
 from otbnsim.sponge import Sponge
+
+
+@pytest.fixture(autouse=True)
+def python_alone(monkeypatch):
+    monkeypatch.setattr(kernels, "library", lambda: None)
 
 
 def absorbed(name, message, real):
     sponge = Sponge(12)
     sponge.init(name)
     if real:
-        sponge.state.realise()
+        sponge.realise()
     for start in range(0, len(message), 31):
         piece = message[start : start + 31]
         sponge.give(int.from_bytes(piece, "little"), len(piece))
@@ -40,18 +45,18 @@ def test_standard_functions(name, real):
 
 
 def test_ordinary_hashing_needs_no_permutation(monkeypatch):
-    monkeypatch.setattr(keccak, "permute", None)
+    monkeypatch.setattr(keccak, "permute_in_python", None)
     assert squeezed(absorbed("shake256", bytes(500), False), 4000)
 
 
 def test_long_input_and_output_outgrow_the_shortcut():
     message = random.Random(0).randbytes(70_000)
     sponge = absorbed("shake128", message, False)
-    assert sponge.state.readable == keccak.STATE_BYTES
+    assert sponge.readable == keccak.STATE_BYTES
     assert squeezed(sponge, 32) == hashlib.shake_128(message).digest(32)
     sponge = absorbed("shake128", b"", False)
     assert squeezed(sponge, 70_000) == hashlib.shake_128().digest(70_000)
-    assert sponge.state.readable == keccak.STATE_BYTES
+    assert sponge.readable == keccak.STATE_BYTES
 
 
 def test_the_formulas_sponge_is_shake():

@@ -29,7 +29,9 @@ def test_same_results(build, source, flags):
     outcomes = []
     for backend in ("sim", "rtl"):
         dumps = ["--dump-regs=regs", "--dump-dmem=dmem", "--dump-stats=stats", "--testcase=case"]
-        status = main([f"--backend={backend}", "--fail-on-fault", *dumps, *flags, elf])
+        status = main(
+            [f"--backend={backend}", "--follow-rtl", "--fail-on-fault", *dumps, *flags, elf]
+        )
         time = Path("stats").read_text().splitlines()[:6]
         outcomes.append((status, Path("regs").read_text(), Path("dmem").read_bytes(), time))
     assert outcomes[0] == outcomes[1]

@@ -18,6 +18,7 @@ from otbnsim.debug import Observers
 from otbnsim.dmem import check_range
 from otbnsim.errors import SimulatorError, error_names
 from otbnsim.expectations import Case, read_case
+from otbnsim.generator import seed_from
 from otbnsim.machine import Machine, Observer
 from otbnsim.profile import Profile
 from otbnsim.program import Program
@@ -53,6 +54,10 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--max-cycles", type=_positive, metavar="N", help="fail if the run is longer")
     add("--fail-on-fault", action="store_true", help="exit with 1 if the program sets ERR_BITS")
     add("--garbage", type=_positive, metavar="SEED", help="start with random registers, not zeros")
+    add("--urnd-seed", type=_positive, metavar="SEED", help="give URND other values")
+    add("--no-urnd-ctrl", action="store_true", help="clear CTRL.urnd_ctrl_enabled")
+    add("--follow-rtl", action="store_true",
+        help="where OpenTitan's simulator and RTL differ, do as the RTL does")  # fmt: skip
     add("--backend", choices=("sim", "rtl"), default="sim", help="the model that runs it")
     add("--waveform", type=Path, metavar="FILE", help="write a VCD file of the RTL")
 
@@ -195,7 +200,9 @@ def _run(args: argparse.Namespace) -> int:
     case = read_case(args.testcase, program) if args.testcase else Case()
     for symbol in filter(None, (args.trace_routine, *args.annotate)):
         program.code_address(symbol)
-    machine = Machine(program, extension=not args.no_extension)
+    machine = Machine(program, extension=not args.no_extension, follow_rtl=args.follow_rtl)
+    machine.urnd_ctrl_enabled = not args.no_urnd_ctrl
+    machine.urnd_seed = args.urnd_seed and seed_from(args.urnd_seed)
     machine.start(args.garbage)
     case.prepare(machine)
     on_rtl = args.backend == "rtl"

@@ -107,12 +107,12 @@ def _accumulated(e: Emitter, op: Operands) -> str:
 
 @define("bn.mulqacc")
 def mulqacc(e: Emitter, op: Operands) -> None:
-    e.set_special("acc", _accumulated(e, op))
+    e.set_special("s.acc", _accumulated(e, op))
 
 
 @define("bn.mulqacc.wo")
 def mulqacc_whole(e: Emitter, op: Operands) -> None:
-    e.set_special("acc", _accumulated(e, op))
+    e.set_special("s.acc", _accumulated(e, op))
     e.set_w(op.wrd, "s.acc")
     e.set_flags(op.flag_group, "s.acc")
 
@@ -121,7 +121,7 @@ def mulqacc_whole(e: Emitter, op: Operands) -> None:
 def mulqacc_half(e: Emitter, op: Operands) -> None:
     e.do(f"total = {_accumulated(e, op)}")
     e.do(f"half = total & {M128}")
-    e.set_special("acc", "total >> 128")
+    e.set_special("s.acc", "total >> 128")
     old = f"result[{op.flag_group}]"
     zero = flag_result(0, 0, 1)
     if op.spelling("wrd_hwsel") == "L":  # M stays

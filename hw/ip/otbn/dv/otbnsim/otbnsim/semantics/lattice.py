@@ -35,15 +35,15 @@ def _twiddles(op: Operands) -> str:
     count = 1 << (op.tw_sel & 3)
     first = op.tw_sel >> 2 & -count
     if count == 8:
-        return _coefficients(_ring(op), "s.tw")
-    selected = f"s.tw >> {32 * first} & {_ring(op).coefficients & mask(32 * count)}"
+        return _coefficients(_ring(op), "pqc.tw")
+    selected = f"pqc.tw >> {32 * first} & {_ring(op).coefficients & mask(32 * count)}"
     return f"({selected}) * {repeat(1, 32 * count)}"
 
 
 def _reload(e: Emitter, op: Operands) -> None:
     if op.grs:
         e.address(op.grs, 0, ROW_BYTES)
-        e.set_special("tw", e.load_row())
+        e.set_special("pqc.tw", e.load_row())
         e.advance(op.grs, ROW_BYTES)
 
 
@@ -54,7 +54,7 @@ def _combine(e: Emitter, op: Operands, subtract: bool, a: int, b: str) -> None:
 
 @define("bn.movt")
 def movt(e: Emitter, op: Operands) -> None:
-    e.set_special("tw", e.w(op.wrs))
+    e.set_special("pqc.tw", e.w(op.wrs))
 
 
 @define("bn.qadd", False)
@@ -149,5 +149,5 @@ def use_hint(e: Emitter, op: Operands) -> None:
     # Where r1 wraps, r0 is at most 0 already, so FIPS 204's further step down changes nothing.
     high, low = _decomposition(op.parts)
     formula = f"({high} + ({{h}} & 1 and (1 if {low} > 0 else -1))) % {op.parts}"
-    e.set_w(op.wrd, e.call(lanewise(formula, 32, "a h"), _coefficients(DSA, e.w(op.wrs)), "s.tw"))
+    e.set_w(op.wrd, e.call(lanewise(formula, 32, "a h"), _coefficients(DSA, e.w(op.wrs)), "pqc.tw"))
     _reload(e, op)

@@ -15,7 +15,7 @@ _BOTH_INCREMENTS = "it increments both of its registers"
 @define("lw")
 def lw(e: Emitter, op: Operands) -> None:
     e.address(op.grs1, op.offset, 4)
-    e.set_x(op.grd, e.load_word())
+    e.set_x(op.grd, e.load_word(), loaded=True)
 
 
 @define("sw")
@@ -76,7 +76,7 @@ def st(e: Emitter, op: Operands) -> None:
 @define("bn.ldt")
 def ldt(e: Emitter, op: Operands) -> None:
     e.address(op.grs, op.offset, ROW_BYTES)
-    e.set_special("tw", e.load_row())
+    e.set_special("pqc.tw", e.load_row())
     _increment(e, (op.grs_inc, op.grs, ROW_BYTES))
 
 
@@ -88,10 +88,10 @@ def load_packed(e: Emitter, op: Operands, bits: int, signed: bool) -> None:
     e.address(op.grs, layout.bytes - 1, 1)
     e.let("start", f"{e.x(op.grs)} & 31")
     e.do(f"row = {e.load_row()}")
-    e.do(f"data = row if start <= {ROW_BYTES - layout.bytes} else s.sb | row << 256")
+    e.do(f"data = row if start <= {ROW_BYTES - layout.bytes} else pqc.sb | row << 256")
     lanes = e.call(layout.spread, "data >> 8 * start")
     e.set_w(op.wrd, e.call(DSA.subtract, bit_pack_bounds(op.width), lanes) if signed else lanes)
-    e.set_special("sb", "row")
+    e.set_special("pqc.sb", "row")
     e.advance(op.grs, layout.bytes)
 
 
@@ -104,7 +104,7 @@ def store_packed(e: Emitter, op: Operands, bits: int) -> None:
     # Both run past the row's end if the bytes do; what is past it wraps to the buffer's start.
     e.do(f"data = {e.call(layout.gather, e.w(op.wrs))} << start")
     e.do(f"place = {mask(8 * layout.bytes)} << start")
-    e.do(f"row = (s.sb & ~place | data) & {M256}")
+    e.do(f"row = (pqc.sb & ~place | data) & {M256}")
     e.store_row("row", f"start >= {256 - 8 * layout.bytes}")
-    e.set_special("sb", "row & ~(place >> 256) | data >> 256")
+    e.set_special("pqc.sb", "row & ~(place >> 256) | data >> 256")
     e.advance(op.grs, layout.bytes)

@@ -51,7 +51,10 @@ def multiply(e: Emitter, op: Operands, formula: str, by_lane: bool) -> None:
     if by_lane:
         b = f"({b} >> {32 * op.lane} & {M32}) * {LANES[32].ones}"
     e.set_w(op.wrd, _with_modulus(e, formula, e.w(op.wrs1), b))
-    e.set_special("acc", "s.urnd(256)")
+    # Each third cycle advances URND, even if it is stopped: counted back from the last, these.
+    cycles, forced = (12, (10, 7, 4, 1)) if formula is _MONTGOMERY else (4, (1,))
+    e.set_special("s.acc", f"generator.read_later({e.elapsed} + {cycles}, {forced})")
+    e.defers_acc = True
 
 
 @define("bn.mulvec32", _PRODUCT)
