@@ -14,6 +14,16 @@
   bltu     x5, x6, \label
 .endm
 
+/* As read_next, then x11 = msg_len. If that is too long, go to `label` with STATUS_BAD_LENGTH. */
+.macro read_chunk label
+  read_next \label
+  la       x11, msg_len
+  lw       x11, 0(x11)
+  addi     x10, x0, STATUS_BAD_LENGTH
+  addi     x5, x0, MSG_CHUNK
+  bltu     x5, x11, \label
+.endm
+
 .text
 
 /**
@@ -26,14 +36,7 @@
  * clobbered: x5, x6, x10, x11, w0, w1, the sponge
  */
 absorb_message:
-  read_next 1f
-
-  la       x11, msg_len
-  lw       x11, 0(x11)
-  addi     x10, x0, STATUS_BAD_LENGTH
-  addi     x5, x0, MSG_CHUNK
-  bltu     x5, x11, 1f
-
+  read_chunk 1f
   la       x10, msg
   jal      x1, absorb_bytes
   addi     x10, x0, STATUS_OK

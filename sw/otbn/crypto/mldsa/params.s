@@ -81,15 +81,3 @@ parameter_sets:
   parameter_set ML-DSA-44, 4, 4, 2,  39, 128,   17,        44, 80
   parameter_set ML-DSA-65, 6, 5, 4,  49, 192,   19,        16, 55
   parameter_set ML-DSA-87, 8, 7, 2,  60, 256,   19,        16, 75
-
-/* The DER form of the OID 2.16.840.1.101.3.4.2.x of a pre-hash function, without its x. */
-oid_prefix:
-  .byte 0x06, 9, 2 * 40 + 16, 0x80 | 840 >> 7, 840 & 0x7f, 1, 101, 3, 4, 2
-.equ OID_PREFIX_BYTES, 10
-  .balign 32, 0
-
-/* The digest length of each pre-hash function, by the last byte of its OID, from 1. */
-.equ PREHASH_FUNCTIONS, 12
-digest_lengths:
-  .word 32, 48, 64, 28, 28, 32   /* SHA2-256, -384, -512, -224, -512/224, -512/256 */
-  .word 28, 32, 48, 64, 32, 64   /* SHA3-224, -256, -384, -512, SHAKE128, SHAKE256 */
