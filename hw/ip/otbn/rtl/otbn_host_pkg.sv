@@ -53,8 +53,15 @@ package otbn_host_pkg;
     CmdResume = 8'ha6
   } cmd_e;
 
+  typedef enum logic [3:0] {
+    KeptNo = 4'h0,
+    KeptYes = 4'h6
+  } kept_e;
+
   typedef struct packed {
-    logic [28:0] reserved_3;
+    logic [23:0] reserved_8;
+    kept_e kept;
+    logic [0:0] reserved_3;
     logic urnd_ctrl_enabled;
     logic wfi_enabled;
     logic software_errs_fatal;

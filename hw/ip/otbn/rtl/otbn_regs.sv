@@ -7,12 +7,15 @@ module otbn_regs
   import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
   import otbn_shell_pkg::*;
-(
+#(
+  parameter bit PqcEn = 1'b1
+) (
   input  logic clk_i,
   input  logic rst_ni,
 
   input  host_req_t          req_i,
   input  logic [NumMems-1:0] mem_open_i,
+  input  logic [NumMems-1:0] mem_wipe_i,
   output logic [31:0]        rdata_o,
 
   input  status_e     status_i,
@@ -63,8 +66,10 @@ module otbn_regs
   );
 
   always_comb begin
-    ctrl_d            = wdata;
-    ctrl_d.reserved_3 = '0;
+    ctrl_d = ctrl_o;
+    if (written[RegCtrl] && status_i == StatusIdle) ctrl_d = wdata;
+    {ctrl_d.reserved_8, ctrl_d.reserved_3} = '0;
+    if (!PqcEn || ctrl_d.kept != KeptYes || mem_wipe_i != '0) ctrl_d.kept = KeptNo;
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
@@ -77,7 +82,7 @@ module otbn_regs
       // An event wins over a clear in the same cycle, so that none is lost.
       intr_state_q <= intr_event || (intr_state_q && !(written[RegIntrState] && wdata[0]));
       if (written[RegIntrEnable]) intr_enable_q <= wdata[0];
-      if (written[RegCtrl] && status_i == StatusIdle) ctrl_o <= ctrl_d;
+      ctrl_o <= ctrl_d;
       if (run_ends_i) err_bits_q <= err_bits_i;
       else if (written[RegErrBits] && stopped) err_bits_q <= '0;
     end

@@ -3,6 +3,8 @@
 //
 // Types that the modules between the ports of `otbn` and its core share.
 
+`include "otbn_prim_version.svh"
+
 package otbn_shell_pkg;
 
   typedef otbn_pkg::word_intg_t word_intg_t;
@@ -27,6 +29,22 @@ package otbn_shell_pkg;
     otp_ctrl_pkg::otbn_key_t   key;
     otp_ctrl_pkg::otbn_nonce_t nonce;
   } scramble_key_t;
+
+  // A RAM's configuration at the block's ports and at the primitive's, and the width in which the
+  // primitive reports an address.
+`ifdef OTBN_NEWER_PRIM
+  typedef prim_ram_1p_pkg::ram_1p_cfg_req_t ram_cfg_req_t;
+  typedef prim_ram_1p_pkg::ram_1p_cfg_rsp_t ram_cfg_rsp_t;
+  typedef ram_cfg_req_t prim_ram_cfg_t;
+  parameter int ImemReportWidth = otbn_pkg::ImemIndexWidth;
+  parameter int DmemReportWidth = otbn_pkg::DmemIndexWidth;
+`else
+  typedef logic [12:0] ram_cfg_req_t;
+  typedef logic ram_cfg_rsp_t;
+  typedef prim_ram_1p_pkg::ram_1p_cfg_t prim_ram_cfg_t;
+  parameter int ImemReportWidth = 32;
+  parameter int DmemReportWidth = 32;
+`endif
 
   // What the core reports of itself.
   typedef struct packed {

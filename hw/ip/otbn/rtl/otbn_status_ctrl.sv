@@ -39,6 +39,7 @@ module otbn_status_ctrl
   output logic                  run_ends_o,
   output err_bits_t             err_bits_o,  // complete when run_ends_o is set
   output logic [7:0]            fatal_cause_o,
+  output prim_mubi_pkg::mubi4_t fatal_o,     // whether there is any cause
   output logic                  recov_o
 );
 
@@ -91,7 +92,7 @@ module otbn_status_ctrl
   always_comb begin
     err_bits_o = errors_i | err_bits_t'(32'(fatal_cause_q) << FatalLsb);
     err_bits_o.illegal_bus_access |= |(mem_access_i & core_owns_o);
-    err_bits_o.bad_internal_state |= !consistent ||
+    err_bits_o.bad_internal_state |= !consistent || prim_mubi_pkg::mubi4_test_invalid(fatal_o) ||
         (state_q == WipeDmem && mem_access_i[Dmem]) || (state_q == WipeImem && mem_access_i[Imem]);
   end
 
@@ -156,6 +157,10 @@ module otbn_status_ctrl
       locking_q     <= {locking_q[0], lock_begun};
     end
   end
+
+  prim_mubi4_sender u_fatal (
+    .clk_i, .rst_ni, .mubi_i(prim_mubi_pkg::mubi4_bool_to_mubi(fatal)), .mubi_o(fatal_o)
+  );
 
   // A lock drops both keys, once the core has stopped reading.
   assign mem_wipe_o = cmd_wipe | {NumMems{locking_q[0] && !locking_q[1]}};

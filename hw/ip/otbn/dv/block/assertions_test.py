@@ -46,6 +46,17 @@ def test_they_hold_on_random_programs(host):
     assert not host.failed_assertions
 
 
+def test_an_assertion_watches_the_error_of_every_hardened_primitive(host):
+    """OpenTitan's simulations stop at time 0 if no ASSERT_PRIM_*_ERROR_TRIGGER_* names one."""
+    marks = host.find("*.unused_assert_connected")
+    guarded = {
+        re.sub(r"\.(gen_cnts|u_state_flop)\b.*", "", register.name)
+        for register in host.find("*.u_cnt_flop.*") + host.find("*.u_state_flop.*")
+    }
+    assert guarded < {mark.name.rpartition(".")[0] for mark in marks}
+    assert not [mark.name for mark in marks if not mark.value()]
+
+
 @pytest.mark.parametrize(
     ("instruction", "pattern", "bits", "name"),
     [

@@ -12,14 +12,14 @@
 #include <string>
 #include <vector>
 
-#include "Votbn.h"
+#include "Vharness.h"
 #include "hw/ip/otbn/dv/block/agents.h"
 #include "verilated.h"
 #include "verilated_syms.h"
 
 // Verilator's routine that recomputes all combinational logic from the registers. Calling it after
 // a flip is several times faster than declaring them writable, which reruns it at every step.
-bool Votbn___024root___eval_stl(Votbn___024root *root, CData first_iteration);
+bool Vharness___024root___eval_stl(Vharness___024root *root, CData first_iteration);
 
 namespace {
 
@@ -46,6 +46,12 @@ void SetBit(Wide &words, int bit, bool value) {
   words[bit / 32] = (words[bit / 32] & ~(1u << bit % 32)) | uint32_t{value} << bit % 32;
 }
 
+// The inputs of kmac_model. The first three are drawn in each cycle.
+struct KmacControls {
+  uint64_t stall_req_percent = 0, stall_rsp_percent = 0, linger_percent = 0;
+  uint64_t reject = 0, fault = 0;
+};
+
 // Everything outside the block. It is a value, so a checkpoint is a copy.
 struct World {
   Rng rng;
@@ -56,7 +62,8 @@ struct World {
   uint64_t edn_time = 0, otp_time = 0;  // of their last edges
   uint64_t bus_gap_percent = 0, bus_stall_percent = 0, bus_violations = 0;
   uint64_t escalate = kLcOff, rma_req = kLcOff;
-  uint64_t cycle = 0, intr = 0, idle = 0, rma_ack = 0, kmac_active = 0;
+  uint64_t cycle = 0, intr = 0, idle = 0, rma_ack = 0;
+  KmacControls kmac;
 };
 
 struct Variable {
@@ -72,7 +79,7 @@ struct Checkpoint {
 
 struct Bench {
   VerilatedContext context;
-  Votbn dut{&context, ""};
+  Vharness dut{&context, ""};
   World w;
   std::vector<Variable> variables;
   std::vector<Checkpoint> checkpoints;
@@ -106,6 +113,11 @@ struct Bench {
     }
     dut.lc_escalate_en_i = w.escalate;
     dut.lc_rma_req_i = w.rma_req;
+    dut.kmac_stall_req_i = Chance(w.kmac.stall_req_percent);
+    dut.kmac_stall_rsp_i = Chance(w.kmac.stall_rsp_percent);
+    dut.kmac_linger_i = Chance(w.kmac.linger_percent);
+    dut.kmac_reject_i = w.kmac.reject;
+    dut.kmac_fault_i = w.kmac.fault;
     const unsigned fatal = w.fatal.Clock(dut.alert_tx_o & 3, w.rng);
     const unsigned recov = w.recov.Clock(dut.alert_tx_o >> 2, w.rng);
     Pulse(dut.clk_i);
@@ -113,9 +125,6 @@ struct Bench {
     w.intr = dut.intr_done_o;
     w.idle = dut.idle_o;
     w.rma_ack = dut.lc_rma_ack_o;
-    for (int i = 0; i < 5; ++i) {
-      w.kmac_active |= dut.kmac_data_o[i];
-    }
   }
 
   // The falling edge is seen with the inputs that the next rising edge samples.
@@ -132,7 +141,7 @@ struct Bench {
     dut.eval();
   }
 
-  bool Chance(uint64_t percent) { return w.rng() % 100 < percent; }
+  bool Chance(uint64_t percent) { return percent > 0 && w.rng() % 100 < percent; }
 };
 
 }  // namespace
@@ -179,7 +188,11 @@ uint64_t *bench_field(Bench *b, const char *name) {
                                                     FIELD(intr),
                                                     FIELD(idle),
                                                     FIELD(rma_ack),
-                                                    FIELD(kmac_active)};
+                                                    FIELD(kmac.stall_req_percent),
+                                                    FIELD(kmac.stall_rsp_percent),
+                                                    FIELD(kmac.linger_percent),
+                                                    FIELD(kmac.reject),
+                                                    FIELD(kmac.fault)};
   const auto found = fields.find(name);
   return found == fields.end() ? nullptr : found->second;
 }
@@ -270,7 +283,7 @@ VariableInfo bench_variable(Bench *b, size_t index) {
 
 void bench_settle(Bench *b) {
   Verilated::threadContextp(&b->context);
-  for (bool first = true; Votbn___024root___eval_stl(b->dut.rootp, first); first = false) {
+  for (bool first = true; Vharness___024root___eval_stl(b->dut.rootp, first); first = false) {
   }
 }
 

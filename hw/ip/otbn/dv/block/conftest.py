@@ -15,7 +15,6 @@ PROTOCOL_CHECKS = (
     "otp.violations",
     "fatal.violations",
     "recov.violations",
-    "kmac_active",
 )
 
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-import yaml
 
+import gen_core_files
 import gen_insn_pkg
 from otbn_reggen import block, outputs
 from otbn_tools.isa import load_isa
@@ -55,6 +55,11 @@ def test_each_countermeasure_has_a_label_and_each_label_is_declared():
     assert not label_mismatches(declared, (path.read_text() for path in RTL))
 
 
+def test_each_countermeasure_has_a_label_where_opentitan_looks():
+    declared = block.load(ROOT / outputs.DESCRIPTION).countermeasures
+    assert not label_mismatches(declared, (p.read_text() for p in (BLOCK / "rtl").glob("*.sv")))
+
+
 def test_each_countermeasure_is_named_by_a_test():
     tests = " ".join(path.read_text() for path in Path(__file__).parent.glob("*_test.py"))
     declared = block.load(ROOT / outputs.DESCRIPTION).countermeasures
@@ -77,11 +82,6 @@ def test_sparse_states_differ_in_at_least_three_bits():
         assert min((a ^ b).bit_count() for a, b in combinations(codes, 2)) >= 3, name
 
 
-def test_the_fusesoc_core_lists_the_rtl_with_packages_in_order():
-    entries = yaml.safe_load((BLOCK / "otbn.core").read_text())["filesets"]["rtl"]["files"]
-    listed = [entry if isinstance(entry, str) else next(iter(entry)) for entry in entries]
-    assert sorted(BLOCK / name for name in listed) == RTL
-    later_packages = {Path(name).stem for name in listed if name.endswith("_pkg.sv")}
-    for name in listed:
-        later_packages.discard(Path(name).stem)
-        assert not later_packages & set(re.findall(r"(\w+)::", (BLOCK / name).read_text())), name
+def test_the_fusesoc_cores_list_the_rtl():
+    stale = [path for path, text in gen_core_files.generate().items() if path.read_text() != text]
+    assert not stale, "run hw/ip/otbn/util/gen_core_files.py"

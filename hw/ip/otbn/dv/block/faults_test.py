@@ -3,7 +3,9 @@
 """Each countermeasure that detects a fault is given one, and must raise the alert and lock."""
 
 import pytest
+from host import LC_ON
 from programs import SPIN, enter, release, run, spin
+from tlul import MUBI_TRUE
 
 from otbn_tools.registers import Cmd, Ctrl, ErrBits, Reg, Status
 from otbn_tools.registers import FatalAlertCause as Cause
@@ -30,6 +32,7 @@ BUSY = """
 """
 
 STATE, REG = Cause.BAD_INTERNAL_STATE, Cause.REG_INTG_VIOLATION
+ESCALATION = Cause.LIFECYCLE_ESCALATION
 
 # Countermeasures, the registers that they guard (of an array, one element), and the cause.
 FAULTS = [
@@ -62,7 +65,10 @@ FAULTS = [
     ("TLUL_FIFO.CTR.REDUN", "u_tlul.*.u_cnt_flop.*", 0, STATE),
     ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_cycle.*", 0, STATE),
     ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_lock.*", 0, STATE),
-    ("MEM.SCRAMBLE", "u_?mem.u_ram.u_*_flop.*", 0, STATE),
+    ("LC_CTRL.INTERSIG.MUBI", "u_life_cycle.u_escalate_sync.*.q_o", 0, ESCALATION),
+    ("LC_CTRL.INTERSIG.MUBI", "u_life_cycle.u_rma_req.*", 0, STATE),
+    ("LC_CTRL.INTERSIG.MUBI", "u_status.u_fatal.*", 0, STATE),
+    ("MEM.SCRAMBLE", "u_?mem.u_*_flop.*", 0, STATE),
     ("INSTRUCTION.MEM.INTEGRITY", "*.u_fetch.insn_q", 0, Cause.IMEM_INTG_VIOLATION),
     ("CALL_STACK.ADDR.INTEGRITY", "*.u_call_stack.entries_q", 0, REG),
     ("RF_BASE.DATA_REG_SW.INTEGRITY", "*.u_rf_base.regs_q", 0, REG),
@@ -228,6 +234,16 @@ def test_escalation_leaves_a_terminal_state(host, machine):
         host.write(Reg.CMD, command)
         host.tick(20)
         assert state.value() == terminal
+
+
+def test_the_core_sees_every_bit_of_an_escalation(host):
+    (seen,) = host.find("*.core_escalate_o")
+    checkpoint = host.save()
+    for value in range(16):
+        host.restore(checkpoint)
+        host["escalate"] = value
+        host.tick(2)
+        assert seen.value() == value ^ LC_ON ^ MUBI_TRUE
 
 
 def test_a_start_that_the_host_did_not_ask_for_locks(host):

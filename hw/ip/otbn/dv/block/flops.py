@@ -47,7 +47,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch, "tree.json")
         options = ["--json-only", "--json-only-output", str(tree), "--Mdir", scratch]
-        design = ["--top-module", "otbn", "-f", os.environ["OTBN_SOURCES"]]
+        design = ["--top-module", "harness", "-f", os.environ["OTBN_SOURCES"]]
         subprocess.run(
             ["verilator", "--quiet", "-Wno-lint", "-Wno-fatal", *options, *design],
             check=True,

@@ -25,6 +25,8 @@ class Host(Model):
             self[f"{agent}.max_delay"] = rng.choice((0, 3, 10))
         self["bus_gap_percent"] = rng.choice((0, 30, 60))
         self["bus_stall_percent"] = rng.choice((0, 30, 60))
+        for control in ("stall_req", "stall_rsp", "linger"):
+            self[f"kmac.{control}_percent"] = rng.choice((0, 50, 80))
 
     def pulse_reset(self) -> None:
         self.set_reset(False)

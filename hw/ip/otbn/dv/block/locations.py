@@ -24,7 +24,7 @@ LOCATIONS = (
     Location(
         "Memory data in flight",
         _CHECK_BITS,
-        ("u_?mem.*.rdata_o", "u_?mem.u_ram.wdata*_q", "*.u_fetch.insn_q"),
+        ("u_?mem.*.rdata_o", "u_?mem.wdata*_q", "*.u_fetch.insn_q"),
     ),
     Location(
         "GPRs and call stack", _CHECK_BITS, ("*.u_rf_base.regs_q", "*.u_call_stack.entries_q")
@@ -40,8 +40,10 @@ LOCATIONS = (
         (
             "*.u_state_flop.*",
             "*.u_otbn_start_stop_control.u_lock.*",
-            "u_?mem.u_ram.u_*_flop.*",
+            "u_?mem.u_*_flop.*",
             "*.rvalid_sram_q",
+            "u_life_cycle.u_rma_req.*",
+            "u_status.u_fatal.*",
         ),
     ),
     Location("Counters", _REDUNDANCY, ("*.u_cnt_flop.*",)),
@@ -51,7 +53,7 @@ LOCATIONS = (
     Location("Second stage of the extension", None, ("*.u_late.*_q", "*.late_chunk_o")),
     Location("RND cache and URND", None, ("u_otbn_core.u_rnd.cache_q", "u_otbn_core.u_urnd.*")),
     Location("Memory keys and keystream", None, ("u_scramble.key_q", "*.u_prim_prince.*")),
-    Location("Memory write address and mask", None, ("*.u_ram.w*_q", "*.u_ram.intg_error_?_q")),
+    Location("Memory write address and mask", None, ("u_?mem.w*_q", "u_?mem.intg_error_?_q")),
     Location(
         "Host registers, bus, alerts and crossings",
         None,
@@ -60,11 +62,11 @@ LOCATIONS = (
             "u_tlul.*",
             "u_status.*",
             "u_scramble.stale_q",
-            "u_?mem.host_*_q",
-            "*.u_ram.raddr_q",
+            "u_?mem_port.host_*_q",
+            "u_?mem.raddr_q",
             "gen_alert*",
             "*_crossing.*",
-            "u_*_sync.*",
+            "u_life_cycle.*",
             "*u_rma_ack.*",
         ),
     ),

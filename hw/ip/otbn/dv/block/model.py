@@ -13,7 +13,11 @@ from fnmatch import fnmatchcase
 from tlul import Request, Response
 
 _REQUEST_BYTES, _RESPONSE_BYTES, _SIDELOAD_BYTES = 16, 12, 100
-_PROBE = re.compile(r"\.(select_o|mul_[ab]_o|left_o|right_o|window_o)")  # the wires of probes.vlt
+# The wires of probes.vlt, and the stand-in for KMAC.
+_NOT_A_REGISTER = re.compile(
+    r"\.(select_o|mul_[ab]_o|left_o|right_o|window_o|core_escalate_o|unused_assert_connected)"
+    r"|^u_kmac\."
+)
 
 
 class _VariableInfo(ctypes.Structure):
@@ -91,7 +95,7 @@ class Model:
         )
         self.variables = [
             Variable(
-                name=info.name.decode().removeprefix("otbn."),
+                name=info.name.decode().removeprefix("harness.").removeprefix("u_otbn."),
                 width=info.bits,
                 depth=info.total_bytes // info.element_bytes,
                 address=info.data,
@@ -99,7 +103,7 @@ class Model:
             )
             for info in infos
         ]
-        self.registers = [v for v in self.variables if not _PROBE.search(v.name)]
+        self.registers = [v for v in self.variables if not _NOT_A_REGISTER.search(v.name)]
 
     def close(self) -> None:
         self._lib.bench_free(self._bench)
@@ -144,11 +148,11 @@ class Model:
         ]
 
     def find(self, pattern: str) -> list[Variable]:
-        """The registers and probes that match. There must be some."""
-        found = [variable for variable in self.variables if matches(variable, pattern)]
-        if not found:
-            raise KeyError(f"no register matches {pattern}")
-        return found
+        """The registers that match or, failing those, the probes. There must be some."""
+        for variables in (self.registers, self.variables):
+            if found := [variable for variable in variables if matches(variable, pattern)]:
+                return found
+        raise KeyError(f"no register matches {pattern}")
 
     def overwrite(
         self, register: Variable, value: int, element: int = 0, keep_assertions: bool = False

@@ -54,7 +54,7 @@ SPREAD = """
 """
 
 # What is left of a wiped memory: ciphertext under a key that is gone.
-CIPHERTEXT = ("u_dmem.*.mem", "u_dmem.*.rdata_o", "u_dmem.u_ram.wdata_scr_q")
+CIPHERTEXT = ("u_dmem.*.mem", "u_dmem.*.rdata_o", "u_dmem.wdata_scr_q")
 
 
 def holders(host, secret):

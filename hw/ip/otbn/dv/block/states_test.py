@@ -6,9 +6,10 @@ import pytest
 from programs import PAUSE, WIPE_COMMANDS, enter, load, release, run
 from tlul import GET, MUBI_FALSE, MUBI_TRUE, PUT_FULL, Request
 
-from otbn_tools.registers import Cmd, Ctrl, ErrBits, Reg, Status
+from otbn_tools.registers import Cmd, Ctrl, ErrBits, Kept, Reg, Status
 
 every_state = pytest.mark.parametrize("state", Status, ids=lambda state: state.name)
+KEPT = Kept.YES << 4
 STOPPED = (Status.IDLE, Status.LOCKED)
 
 
@@ -108,6 +109,28 @@ def test_ctrl_is_writable_only_when_idle(host, state):
     enter(host, state)
     host.write(Reg.CTRL, 5)
     assert host.read(Reg.CTRL) == (5 if state == Status.IDLE else Ctrl.WFI_ENABLED)
+
+
+def test_only_one_value_marks_the_memories_as_kept(host):
+    for value in range(16):
+        host.write(Reg.CTRL, KEPT)
+        host.write(Reg.CTRL, value << 4 | 5)
+        assert host.read(Reg.CTRL) == (KEPT if value == Kept.YES else 0) | 5
+
+
+@pytest.mark.parametrize("wipe", [*WIPE_COMMANDS.values(), "lock"], ids=str)
+def test_the_mark_outlasts_runs_and_errors_but_no_wipe(host, wipe):
+    host.write(Reg.CTRL, KEPT | Ctrl.WFI_ENABLED)
+    assert run(host, "wfi\nloop x0, 1\nnop") == Status.PAUSED
+    host.write(Reg.CMD, Cmd.SEC_WIPE_DMEM)
+    assert (host.run(Cmd.RESUME), host.err_bits) == (Status.IDLE, ErrBits.LOOP)
+    assert host.read(Reg.CTRL) == KEPT | Ctrl.WFI_ENABLED
+    if wipe == "lock":
+        host.escalate()
+        host.lock_cause()
+    else:
+        host.run(wipe)
+    assert host.read(Reg.CTRL) == Ctrl.WFI_ENABLED
 
 
 @every_state

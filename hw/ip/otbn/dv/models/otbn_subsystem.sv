@@ -37,7 +37,8 @@ module otbn_subsystem
   prim_alert_pkg::alert_tx_t [NumAlerts-1:0] alert_tx;
   logic [NumAlerts-1:0]                      alert;
   lc_ctrl_pkg::lc_tx_t                       unused_rma_ack;
-  kmac_pkg::app_req_t                        unused_kmac;
+  kmac_pkg::app_req_t                        kmac_req;
+  kmac_pkg::app_rsp_t                        kmac_rsp;
   logic [1:0]                                unused_ram_cfg;
 
   otbn #(
@@ -69,8 +70,8 @@ module otbn_subsystem
     .otbn_otp_key_o  (otp_req),
     .otbn_otp_key_i  (otp_rsp),
     .keymgr_key_i,
-    .kmac_data_o     (unused_kmac),
-    .kmac_data_i     ('0)
+    .kmac_data_o     (kmac_req),
+    .kmac_data_i     (kmac_rsp)
   );
 
   edn_model #(
@@ -98,6 +99,18 @@ module otbn_subsystem
   );
 
   otp_model #(.Stream(2)) u_otp (.clk_i, .rst_ni, .seed_i, .otp_i(otp_req), .otp_o(otp_rsp));
+
+  kmac_model u_kmac (
+    .clk_i,
+    .rst_ni,
+    .app_i      (kmac_req),
+    .app_o      (kmac_rsp),
+    .stall_req_i(1'b0),
+    .stall_rsp_i(1'b0),
+    .linger_i   (1'b0),
+    .reject_i   (1'b0),
+    .fault_i    (1'b0)
+  );
 
   for (genvar a = 0; a < NumAlerts; a++) begin : gen_alert
     logic unused_ping_ok, unused_integ_fail;

@@ -53,8 +53,8 @@ class Register:
         return sum(1 << lane for lane in lanes)
 
     @property
-    def is_flags(self) -> bool:
-        return all(field.width == 1 for field in self.fields)
+    def flags(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if field.width == 1)
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ class Window:
 class Block:
     name: str
     params: tuple[Value, ...]
+    """The local ones: constants, which a chip cannot set."""
     alerts: tuple[Field, ...]
     registers: tuple[Register, ...]
     windows: tuple[Window, ...]
@@ -127,9 +128,10 @@ def load(path: Path) -> Block:
                 Register(entry["name"], offset, entry["swaccess"], _desc(entry), fields)
             )
             offset += WORD_BYTES
+    constants = [entry for entry in top["param_list"] if entry.get("local") == "true"]
     return Block(
         name=top["name"],
-        params=tuple(Value(p["name"], int(p["default"], 0), _desc(p)) for p in top["param_list"]),
+        params=tuple(Value(p["name"], int(p["default"], 0), _desc(p)) for p in constants),
         alerts=alerts,
         registers=tuple(registers),
         windows=tuple(windows),

@@ -42,7 +42,7 @@ def _sv_struct(register: Register) -> Iterator[str]:
     for field in reversed(register.fields):
         if top > field.msb + 1:
             yield f"    logic [{top - field.msb - 2}:0] reserved_{field.msb + 1};"
-        yield f"    logic {field.name};"
+        yield f"    {f'{field.name}_e' if field.values else 'logic'} {field.name};"
         top = field.lsb
     yield f"  }} {register.name.lower()}_t;"
 
@@ -79,12 +79,12 @@ def host_package(block: Block) -> Iterator[str]:
     indices = {f"Reg{_camel(r.name)}": r.offset // WORD_BYTES for r in block.registers}
     yield from _sv_enum("reg_e", max(indices.values()).bit_length(), indices)
     for register in block.registers:
-        if register.is_flags:
-            yield from _sv_struct(register)
         for field in register.fields:
             if field.values:
                 members = {_camel(f"{field.name}_{v.name}"): v.value for v in field.values}
                 yield from _sv_enum(f"{field.name}_e", field.width, members)
+        if register.flags:
+            yield from _sv_struct(register)
     yield "\nendpackage"
 
 
@@ -131,9 +131,9 @@ def python(block: Block) -> Iterator[str]:
     ]:
         yield f"    {name} = 0x{offset:02X}"
     for register in block.registers:
-        if register.is_flags and len(register.fields) > 1:
+        if len(register.flags) > 1:
             yield f"\n\nclass {_camel(register.name)}(IntFlag):"
-            yield from (f"    {field.name.upper()} = 1 << {field.lsb}" for field in register.fields)
+            yield from (f"    {field.name.upper()} = 1 << {field.lsb}" for field in register.flags)
         for field in register.fields:
             if field.values:
                 yield f"\n\nclass {_camel(field.name)}(IntEnum):"

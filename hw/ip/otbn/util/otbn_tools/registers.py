@@ -45,6 +45,11 @@ class Ctrl(IntFlag):
     URND_CTRL_ENABLED = 1 << 2
 
 
+class Kept(IntEnum):
+    NO = 0x00
+    YES = 0x06
+
+
 class Status(IntEnum):
     IDLE = 0x00
     BUSY_EXECUTE = 0x01
