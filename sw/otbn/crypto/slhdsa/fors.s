@@ -48,7 +48,7 @@ fors_node:
  *
  * @param[in,out] x_out: DMEM address for the signature; left just past it
  *
- * clobbered: x5, x10, x11, x_tree to x_stack, w0 to w2, w_leaves to w_node, FG0, the sponge
+ * clobbered: x5, x10, x11, x_tree to x_stack, w0 to w2, w_leaves to w_adrs, w_node, FG0, the sponge
  */
 fors_sign:
   first_fors_tree
@@ -116,6 +116,7 @@ compress_roots:
  * clobbered: x5, x10, x11, x_tree, x_index, w0 to w2, w_leaves, w_level, w_adrs, w_node, FG0,
  *            the sponge
  */
+.type fors_pk_from_sig, @function
 fors_pk_from_sig:
   first_fors_tree
   la       x10, no_end

@@ -66,8 +66,7 @@ check_private:
  *
  * @param[out] w_pk_root: PK.root
  *
- * clobbered: x5, x10 to x12, x_leaf, x_index to x_stack, w0 to w3, w_one to w_node, w23, w24, FG0,
- *            the sponge
+ * clobbered: x5, x10 to x12, x_leaf, x_index to x_stack, w0 to w3, w_one to w_node, FG0, the sponge
  */
 make_public_key:
   jal      x1, top_root
@@ -82,8 +81,7 @@ make_public_key:
  *
  * @param[out] w_node: the root
  *
- * clobbered: x5, x10, x11, x_leaf, x_index to x_stack, w0 to w3, w_one to w_adrs, w23, w24, FG0,
- *            the sponge
+ * clobbered: x5, x10, x11, x_leaf, x_index to x_stack, w0 to w3, w_one to w_head, FG0, the sponge
  */
 top_root:
   la       x10, position

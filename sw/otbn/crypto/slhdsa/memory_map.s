@@ -53,8 +53,8 @@ scratch_start:
 /* For each height, a node that waits for its right sibling. */
   buffer      node_stack, 32*MAX_HEIGHT
 
-/* What T compresses: the ends of the chains, or the roots of the FORS trees. A loop that stores each
-   result while the next is hashed begins with a result of nothing, which goes to `no_end`. */
+/* What T compresses: the ends of the chains, or the roots of the FORS trees. A loop that stores
+   each result while the next is hashed has none yet in its first pass: that goes to `no_end`. */
   buffer      no_end, 32
   buffer      ends, 32*MAX_LEN
 

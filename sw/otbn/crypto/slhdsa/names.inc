@@ -65,9 +65,13 @@
 .equ w_prf,      w18   /* what PRF's address has in place of a leaf's or a chain's */
 .equ w_adrs,     w19   /* the complete address of a hash */
 
-.equ w_node,   w20   /* the result of a hash */
-.equ w_signed, w21   /* the root that the next layer signs, as the signer has it */
-.equ w_root,   w22   /* the same, as the verifier has it */
+/* For wots_pairs.s. */
+.equ w_adrs_b, w20
+.equ w_head,   w21
+
+.equ w_node,   w22   /* the result of a hash */
+.equ w_signed, w23   /* the root that the next layer signs, as the signer has it */
+.equ w_root,   w24   /* the same, as the verifier has it */
 
 /* Seven registers, for the sponge of the other hash while two take the same message. */
 .equ w_sponge, w25

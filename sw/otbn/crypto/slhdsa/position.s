@@ -6,8 +6,8 @@
 .text
 
 /**
- * Split the digest, which the sponge has started: Algorithm 19, lines 6 to 10. Writes `fors_leaves`,
- * and `position` for layer 0.
+ * Split the digest, which the sponge has started: Algorithm 19, lines 6 to 10. Writes
+ * `fors_leaves`, and `position` for layer 0.
  *
  * clobbered: x5 to x7, x10 to x14, w0, the sponge
  */

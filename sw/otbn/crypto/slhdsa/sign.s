@@ -114,7 +114,7 @@ send_checked_part:
  * stays in the host's half of DMEM.
  *
  * clobbered: x5, x6, x10 to x12, x_leaf, x_index to x_stack, w0 to w_opt_rand, w_one to w_node,
- *            w23, w24, FG0, the sponge
+ *            FG0, the sponge
  */
 take_signing_inputs:
   branch_unless RANDOM_GIVEN, 1f

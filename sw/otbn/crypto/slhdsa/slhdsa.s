@@ -26,6 +26,7 @@
 .include "slhdsa/position.s"
 .include "slhdsa/tree.s"
 .include "slhdsa/wots.s"
+.include "slhdsa/wots_pairs.s"
 .include "slhdsa/xmss.s"
 .include "slhdsa/fors.s"
 .include "slhdsa/keygen.s"

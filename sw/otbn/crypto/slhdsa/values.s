@@ -18,6 +18,18 @@
   loop     x5
 .endm
 
+/* The host has written no rows after the string at x10, so write the two that may be read. Each
+   group of 2^log values takes one row less than it has values. Changes x6 and w0. */
+.macro define_spare_rows log
+  srli     x6, x11, \log
+  sub      x6, x11, x6
+  slli     x6, x6, 5
+  add      x6, x6, x10
+  bn.broadcast w0, x0
+  bn.st    w0, 0(x6)
+  bn.st    w0, 32(x6)
+.endm
+
 .text
 
 /**
@@ -33,22 +45,17 @@ unpack_values:
   branch_on_n 1f, 2f
   jal      x0, copy_values
 1:
+  define_spare_rows 1
+  bn.ld    w0, 0(x10++)
   loop_over_groups 1
-    bn.ld    w0, 0(x10++)
     bn.rshi  w1, w0, w0 >> 128
     bn.st    w0, 0(x12++)
+    bn.ld    w0, 0(x10++)
     bn.st    w1, 0(x12++)
   endloop
   ret
 2:
-  /* The last group may have rows that the host did not write. The string has ceil(3 x11 / 4). */
-  srli     x6, x11, 2
-  sub      x6, x11, x6
-  slli     x6, x6, 5
-  add      x6, x6, x10
-  bn.broadcast w0, x0
-  bn.st    w0, 0(x6)
-  bn.st    w0, 32(x6)
+  define_spare_rows 2
   loop_over_groups 2
     bn.ld    w0, 0(x10++)
     bn.ld    w1, 0(x10++)

@@ -81,7 +81,7 @@ verify_fors:
  * @param[in,out]   x_in: DMEM address of SIG_XMSS; left just past it
  * @param[in,out] w_root: the root of the layer below, and then this one's
  *
- * clobbered: x5 to x7, x10 to x13, x_leaf, x_index, w0 to w2, w_one to w_level, w_adrs, w_node,
+ * clobbered: x5 to x7, x10 to x14, x_leaf, x_index, w0 to w3, w_one to w_level, w_adrs to w_node,
  *            FG0, SB, the sponge
  */
 verify_layer:

@@ -24,12 +24,15 @@
   count_up w_chain, w_chain, ADRS_CHAIN
 .endm
 
+.equ x_end,       x12   /* the address of this chain's end */
+.equ x_last_step, x13   /* W - 2 */
+
 .text
 
 /**
  * wots_pkGen, Algorithm 6: start the public key. Constant time.
  *
- * clobbered: x5, x10, x11, w0 to w3, w_chain, w_prf, w_adrs, w_node, w23, w24, FG0, the sponge
+ * clobbered: x5, x10, x11, w0 to w3, w_chain, w_prf to w_node, FG0, the sponge
  */
 wots_pk_gen:
   first_chain
@@ -37,7 +40,7 @@ wots_pk_gen:
   addi     x11, x_len, 0
   addi     x5, x0, 16
   bne      x_n, x5, 1f
-  jal      x1, chain_pairs
+  jal      x1, pairs_from_secrets
 1:
   loop     x11
     bn.or    w_adrs, w_chain, w_prf
@@ -59,71 +62,13 @@ wots_pk_gen:
  *
  * clobbered: x5, x10, x11, w0, w1, w_adrs, w_node, FG0, the sponge
  */
+.type compress_chains, @function
 compress_chains:
   set_type w_adrs, w_key_pair, WOTS_PK
   addi     x11, x_len, 0
   take_hash w_node
   bn.st    w_node, 0(x10)
   jal      x0, compress_ends
-
-/* For n = 16, a hash's input fills two registers: the *head* has PK.seed and half of ADRS, and the
-   *tail* the other half and the value. That saves one of a step's 18 cycles, provided that the tail
-   is made while another chain has the sponge. */
-.equ w_head,   w23
-.equ w_adrs_b, w24
-.equ w_tail_a, w2
-.equ w_tail_b, w3
-
-.macro make_tail tail, adrs, value
-  bn.rshi  \tail, \value, \adrs >> 128
-.endm
-
-/* Take the result of the chain that has the sponge, and start the other chain's `tail`. */
-.macro change_chain tail
-  take_hash w_node
-  kc.init  shake256
-  kc.absorb w_head, 32
-  kc.absorb \tail, 32
-  kc.pad   SHAKE_PAD
-.endm
-
-/* Make the tail of a chain's next step, from the result of its last. */
-.macro next_tail tail, adrs
-  count_up \adrs, \adrs, ADRS_HASH
-  make_tail \tail, \adrs, w_node
-.endm
-
-/**
- * The loop of wots_pk_gen for n = 16, on two chains at a time. It leaves the odd one to that loop.
- *
- * @param[in,out] x10: DMEM address for the result that is in the sponge
- * @param[in,out] x11: the number of chains left
- *
- * clobbered: x5, w0, w2, w3, w_chain, w_adrs, w_node, w23, w24, FG0, the sponge
- */
-chain_pairs:
-  bn.trn1.2q w_head, w_pk_seed, w_key_pair
-  srli     x5, x11, 1
-  andi     x11, x11, 1
-  loop     x5
-    bn.or    w0, w_chain, w_prf
-    make_tail w_tail_a, w0, w_sk_seed
-    next_chain w_adrs
-    change_chain w_tail_a
-    bn.st    w_node, 0(x10++)
-    bn.or    w0, w_chain, w_prf
-    make_tail w_tail_b, w0, w_sk_seed
-    next_chain w_adrs_b
-    loopi    W-1
-      change_chain w_tail_b
-      next_tail w_tail_a, w_adrs
-      change_chain w_tail_a
-      next_tail w_tail_b, w_adrs_b
-    endloop
-    change_chain w_tail_b
-    bn.st    w_node, 0(x10++)
-  endloop
-  ret
 
 /**
  * Write the `digits` of a message and of its checksum: Algorithm 7, lines 1 to 7.
@@ -200,11 +145,9 @@ wots_sign:
  *
  * @param[in,out] x_in: DMEM address of the signature; left just past it
  *
- * clobbered: x5, x6, x10 to x13, w0 to w2, w_chain, w_adrs, w_node, FG0, SB, the sponge
+ * clobbered: x5, x6, x10 to x14, w0 to w3, w_chain, w_adrs to w_node, FG0, SB, the sponge
  */
 wots_pk_from_sig:
-  .equ x_end,       x12   /* the address of this chain's end */
-  .equ x_last_step, x13
   bn.mov   w0, w_root
   jal      x1, wots_digits
   la       x11, digits
@@ -212,6 +155,8 @@ wots_pk_from_sig:
   addi     x_end, x10, ends-no_end
   addi     x_last_step, x0, W-2
   bn.mov   w_chain, w_key_pair
+  addi     x5, x0, 16
+  beq      x_n, x5, pairs_from_sig
   loop     x_len
     bn.ld    w2, 0(x_in++)
     lw       x5, 0(x11)

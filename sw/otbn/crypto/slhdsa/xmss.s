@@ -12,8 +12,7 @@
  * @param[in]      x11: its height
  * @param[out] w_node: the node
  *
- * clobbered: x5, x10, x11, x_index to x_stack, w0 to w3, w_key_pair to w_node, w23, w24, FG0,
- *            the sponge
+ * clobbered: x5, x10, x11, x_index to x_stack, w0 to w3, w_key_pair to w_node, FG0, the sponge
  */
 xmss_node:
   set_type w_leaves, w_tree, TREE
@@ -34,8 +33,7 @@ xmss_node:
  *
  * @param[out] w_node: the root
  *
- * clobbered: x5, x10, x11, x_index to x_stack, w0 to w3, w_key_pair to w_node, w23, w24, FG0,
- *            the sponge
+ * clobbered: x5, x10, x11, x_index to x_stack, w0 to w3, w_key_pair to w_node, FG0, the sponge
  */
 xmss_root:
   addi     x10, x0, 0
@@ -47,7 +45,7 @@ xmss_root:
  *
  * @param[in,out] x_out: DMEM address for the signature; left just past it
  *
- * clobbered: x5, x6, x10, x11, x_height to x_stack, w0 to w3, w_key_pair to w_node, w23, w24, FG0,
+ * clobbered: x5, x6, x10, x11, x_height to x_stack, w0 to w3, w_key_pair to w_node, FG0,
  *            SB, the sponge
  */
 xmss_sign:
@@ -69,9 +67,10 @@ xmss_sign:
  * @param[in,out]   x_in: DMEM address of the signature; left just past it
  * @param[in,out] w_root: the message, and then the root
  *
- * clobbered: x5, x6, x10 to x13, x_index, w0 to w2, w_chain to w_level, w_adrs, w_node, FG0, SB,
+ * clobbered: x5, x6, x10 to x14, x_index, w0 to w3, w_chain to w_level, w_adrs to w_node, FG0, SB,
  *            the sponge
  */
+.type xmss_pk_from_sig, @function
 xmss_pk_from_sig:
   jal      x1, wots_pk_from_sig
   set_type w_leaves, w_tree, TREE
