@@ -6,16 +6,18 @@
 load("//rules:python.bzl", "pytest_test")
 
 def application_tests(name, application):
-    """A target X_test for each tests/test_X.py of the package, and a suite of them.
+    """A target X_test for each tests/X_test.py or tests/test_X.py of the package, and a suite.
 
     Args:
       name: The suite's name.
       application: The otbn_binary that the `host` fixture runs.
     """
-    helpers = native.glob(["tests/*.py"], exclude = ["tests/test_*.py"], allow_empty = True)
+    patterns = ["tests/*_test.py", "tests/test_*.py"]
+    helpers = native.glob(["tests/*.py"], exclude = patterns, allow_empty = True)
     tests = []
-    for source in native.glob(["tests/test_*.py"]):
-        tests.append(source.removeprefix("tests/test_").removesuffix(".py") + "_test")
+    for source in native.glob(patterns, allow_empty = True):
+        stem = source.removeprefix("tests/").removesuffix(".py")
+        tests.append(stem.removeprefix("test_").removesuffix("_test") + "_test")
         pytest_test(
             name = tests[-1],
             srcs = [source] + helpers,
