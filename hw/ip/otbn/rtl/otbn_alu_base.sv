@@ -20,7 +20,7 @@ module otbn_alu_base
   input  logic [31:0] link_i,
   input  word_intg_t  load_i,
   input  logic [31:0] csr_i,
-  input  logic [7:0]  sponge_i,
+  input  logic [31:0] unit_i,
   input  logic        wipe_i,  // take csr_i, which is URND
 
   output logic [31:0] sum_o,
@@ -73,7 +73,7 @@ module otbn_alu_base
       BaseStepA, BaseStepB: result = stepped;
       BaseLink:             result = link_i;
       BaseCsr:              result = csr_i;
-      BaseSponge:           result = PqcEn ? 32'(sponge_i) : '0;
+      BaseUnit:             result = unit_i;
       default:              result = '0;
     endcase
   end

@@ -33,33 +33,44 @@ module otbn_alu_bignum
   localparam int PackedWidth = 24;
   localparam int Halves = WLEN / 16;
 
-  // SEC_CM: DATA_REG_SW.SCA
-  // Each unit's operands are zero unless the instruction uses that unit.
-  function automatic wide_t blank(logic en, wide_t value);
-    return en ? value : '0;
-  endfunction
-
   logic select_a, select_b;
   assign select_a = ctrl_i.select && flags_i[ctrl_i.select_flag];
   assign select_b = ctrl_i.select && !flags_i[ctrl_i.select_flag];
 
+  // SEC_CM: DATA_REG_SW.SCA
+  // Each part's operands are zero unless the instruction uses that part.
+  wide_t high_a, high_b, low_b, pack_a, pack_b, first_a, first_b, main_a, main_b, main_mod;
+  wide_t shifted, modulus;
+
+  prim_blanker #(WLEN) u_high_a (.in_i(a_i), .en_i(ctrl_i.high_a), .out_o(high_a));
+  prim_blanker #(WLEN) u_high_b (.in_i(b_i), .en_i(ctrl_i.high_b), .out_o(high_b));
+  prim_blanker #(WLEN) u_low_b (.in_i(b_i), .en_i(ctrl_i.low_b || select_b), .out_o(low_b));
+  prim_blanker #(WLEN) u_pack_a (.in_i(a_i), .en_i(ctrl_i.pack), .out_o(pack_a));
+  prim_blanker #(WLEN) u_pack_b (.in_i(b_i), .en_i(ctrl_i.pack), .out_o(pack_b));
+  prim_blanker #(WLEN) u_first_a (.in_i(a_i), .en_i(ctrl_i.add_mod), .out_o(first_a));
+  prim_blanker #(WLEN) u_first_b (.in_i(b_i), .en_i(ctrl_i.add_mod), .out_o(first_b));
+  prim_blanker #(WLEN) u_main_a (.in_i(a_i), .en_i(ctrl_i.add), .out_o(main_a));
+  prim_blanker #(WLEN) u_main_b (.in_i(shifted), .en_i(ctrl_i.add), .out_o(main_b));
+  prim_blanker #(WLEN) u_main_mod (.in_i(modulus), .en_i(ctrl_i.add_mod), .out_o(main_mod));
+
   // Shifter.
 
   logic [BaseWordsPerWLEN-1:0][PackedWidth-1:0] packed_a, packed_b;
-  wide_t unpacked, shifted;
+  wide_t unpacked;
   logic [2*WLEN-1:0] funnel;
 
   for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_packing
-    assign packed_a[i]        = a_i[32*i+:PackedWidth];
-    assign packed_b[i]        = b_i[32*i+:PackedWidth];
+    assign packed_a[i]        = pack_a[32*i+:PackedWidth];
+    assign packed_b[i]        = pack_b[32*i+:PackedWidth];
     assign unpacked[32*i+:32] = 32'(shifted[PackedWidth*i+:PackedWidth]);
   end
 
+  logic unused_pack;
+  assign unused_pack = ^{pack_a, pack_b};
+
   // The longest step comes first, which leaves the fewest bits for the others to move.
   always_comb begin
-    funnel = {blank(ctrl_i.high_a, a_i) | blank(ctrl_i.high_b, b_i),
-              blank(ctrl_i.low_b || select_b, b_i)};
-    if (ctrl_i.pack) funnel |= {64'b0, packed_a, packed_b, 64'b0};
+    funnel = {high_a | high_b, low_b} | {64'b0, packed_a, packed_b, 64'b0};
     for (int step = 7; step >= 0; step--) begin
       if (ctrl_i.amount[step]) funnel >>= 2 ** step;
     end
@@ -69,15 +80,15 @@ module otbn_alu_bignum
 
   // Adders.
 
-  wide_t modulus, first_sum, main_sum, sum;
+  wide_t first_sum, main_sum, sum;
   logic [BaseWordsPerWLEN-1:0] first_carry, main_carry, corrects;
   logic main_subtracts;
 
   otbn_lane_adder #(
     .Has16BitLanes(1'b0)
   ) u_first_adder (
-    .a_i       (blank(ctrl_i.add_mod, a_i)),
-    .b_i       (blank(ctrl_i.add_mod, b_i)),
+    .a_i       (first_a),
+    .b_i       (first_b),
     .invert_b_i(ctrl_i.add_mod && ctrl_i.subtract),
     .carry_i   (ctrl_i.add_mod && ctrl_i.subtract),
     .lanes_i   (ctrl_i.lanes),
@@ -91,9 +102,8 @@ module otbn_alu_bignum
   otbn_lane_adder #(
     .Has16BitLanes(PqcEn)
   ) u_main_adder (
-    .a_i       (blank(ctrl_i.add, a_i) | first_sum),
-    .b_i       (blank(ctrl_i.add, shifted) | blank(ctrl_i.add_imm, WLEN'(imm_i)) |
-                blank(ctrl_i.add_mod, modulus)),
+    .a_i       (main_a | first_sum),
+    .b_i       (main_b | main_mod | (ctrl_i.add_imm ? WLEN'(imm_i) : '0)),
     .invert_b_i(main_subtracts),
     .carry_i   (main_subtracts ^ (ctrl_i.use_carry && flags_i.c)),
     .lanes_i   (ctrl_i.lanes),
@@ -131,7 +141,7 @@ module otbn_alu_bignum
 
   for (genvar i = 0; i < Halves; i++) begin : gen_logic_operands
     logic odd_lane, from_a, from_b, sign;
-    logic [15:0] mask;
+    logic [15:0] mask, a;
     assign mask = kept[16*(i%2)+:16];
     // A transpose takes from b the lanes that it shifts b towards.
     assign odd_lane = |(ctrl_i.transpose & 4'(i));
@@ -139,13 +149,25 @@ module otbn_alu_bignum
     assign from_a   = ctrl_i.logic_a || select_a || !from_b;
     assign sign     = PqcEn && ctrl_i.arithmetic && (narrow ? b_i[16*i+15] : b_i[32*(i/2)+31]);
 
-    assign logic_a[16*i+:16] =
-        (a_i[16*i+:16] & {16{from_a}}) | ({16{sign}} & ~mask) | {16{ctrl_i.invert}};
-    assign logic_b[16*i+:16] = shifted[16*i+:16] & mask & {16{from_b}};
+    prim_blanker #(16) u_a (.in_i(a_i[16*i+:16]), .en_i(from_a), .out_o(a));
+    prim_and2 #(16) u_b (
+      .in0_i(shifted[16*i+:16]), .in1_i(mask & {16{from_b}}), .out_o(logic_b[16*i+:16])
+    );
+    assign logic_a[16*i+:16] = a | ({16{sign}} & ~mask) | {16{ctrl_i.invert}};
   end
 
-  assign result_o = sum | blank(ctrl_i.logic_xor, logic_a ^ logic_b) |
-                    blank(ctrl_i.logic_and, logic_a & logic_b) | blank(ctrl_i.unpack, unpacked);
+  wide_t results[3], chosen;
+  assign results = '{logic_a ^ logic_b, logic_a & logic_b, unpacked};
+
+  otbn_wide_mux #(
+    .Inputs(3)
+  ) u_result_mux (
+    .in_i (results),
+    .sel_i({ctrl_i.unpack, ctrl_i.logic_and, ctrl_i.logic_xor}),
+    .out_o(chosen)
+  );
+
+  assign result_o = sum | chosen;
 
 `ifdef INC_ASSERT
   function automatic wide_t modular(wide_t a, wide_t b, wide_t m, logic subtract);

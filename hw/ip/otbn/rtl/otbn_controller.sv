@@ -27,7 +27,7 @@ module otbn_controller
   input  logic    bad_rnd_i,    // it reads RND, which failed a health check
   input  logic    interlock_i,
   input  logic    rnd_wait_i,
-  input  logic    pqc_stall_i,
+  input  logic    unit_stall_i,
 
   output logic   execute_o,  // an intact instruction is being looked at, so its errors count
   output logic   go_o,       // it takes a step
@@ -62,7 +62,7 @@ module otbn_controller
   assign running      = state_q == StRun && !lock_i;
   assign execute_o    = running && valid_i && !corrupt_i;
   assign go_o         = execute_o && !fault_i && !bad_rnd_i && !interlock_i && !rnd_wait_i;
-  assign commit_o     = go_o && last_step && !pqc_stall_i;
+  assign commit_o     = go_o && last_step && !unit_stall_i;
   assign stop_o       = (execute_o && (fault_i || bad_rnd_i)) || (commit_o && flow_i == FlowEcall);
   assign insn_cycle_o = running && !(rnd_wait_i && !interlock_i && !fault_i);
 

@@ -8,17 +8,19 @@
 //                                     `--> rf_bignum --+-> alu_bignum ---------.
 //                                              ^       +-> mac <-> multiplier -+
 //                                              |       +-> ispr (MOD, RND...) -+--> wdr_access
-//                                              |       `-> pqc (two stages) ---'        |
+//                                              |       `-> units --------------'        |
 //                                              `----------------------------------------'
 //
-// One instruction executes at a time. Only loads and the extension's results are written a cycle
-// later. Every unit gives zero when it is not in use, so results are merged with OR.
+// One instruction executes at a time. Only loads and some results of units are written a cycle
+// later. Every part gives zero when it is not in use, so results are merged with OR.
 
 `include "prim_assert.sv"
 
 module otbn_core
   import otbn_pkg::*;
+  import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
+  import otbn_unit_pkg::*;
   import otbn_pqc_pkg::*;
 #(
   // Clear it to remove the post-quantum extension, whose instructions are then illegal.
@@ -79,25 +81,25 @@ module otbn_core
   input  logic                             sideload_valid_i
 );
 
-  // The units that check their own state.
+  localparam units_t Units = (PqcEn ? ExtendedUnits : StockUnits) & ~StockUnits;
+
+  // The parts that check their own state.
   struct packed {
     logic start_stop, controller, fetch, flow, rf_base, lsu, wdr_access, rf_bignum, ispr, rnd, urnd;
-    logic pqc;
+    logic units;
   } state_err;
-  struct packed {logic rf_base, rf_bignum, mod, acc, pqc;} reg_intg_err;
+  struct packed {logic rf_base, rf_bignum, mod, acc, units;} reg_intg_err;
 
   // Control.
 
-  ctrl_t ctrl;
+  ctrl_t ctrl, ctrl_next;
   phase_t phase;
   wipe_t wipe;
-  reg_ref_t [1:0] wdr_named_next;
   pc_t ahead_pc, insn_pc, fetch_next;
-  logic [31:0] insn;
   logic launch, busy, stop, execute, go, commit, advance, flush, second_cycle;
   logic fault, fatal, interlock, imem_intg_err, reseed, reseed_done;
   logic reads_rnd, rnd_valid, rnd_repeated, rnd_not_fips;
-  pqc_rsp_t pqc;
+  unit_rsp_t units;
 
   assign second_cycle = phase.step[0];
   assign reads_rnd    = ctrl.ispr.read_rnd || ctrl.ispr.csr == CsrKindRnd;
@@ -131,7 +133,7 @@ module otbn_core
     .bad_rnd_i       (reads_rnd && (rnd_repeated || rnd_not_fips)),
     .interlock_i     (interlock),
     .rnd_wait_i      (reads_rnd && !rnd_valid),
-    .pqc_stall_i     (pqc.stall),
+    .unit_stall_i    (units.stall),
     .execute_o       (execute),
     .go_o            (go),
     .commit_o        (commit),
@@ -144,7 +146,7 @@ module otbn_core
   );
 
   otbn_fetch #(
-    .PqcEn(PqcEn)
+    .Units(Units)
   ) u_fetch (
     .clk_i, .rst_ni, .imem_addr_o, .imem_rdata_i,
     .advance_i   (advance),
@@ -152,9 +154,8 @@ module otbn_core
     .fetch_next_i(fetch_next),
     .ahead_pc_o  (ahead_pc),
     .insn_pc_o   (insn_pc),
-    .insn_o      (insn),
     .ctrl_o      (ctrl),
-    .wdr_next_o  (wdr_named_next),
+    .ctrl_next_o (ctrl_next),
     .intg_err_o  (imem_intg_err),
     .state_err_o (state_err.fetch)
   );
@@ -194,7 +195,7 @@ module otbn_core
     .link_i  (link),
     .load_i  (loaded_word),
     .csr_i   (csr),
-    .sponge_i(pqc.gpr_wdata),
+    .unit_i  (units.gpr_wdata),
     .wipe_i  (wipe.files),
     .sum_o   (sum),
     .equal_o (equal),
@@ -239,14 +240,14 @@ module otbn_core
 
   assign wdr_a       = strip_intg(wdr_intg[0]);
   assign wdr_b       = strip_intg(wdr_intg[1]);
-  assign wide_result = alu_result | mac_result | wsr | pqc.wdr_wdata;
+  assign wide_result = alu_result | mac_result | wsr | units.wdr_wdata;
 
   otbn_wdr_access #(
     .PqcEn(PqcEn)
   ) u_wdr_access (
     .clk_i, .rst_ni, .dmem_rdata_i,
     .ctrl_i        (ctrl.wdr),
-    .named_next_i  (wdr_named_next),
+    .named_next_i  ({ctrl_next.wdr.b, ctrl_next.wdr.a}),
     .gpr_i         (gpr),
     .gpr_missing_i (gpr_missing),
     .second_cycle_i(second_cycle),
@@ -257,7 +258,7 @@ module otbn_core
     .bad_index_o   (bad_index),
     .result_i      (wide_result),
     .quarters_i    (quarters),
-    .late_i        (pqc.late_wdata),
+    .late_i        (units.late_wdata),
     .read_next_o   (wdr_read_next),
     .read_o        (wdr_read),
     .write_o       (wdr_write),
@@ -287,8 +288,8 @@ module otbn_core
     .commit_i      (commit),
     .word_i        (gpr_intg[1]),
     .row_i         (wdr_intg[0]),
-    .stream_i      (pqc.store_data),
-    .stream_store_i(pqc.store),
+    .stream_i      (units.store_data),
+    .stream_store_i(units.store),
     .word_o        (loaded_word),
     .bad_addr_o    (bad_data_addr),
     .intg_err_o    (dmem_intg_err),
@@ -363,7 +364,7 @@ module otbn_core
     .wsr_o       (wsr),
     .result_i    (wide_result),
     .carry_i     (carry),
-    .any_lane_i  (pqc.any_lane),
+    .any_lane_i  (units.any_lane),
     .flags_o     (flags),
     .mod_o       (modulus),
     .rnd_i       (rnd),
@@ -374,52 +375,23 @@ module otbn_core
     .state_err_o (state_err.ispr)
   );
 
-  if (PqcEn) begin : gen_pqc
-    otbn_pqc_ctrl_pkg::factors_req_t factors_req;
-    otbn_pqc_ctrl_pkg::factors_rsp_t factors_rsp;
+  otbn_units #(
+    .Units(Units)
+  ) u_units (
+    .clk_i, .rst_ni, .dmem_rdata_i,
+    .ctrl_i   (ctrl.units),
+    .wipe_i   (wipe),
+    .wdr_a_i  (wdr_intg[0]),
+    .wdr_b_i  (wdr_b),
+    .gpr_i    (gpr),
+    .step_i   ('{turn: execute && !interlock, go: go, freeze: !insn_cycle_o, start: launch}),
+    .rsp_o    (units),
+    .mul_req_o(lane_operands),
+    .mul_rsp_i(lane_products)
+  );
 
-    otbn_pqc_factors u_pqc_factors (
-      .clk_i, .dmem_rdata_i,
-      .wdr_a_i  (wdr_intg[0]),
-      .wdr_b_i  (wdr_b),
-      .req_i    (factors_req),
-      .rsp_o    (factors_rsp),
-      .mul_req_o(lane_operands)
-    );
-
-    otbn_pqc #(
-      .KeccakRoundsPerCycle(otbn_insn_pkg::KeccakRoundsPerCycle)
-    ) u_pqc (
-      .clk_i, .rst_ni,
-      .req_i('{
-        next_insn:  imem_rdata_i[31:0],
-        insn:       insn,
-        valid:      ctrl.pqc,
-        go:         ctrl.pqc && go,
-        wdr_a:      wdr_intg[0],
-        wdr_b:      wdr_b,
-        gpr_a:      gpr[0],
-        gpr_b:      gpr[1],
-        dmem_rdata: dmem_rdata_i,
-        freeze:     !insn_cycle_o,
-        wipe:       wipe.rest,
-        start:      launch
-      }),
-      .rsp_o    (pqc),
-      .advance_i(advance),
-      .factors_o(factors_req),
-      .factors_i(factors_rsp),
-      .mul_rsp_i(lane_products)
-    );
-  end else begin : gen_stock
-    logic unused_pqc;
-    assign unused_pqc    = ^{insn, ctrl.pqc, lane_products};
-    assign pqc           = '0;
-    assign lane_operands = '0;
-  end
-
-  assign reg_intg_err.pqc = pqc.reg_intg_err;
-  assign state_err.pqc    = pqc.state_err;
+  assign reg_intg_err.units = units.reg_intg_err;
+  assign state_err.units    = units.state_err;
 
   // Randomness.
 
@@ -458,11 +430,8 @@ module otbn_core
   // locking they may hold the very word that DMEM was blamed for. The word after a `wfi` is judged
   // when the program resumes, like any other at its turn.
 
-  otbn_errors u_errors (
-    .clk_i, .rst_ni, .software_errs_fatal_i, .err_bits_o,
-    .clear_i  (start_i),
-    .execute_i(execute),
-    .insn_causes_i('{
+  otbn_host_pkg::err_bits_t insn_causes;
+  assign insn_causes = '{
       bad_data_addr:     bad_data_addr && !gpr_missing[0],
       bad_insn_addr:     bad_insn_addr && !ctrl.illegal,
       call_stack:        call_stack_err,
@@ -472,7 +441,13 @@ module otbn_core
       rnd_rep_chk_fail:  reads_rnd && rnd_repeated,
       rnd_fips_chk_fail: reads_rnd && rnd_not_fips,
       default:           '0
-    }),
+  };
+
+  otbn_errors u_errors (
+    .clk_i, .rst_ni, .software_errs_fatal_i, .err_bits_o,
+    .clear_i       (start_i),
+    .execute_i     (execute),
+    .insn_causes_i (interlock || |gpr_missing ? insn_causes : insn_causes | units.insn_errs),
     .fatal_causes_i('{
       imem_intg_violation: imem_intg_err && !locking_o && !paused_o,
       dmem_intg_violation: dmem_intg_err,
@@ -480,12 +455,15 @@ module otbn_core
       bad_internal_state:  |state_err,
       default:             '0
     }),
-    .fault_o  (fault),
-    .fatal_o  (fatal)
+    .fault_o       (fault),
+    .fatal_o       (fatal)
   );
 
+  logic unused;
+  assign unused = ^{ctrl_next, units.wsr_valid, units.wsr_rdata};
+
   // What the ORs of results, the shared multiplier and the wipe's use of the datapath rely on.
-  `ASSERT(OneWideResult_A, $onehot0({|alu_result, |mac_result, |wsr, |pqc.wdr_wdata}))
+  `ASSERT(OneWideResult_A, $onehot0({|alu_result, |mac_result, |wsr, |units.wdr_wdata}))
   `ASSERT(OneUserOfTheMultiplier_A, lane_operands.en ? {mul_a, mul_b} == '0 : lane_operands == '0)
   `ASSERT(NoInstructionInAWipe_A, wiping_o |-> ctrl == '0)
   `ASSERT(BubbleIsBlank_A, !ctrl.valid && !wiping_o |-> {wdr_intg, wide_result} == '0)

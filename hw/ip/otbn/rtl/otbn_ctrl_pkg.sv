@@ -9,6 +9,8 @@
 package otbn_ctrl_pkg;
 
   import otbn_pkg::*;
+  import otbn_insn_pkg::units_t;
+  import otbn_insn_pkg::unit_regs_t;
 
   typedef struct packed {
     logic      en;
@@ -57,7 +59,7 @@ package otbn_ctrl_pkg;
     BaseLink,
     BaseLoad,
     BaseCsr,
-    BaseSponge
+    BaseUnit
   } base_result_e;
 
   typedef logic [9:0] step_t;
@@ -74,16 +76,15 @@ package otbn_ctrl_pkg;
     base_result_e result;
   } base_ctrl_t;
 
-  typedef enum logic [1:0] {
-    AccessWord,
-    AccessRow,
-    AccessStream  // a row, addressed by any of its bytes
-  } access_e;
+  typedef struct packed {
+    logic word;
+    logic row;
+    logic stream;  // a row, addressed by any of its bytes
+  } access_t;
 
   typedef struct packed {
-    logic    read;
-    logic    write;
-    access_e access;
+    access_t read;
+    access_t write;
   } mem_ctrl_t;
 
   typedef struct packed {
@@ -94,7 +95,7 @@ package otbn_ctrl_pkg;
     logic     a_from_gpr_b;
     logic     d_from_gpr_b;
     logic     load;          // d is the row that DMEM returns in the next cycle
-    logic     late;          // d comes from the extension in the next cycle
+    logic     late;          // d comes from a unit in the next cycle
     logic     butterfly;     // and so does b
   } wdr_ctrl_t;
 
@@ -154,7 +155,7 @@ package otbn_ctrl_pkg;
     logic   group;
     flags_t update;
     logic   keep_nonzero;  // Z can only be cleared
-    logic   any_lane;      // C can only be set, by the extension
+    logic   any_lane;      // C can only be set, by a unit
   } flag_ctrl_t;
 
   typedef enum logic [2:0] {
@@ -180,28 +181,39 @@ package otbn_ctrl_pkg;
     logic       write_mod;
   } ispr_ctrl_t;
 
+  // A unit that has instructions of its own also has a field of its own.
   typedef struct packed {
-    logic       valid;
-    logic       illegal;
-    logic       pqc;  // otbn_pqc executes it
-    length_e    length;
-    flow_e      flow;
-    base_ctrl_t base;
-    mem_ctrl_t  mem;
-    wdr_ctrl_t  wdr;
-    alu_ctrl_t  alu;
-    mac_ctrl_t  mac;
-    flag_ctrl_t flags;
-    ispr_ctrl_t ispr;
+    units_t                       selected;  // the one that is given the operands
+    unit_regs_t                   read;
+    unit_regs_t                   write;
+    logic                         csr_set;
+    otbn_pqc_ctrl_pkg::pqc_ctrl_t pqc;
+  } units_ctrl_t;
+
+  typedef struct packed {
+    logic        valid;
+    logic        illegal;
+    length_e     length;
+    flow_e       flow;
+    base_ctrl_t  base;
+    mem_ctrl_t   mem;
+    wdr_ctrl_t   wdr;
+    alu_ctrl_t   alu;
+    mac_ctrl_t   mac;
+    flag_ctrl_t  flags;
+    ispr_ctrl_t  ispr;
+    units_ctrl_t units;
   } ctrl_t;
 
   // One pass of the internal wipe: URND goes into each register of the two files in turn, and
-  // then w0, through read port a, into all other state.
+  // then w0, w1 and so on, through read port a, into all other state.
   typedef struct packed {
-    logic      files;
-    reg_addr_t addr;
-    logic      rest_next;  // `rest` in the next cycle
-    logic      rest;
+    logic       active;     // also between the passes
+    logic       files;
+    reg_addr_t  addr;       // the register that is written, or read
+    logic       rest_next;  // `rest` in the next cycle
+    logic       rest;
+    unit_regs_t wsr;        // the one of the units' WSRs that takes this cycle's value
   } wipe_t;
 
   // One bank's write port.

@@ -2,13 +2,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // Turns an instruction word into a control word. Encodings come from otbn_insn_pkg alone; each of
-// the three parts below gives all zeros for a word that is not a legal one of its own.
+// the parts below gives all zeros for a word that is not a legal one of its own. A unit with
+// instructions of its own brings one such part.
 
 module otbn_decoder
   import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
 #(
-  parameter bit PqcEn = 1'b1
+  parameter units_t Units = ExtendedUnits
 ) (
   input  logic [31:0] insn_i,
   output ctrl_t       ctrl_o
@@ -18,23 +19,27 @@ module otbn_decoder
   operands_t ops;
   ctrl_t     base, bignum, pqc, merged;
 
-  assign insn = decode_insn(insn_i, PqcEn);
+  assign insn = decode_insn(insn_i, Units);
   assign ops  = decode_operands(insn, insn_i);
 
-  otbn_decoder_base u_base (
+  otbn_decoder_base #(
+    .Units(Units)
+  ) u_base (
     .insn_i(insn),
     .ops_i (ops),
     .ctrl_o(base)
   );
 
-  otbn_decoder_bignum u_bignum (
+  otbn_decoder_bignum #(
+    .Units(Units)
+  ) u_bignum (
     .insn_i(insn),
     .ops_i (ops),
     .ctrl_o(bignum)
   );
 
-  if (PqcEn) begin : gen_pqc
-    otbn_decoder_pqc u_pqc (
+  if (Units.pqc) begin : gen_pqc
+    otbn_pqc_decoder u_pqc (
       .insn_i(insn),
       .ops_i (ops),
       .ctrl_o(pqc)
@@ -49,6 +54,7 @@ module otbn_decoder
     ctrl_o         = merged;
     ctrl_o.valid   = 1'b1;
     ctrl_o.illegal = !merged.valid;
+    ctrl_o.units.selected |= units_of(merged.units.read | merged.units.write);
   end
 
 endmodule

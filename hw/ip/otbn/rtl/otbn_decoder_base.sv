@@ -6,7 +6,9 @@
 module otbn_decoder_base
   import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
-(
+#(
+  parameter units_t Units = ExtendedUnits
+) (
   input  insn_e     insn_i,
   input  operands_t ops_i,
   output ctrl_t     ctrl_o
@@ -65,6 +67,9 @@ module otbn_decoder_base
     endcase
   end
 
+  unit_regs_t unit_csr;
+  assign unit_csr = select_csr(ops_i.csr, Units);
+
   reg_ref_t rd, rs1, rs2;
   assign rd  = use_reg(ops_i.grd);
   assign rs1 = use_reg(ops_i.grs1);
@@ -97,13 +102,13 @@ module otbn_decoder_base
       InsnLw: begin
         {ctrl_o.base.d, ctrl_o.base.a} = {rd, rs1};
         {ctrl_o.base.use_imm, ctrl_o.base.imm} = {1'b1, ops_i.offset};
-        ctrl_o.mem.read = 1'b1;
-        ctrl_o.length   = LengthTwo;
+        ctrl_o.mem.read.word = 1'b1;
+        ctrl_o.length        = LengthTwo;
       end
       InsnSw: begin
         {ctrl_o.base.a, ctrl_o.base.b} = {rs1, rs2};
         {ctrl_o.base.use_imm, ctrl_o.base.imm} = {1'b1, ops_i.offset};
-        ctrl_o.mem.write = 1'b1;
+        ctrl_o.mem.write.word = 1'b1;
       end
       InsnBeq, InsnBne, InsnBltu, InsnBgeu: begin
         {ctrl_o.base.a, ctrl_o.base.b} = {rs1, rs2};
@@ -122,12 +127,21 @@ module otbn_decoder_base
       end
       InsnCsrrs, InsnCsrrw: begin
         {ctrl_o.base.d, ctrl_o.base.a} = {rd, rs1};
-        // Of all reads only RND's has an effect, which csrrw to x0 must not have.
-        if (!(insn_i == InsnCsrrw && rd.addr == '0 && csr == CsrKindRnd)) ctrl_o.ispr.csr = csr;
+        // Only the reads of RND and URND have an effect, which csrrw to x0 must not have.
+        if (!(insn_i == InsnCsrrw && rd.addr == '0 && csr inside {CsrKindRnd, CsrKindUrnd})) begin
+          ctrl_o.ispr.csr = csr;
+        end
         ctrl_o.ispr.csr_index = ops_i.csr[2:0];
         ctrl_o.ispr.csr_set   = insn_i == InsnCsrrs;
         ctrl_o.ispr.csr_write = insn_i == InsnCsrrw || rs1.addr != '0;
-        if (csr == CsrKindNone) ctrl_o = '0;
+        if (unit_csr != '0) begin
+          ctrl_o.base.result   = BaseUnit;
+          ctrl_o.units.read    = unit_csr;
+          ctrl_o.units.write   = ctrl_o.ispr.csr_write ? unit_csr : '0;
+          ctrl_o.units.csr_set = ctrl_o.ispr.csr_set;
+        end else if (csr == CsrKindNone) begin
+          ctrl_o = '0;
+        end
       end
       InsnEcall, InsnWfi: ;
       default: ctrl_o = '0;

@@ -7,7 +7,9 @@
 module otbn_decoder_bignum
   import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
-(
+#(
+  parameter units_t Units = ExtendedUnits
+) (
   input  insn_e     insn_i,
   input  operands_t ops_i,
   output ctrl_t     ctrl_o
@@ -45,6 +47,9 @@ module otbn_decoder_bignum
                                  InsnBnTrn216h} || (insn_i == InsnBnShva && ops_i.elen[0]);
   assign second_transpose = insn_i inside {InsnBnTrn2, InsnBnTrn216h};
   assign transpose        = narrow ? 4'b0001 : 4'b0010 << ops_i.elen;
+
+  unit_regs_t unit_wsr;
+  assign unit_wsr = select_wsr(ops_i.wsr, Units);
 
   logic load, step_index;
   assign load       = insn_i == InsnBnLid;
@@ -181,7 +186,8 @@ module otbn_decoder_bignum
       end
 
       InsnBnWsrr: begin
-        ctrl_o.wdr.d = wrd;
+        ctrl_o.wdr.d      = wrd;
+        ctrl_o.units.read = unit_wsr;
         unique case (ops_i.wsr)
           WsrMod:    ctrl_o.ispr.read_mod = 1'b1;
           WsrRnd:    ctrl_o.ispr.read_rnd = 1'b1;
@@ -191,16 +197,17 @@ module otbn_decoder_bignum
           WsrKeyS0H: ctrl_o.ispr.read_key = 4'b0010;
           WsrKeyS1L: ctrl_o.ispr.read_key = 4'b0100;
           WsrKeyS1H: ctrl_o.ispr.read_key = 4'b1000;
-          default:   ctrl_o = '0;
+          default:   if (unit_wsr == '0) ctrl_o = '0;
         endcase
       end
       InsnBnWsrw: begin
-        ctrl_o.wdr.a = wrs;
+        ctrl_o.wdr.a       = wrs;
+        ctrl_o.units.write = unit_wsr;
         unique case (ops_i.wsr)
           WsrMod: ctrl_o.ispr.write_mod = 1'b1;
           WsrAcc: {ctrl_o.mac.load_acc, ctrl_o.mac.write_acc} = '1;
           WsrRnd, WsrUrnd, WsrKeyS0L, WsrKeyS0H, WsrKeyS1L, WsrKeyS1H: ;
-          default: ctrl_o = '0;
+          default: if (unit_wsr == '0) ctrl_o = '0;
         endcase
       end
 
@@ -209,7 +216,7 @@ module otbn_decoder_bignum
         ctrl_o.base.a = use_reg(ops_i.grs1);
         ctrl_o.base.b = use_reg(load ? ops_i.grd : ops_i.grs2);
         {ctrl_o.base.use_imm, ctrl_o.base.imm} = {1'b1, ops_i.offset};
-        ctrl_o.mem = '{read: load, write: !load, access: AccessRow};
+        {ctrl_o.mem.read.row, ctrl_o.mem.write.row} = {load, !load};
         {ctrl_o.wdr.load, ctrl_o.wdr.d_from_gpr_b, ctrl_o.wdr.a_from_gpr_b} = {load, load, !load};
         if (ops_i.grs1_inc) ctrl_o.base = with_step_a(ctrl_o.base, RowStep);
         if (step_index) ctrl_o.base = with_step_b(ctrl_o.base);

@@ -2,10 +2,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // A register that is stored twice, once inverted. That keeps Yosys from merging the copies; a tool
-// that also merges opposite registers must be told to keep them.
+// that also merges opposite registers must be told to keep each prim_flop.
 
 module otbn_dup_flop #(
-  parameter int Width = 1
+  parameter int               Width      = 1,
+  parameter logic [Width-1:0] ResetValue = '0
 ) (
   input  logic             clk_i,
   input  logic             rst_ni,
@@ -16,15 +17,19 @@ module otbn_dup_flop #(
 
   logic [Width-1:0] value_q, inverse_q;
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      value_q   <= '0;
-      inverse_q <= '1;
-    end else begin
-      value_q   <= d_i;
-      inverse_q <= ~d_i;
-    end
-  end
+  prim_flop #(
+    .Width     (Width),
+    .ResetValue(ResetValue)
+  ) u_value (
+    .clk_i, .rst_ni, .d_i, .q_o(value_q)
+  );
+
+  prim_flop #(
+    .Width     (Width),
+    .ResetValue(~ResetValue)
+  ) u_inverse (
+    .clk_i, .rst_ni, .d_i(~d_i), .q_o(inverse_q)
+  );
 
   assign q_o   = value_q;
   assign err_o = value_q != ~inverse_q;

@@ -32,6 +32,7 @@ module otbn_errors
       illegal_insn: 1'b1,
       loop: 1'b1,
       key_invalid: 1'b1,
+      mai_software_error: 1'b1,
       default: '0
   };
   localparam err_bits_t Recoverable = '{
@@ -55,7 +56,7 @@ module otbn_errors
 
   always_comb begin
     raised = fatal_causes_i & Fatal;
-    if (execute_i) raised |= insn_causes_i & (fault_o ? Software : Recoverable);
+    if (execute_i) raised |= insn_causes_i & (fault_o ? Software | Fatal : Recoverable);
     raised.fatal_software = execute_i && fault_o && software_errs_fatal_i;
     raised.bad_internal_state |= bits_err;
   end

@@ -13,7 +13,7 @@ module otbn_fetch
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
 #(
-  parameter bit PqcEn = 1'b1
+  parameter otbn_insn_pkg::units_t Units = otbn_insn_pkg::ExtendedUnits
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -25,11 +25,10 @@ module otbn_fetch
   output pc_t        imem_addr_o,
   input  word_intg_t imem_rdata_i,
 
-  output pc_t            ahead_pc_o,
-  output pc_t            insn_pc_o,
-  output logic [31:0]    insn_o,
-  output ctrl_t          ctrl_o,
-  output reg_ref_t [1:0] wdr_next_o,  // the wide registers that ctrl_o names in the next cycle
+  output pc_t   ahead_pc_o,
+  output pc_t   insn_pc_o,
+  output ctrl_t ctrl_o,
+  output ctrl_t ctrl_next_o,  // what ctrl_o is in the next cycle
 
   output logic intg_err_o,
   output logic state_err_o
@@ -40,7 +39,7 @@ module otbn_fetch
   pc_t        ahead_pc_q, insn_pc_q;
 
   otbn_decoder #(
-    .PqcEn(PqcEn)
+    .Units(Units)
   ) u_first_decoder (
     .insn_i(imem_rdata_i[31:0]),
     .ctrl_o(arriving)
@@ -56,14 +55,11 @@ module otbn_fetch
 
   assign imem_addr_o = advance_i ? fetch_next_i : ahead_pc_q;
 
+  prim_flop #($bits(ctrl_t)) u_ctrl (.clk_i, .rst_ni, .d_i(ctrl_d), .q_o(ctrl_q));
+
   always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      ctrl_q     <= '0;
-      ahead_pc_q <= '0;
-    end else begin
-      ctrl_q     <= ctrl_d;
-      ahead_pc_q <= flush_i ? '0 : imem_addr_o;
-    end
+    if (!rst_ni) ahead_pc_q <= '0;
+    else ahead_pc_q <= flush_i ? '0 : imem_addr_o;
   end
 
   always_ff @(posedge clk_i) begin
@@ -78,7 +74,7 @@ module otbn_fetch
 
   // SEC_CM: CTRL.REDUN
   otbn_decoder #(
-    .PqcEn(PqcEn)
+    .Units(Units)
   ) u_second_decoder (
     .insn_i(insn_q[31:0]),
     .ctrl_o(ctrl_again)
@@ -86,10 +82,9 @@ module otbn_fetch
 
   assign state_err_o = ctrl_q != (ctrl_q.valid ? ctrl_again : '0);
 
-  assign ahead_pc_o = ahead_pc_q;
-  assign insn_pc_o  = insn_pc_q;
-  assign insn_o     = insn_q[31:0];
-  assign ctrl_o     = ctrl_q;
-  assign wdr_next_o = {ctrl_d.wdr.b, ctrl_d.wdr.a};
+  assign ahead_pc_o  = ahead_pc_q;
+  assign insn_pc_o   = insn_pc_q;
+  assign ctrl_o      = ctrl_q;
+  assign ctrl_next_o = ctrl_d;
 
 endmodule

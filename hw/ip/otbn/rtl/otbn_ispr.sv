@@ -1,7 +1,8 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// The special registers, as CSRs and as WSRs. MOD and the flags live here; ACC is the MAC's.
+// The core's own special registers, as CSRs and as WSRs.
+// MOD and the flags live here; ACC is the MAC's.
 
 module otbn_ispr
   import otbn_pkg::*;
@@ -54,20 +55,27 @@ module otbn_ispr
 
   logic [31:0] csr_wdata;
   logic csr_write;
-  assign csr_wdata = ctrl_i.csr_set ? csr_o | gpr_i : gpr_i;
+  assign csr_wdata = otbn_unit_pkg::csr_written(ctrl_i.csr_set, gpr_i, csr_o);
   assign csr_write = ctrl_i.csr_write && commit_i;
 
+  wide_t wsrs[7];
+  assign wsrs[4] = mod_o;
+  assign wsrs[5] = rnd_i;
+  assign wsrs[6] = urnd_i;
+
   // SEC_CM: KEY.SIDELOAD
-  always_comb begin
-    wsr_o = '0;
-    if (ctrl_i.read_mod) wsr_o |= mod_o;
-    if (ctrl_i.read_rnd) wsr_o |= rnd_i;
-    if (ctrl_i.read_urnd || wipe_files_i) wsr_o |= urnd_i;
-    for (int share = 0; share < 2; share++) begin
-      if (ctrl_i.read_key[2*share]) wsr_o |= key_i[share][WLEN-1:0];
-      if (ctrl_i.read_key[2*share+1]) wsr_o |= WLEN'(key_i[share][SideloadKeyWidth-1:WLEN]);
-    end
+  for (genvar share = 0; share < 2; share++) begin : gen_key
+    assign wsrs[2*share]   = key_i[share][WLEN-1:0];
+    assign wsrs[2*share+1] = WLEN'(key_i[share][SideloadKeyWidth-1:WLEN]);
   end
+
+  otbn_wide_mux #(
+    .Inputs(7)
+  ) u_wsr_mux (
+    .in_i (wsrs),
+    .sel_i({ctrl_i.read_urnd || wipe_files_i, ctrl_i.read_rnd, ctrl_i.read_mod, ctrl_i.read_key}),
+    .out_o(wsr_o)
+  );
 
   word_intg_t mod_word;
   assign mod_word = add_intg(csr_wdata);

@@ -35,20 +35,18 @@ module otbn_lsu
   output logic state_err_o
 );
 
-  logic is_word, is_row, is_stream, read;
+  access_t access;
+  logic read;
   logic [BaseWordsPerWLEN-1:0] words, words_read, bad_words;
 
-  assign is_word   = ctrl_i.access == AccessWord;
-  assign is_row    = ctrl_i.access == AccessRow;
-  assign is_stream = PqcEn && ctrl_i.access == AccessStream;
+  assign access     = ctrl_i.read | ctrl_i.write;
+  assign bad_addr_o = (|access && addr_i >= DmemSizeByte) || (access.word && addr_i[1:0] != '0) ||
+                      (access.row && addr_i[4:0] != '0);
 
-  assign bad_addr_o = (ctrl_i.read || ctrl_i.write) &&
-      (addr_i >= DmemSizeByte || (is_word && addr_i[1:0] != '0) || (is_row && addr_i[4:0] != '0));
-
-  assign words        = is_word ? BaseWordsPerWLEN'(1) << addr_i[4:2] : '1;
-  assign read         = ctrl_i.read && first_step_i;
-  assign dmem_req_o   = read || (ctrl_i.write && commit_i && (!is_stream || stream_store_i));
-  assign dmem_write_o = ctrl_i.write;
+  assign words        = access.word ? BaseWordsPerWLEN'(1) << addr_i[4:2] : '1;
+  assign read         = |ctrl_i.read && first_step_i;
+  assign dmem_write_o = |ctrl_i.write;
+  assign dmem_req_o   = read || (dmem_write_o && commit_i && (!access.stream || stream_store_i));
   assign dmem_addr_o  = addr_i[5+:DmemIndexWidth];
   assign dmem_wmask_o = words;
 
@@ -58,18 +56,23 @@ module otbn_lsu
     .data_o(stream_row)
   );
 
-  always_comb begin
-    dmem_wdata_o = '0;
-    if (ctrl_i.write && is_word) dmem_wdata_o |= {BaseWordsPerWLEN{word_i}};
-    if (ctrl_i.write && is_row) dmem_wdata_o |= row_i;
-    if (ctrl_i.write && is_stream) dmem_wdata_o |= stream_row;
-  end
+  wide_intg_t sources[3];
+  assign sources = '{stream_row, row_i, {BaseWordsPerWLEN{word_i}}};
+
+  otbn_wide_mux #(
+    .Width (ExtWLEN),
+    .Inputs(3)
+  ) u_wdata_mux (
+    .in_i (sources),
+    .sel_i({ctrl_i.write.word, ctrl_i.write.row, PqcEn && ctrl_i.write.stream}),
+    .out_o(dmem_wdata_o)
+  );
 
   // A word load is still in the execute stage when its data arrives.
   always_comb begin
     word_o = '0;
     for (int i = 0; i < BaseWordsPerWLEN; i++) begin
-      if (is_word && words_read[i]) word_o |= dmem_rdata_i[i];
+      if (ctrl_i.read.word && words_read[i]) word_o |= dmem_rdata_i[i];
     end
   end
 

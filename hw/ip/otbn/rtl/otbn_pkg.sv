@@ -26,6 +26,9 @@ package otbn_pkg;
   typedef logic [ImemIndexWidth-1:0] pc_t;  // counts words, not bytes
   typedef logic [4:0] reg_addr_t;
 
+  // The code of otbn_start_stop's state after reset, which a chip's test bench looks for.
+  parameter logic [7:0] OtbnStartStopStateInitial = 8'hA7;
+
   // The types of the block's parameters, under the names by which an OpenTitan chip sets them.
   typedef enum integer {
     RegFileFF   = 0,

@@ -38,18 +38,22 @@ module otbn_rf_bignum
     logic [BaseWordsPerWLEN-1:0] bad_words;
     wide_intg_t rdata;
 
-    always_ff @(posedge clk_i or negedge rst_ni) begin
-      if (!rst_ni) select_q <= '0;
-      else select_q <= NumWdr'(read_next_i[port].en) << read_next_i[port].addr;
-    end
+    prim_flop #(NumWdr) u_select (
+      .clk_i,
+      .rst_ni,
+      .d_i(NumWdr'(read_next_i[port].en) << read_next_i[port].addr),
+      .q_o(select_q)
+    );
 
     // SEC_CM: DATA_REG_SW.SCA
-    always_comb begin
-      rdata = '0;
-      for (int i = 0; i < NumWdr; i++) begin
-        if (select_q[i]) rdata |= regs_q[i];
-      end
-    end
+    otbn_wide_mux #(
+      .Width (ExtWLEN),
+      .Inputs(NumWdr)
+    ) u_mux (
+      .in_i (regs_q),
+      .sel_i(select_q),
+      .out_o(rdata)
+    );
 
     otbn_wide_intg_check u_check (
       .data_i(rdata),

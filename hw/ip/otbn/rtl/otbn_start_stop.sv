@@ -45,26 +45,27 @@ module otbn_start_stop
   output logic  state_err_o
 );
 
-  localparam int RestCycles = 4;
+  localparam int RestCycles = otbn_insn_pkg::NumUnitWsrs;
   localparam int PassCycles = NumWdr + RestCycles;
   localparam int CycleWidth = $clog2(PassCycles);
 
   // SEC_CM: START_STOP_CTRL.FSM.SPARSE
-  // Any two codes differ in at least three bits.
-  typedef enum logic [6:0] {
-    StFirstWipe  = 7'b0001011,
-    StReseed     = 7'b0010110,
-    StSecondWipe = 7'b0101100,
-    StFinish     = 7'b1011000,
-    StIdle       = 7'b0110001,
-    StSeed       = 7'b1100010,
-    StLaunch     = 7'b1000101,
-    StRun        = 7'b1110100,
-    StLocked     = 7'b0011101
+  // Any two codes differ in at least four bits.
+  typedef enum logic [7:0] {
+    StFirstWipe  = OtbnStartStopStateInitial,
+    StReseed     = 8'b01011000,
+    StSecondWipe = 8'b00001101,
+    StFinish     = 8'b11110010,
+    StIdle       = 8'b01101011,
+    StSeed       = 8'b10010100,
+    StLaunch     = 8'b11000001,
+    StRun        = 8'b00111110,
+    StLocked     = 8'b01010111
   } state_e;
 
   state_e state_d, state_q;
-  logic [CycleWidth-1:0] cycle;
+  logic [CycleWidth-1:0] cycle, cycle_next;
+  wipe_t wipe;
   logic in_pass, pass_ends, bad_state, cycle_err, executing, executing_err;
 
   // SEC_CM: START_STOP_CTRL.FSM.GLOBAL_ESC
@@ -103,7 +104,7 @@ module otbn_start_stop
   `PRIM_FLOP_SPARSE_FSM(u_state_regs, state_d, state_q, state_e, StFirstWipe)
 
   assign in_pass  = state_q inside {StFirstWipe, StSecondWipe};
-  assign wiping_o = in_pass || state_q inside {StReseed, StFinish};
+  assign wiping_o = wipe.active;
   assign idle_o   = state_q == StIdle;
   assign locked_o = state_q == StLocked;
   assign launch_o = state_q == StLaunch;
@@ -118,7 +119,6 @@ module otbn_start_stop
     .err_o(executing_err)
   );
 
-  logic [CycleWidth-1:0] unused_cycle_next;
   prim_count #(
     .Width(CycleWidth)
   ) u_cycle (
@@ -132,16 +132,37 @@ module otbn_start_stop
     .step_i            (CycleWidth'(1)),
     .commit_i          (1'b1),
     .cnt_o             (cycle),
-    .cnt_after_commit_o(unused_cycle_next),
+    .cnt_after_commit_o(cycle_next),
     .err_o             (cycle_err)
   );
 
   // SEC_CM: DATA_REG_SW.SEC_WIPE
-  assign pass_ends        = cycle == CycleWidth'(PassCycles - 1);
-  assign wipe_o.files     = in_pass && cycle < CycleWidth'(NumWdr);
-  assign wipe_o.addr      = reg_addr_t'(cycle);
-  assign wipe_o.rest_next = in_pass && cycle >= CycleWidth'(NumWdr - 1) && !pass_ends;
-  assign wipe_o.rest      = in_pass && !wipe_o.files;
+  function automatic wipe_t wipe_in(state_e state, logic [CycleWidth-1:0] count);
+    wipe_t step = '0;
+    logic passing = state inside {StFirstWipe, StSecondWipe};
+    step.active    = passing || state inside {StReseed, StFinish};
+    step.files     = passing && count < CycleWidth'(NumWdr);
+    step.addr      = reg_addr_t'(count);
+    step.rest_next = passing && count inside {[CycleWidth'(NumWdr - 1):CycleWidth'(PassCycles - 2)]};
+    step.rest      = passing && !step.files;
+    for (int i = 0; i < RestCycles; i++) begin
+      if (passing && count == CycleWidth'(NumWdr + i)) begin
+        step.wsr |= otbn_insn_pkg::select_wsr(otbn_insn_pkg::UnitWsrs[i], '1);
+      end
+    end
+    return step;
+  endfunction
+
+  assign pass_ends = cycle == CycleWidth'(PassCycles - 1);
+  assign wipe      = wipe_in(state_q, cycle);
+
+  // These open blankers, so they are worked out a cycle ahead and come straight from flops.
+  prim_flop #(
+    .Width     ($bits(wipe_t)),
+    .ResetValue(wipe_in(StFirstWipe, '0))
+  ) u_wipe (
+    .clk_i, .rst_ni, .d_i(wipe_in(state_d, cycle_next)), .q_o(wipe_o)
+  );
 
   prim_mubi4_sender u_rma_ack (
     .clk_i,
@@ -157,7 +178,7 @@ module otbn_start_stop
                         (reseed_done_i && !reseed_o && !locking_o) ||
                         (locked_o && !locking_o);
 
-  assign state_err_o = bad_state || inconsistent || cycle_err || executing_err ||
+  assign state_err_o = bad_state || inconsistent || cycle_err || executing_err || wipe_o != wipe ||
                        mubi4_test_invalid(lock_q) || mubi4_test_invalid(rma_req_i);
 
   `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state_regs, state_err_o)

@@ -4,7 +4,7 @@
 // Schedules the ports of the wide register file: registers that are named by a GPR, writes that
 // come a cycle late, the interlock that those need, and the wipe.
 //
-// A late write is a load's or the extension's. It owns its bank's write port, and nothing is
+// A late write is a load's or a unit's. It owns its bank's write port, and nothing is
 // forwarded, so the next instruction waits if it reads that register or needs that port at once.
 // The wait depends on register numbers alone.
 
@@ -56,13 +56,13 @@ module otbn_wdr_access
   always_comb begin
     read_next_o = named_next_i;
     if (a_indirect && go_i && !second_cycle_i) read_next_o[0] = a_by_gpr;
-    if (wipe_i.rest_next) read_next_o[0] = use_reg('0);
+    if (wipe_i.rest_next) read_next_o[0] = use_reg(wipe_i.addr + 1'b1);
   end
 
   always_comb begin
     read_o = {ctrl_i.b, ctrl_i.a};
     if (a_indirect && second_cycle_i) read_o[0] = a_by_gpr;
-    if (wipe_i.rest) read_o[0] = use_reg('0);
+    if (wipe_i.rest) read_o[0] = use_reg(wipe_i.addr);
   end
 
   typedef struct packed {
@@ -136,5 +136,8 @@ module otbn_wdr_access
   end
 
   assign interlock_o = PqcEn && |conflict;
+
+  logic unused_wipe;
+  assign unused_wipe = ^{wipe_i.active, wipe_i.wsr};
 
 endmodule

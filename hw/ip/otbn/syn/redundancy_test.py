@@ -4,20 +4,25 @@
 """The check on redundant logic passes the real register, and sees copies that synthesis merges."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
 from redundancy import lost_redundancy
 
-SOURCE = Path("hw/ip/otbn/rtl/otbn_dup_flop.sv").read_text()
+FLOP = "hw/ip/otbn/rtl/otbn_dup_flop.sv"
+SOURCE = Path(FLOP).read_text()
 
 
 def losses(source, folder):
     (folder / "flop.sv").write_text(source)
+    listing = " ".join(Path(os.environ["OTBN_CORE_SOURCES"]).read_text().split())
+    sources = listing.replace(FLOP, str(folder / "flop.sv"))
     script = (
-        "read_slang flop.sv -G Width=4; synth -noabc; opt_share; opt -full; write_json out.json"
+        f"read_slang -D SYNTHESIS --top otbn_dup_flop -G Width=4 {sources};"
+        f"synth -noabc; opt_share; opt -full; write_json {folder}/out.json"
     )
-    subprocess.run(["yosys", "-q", "-p", script], cwd=folder, check=True)
+    subprocess.run(["yosys", "-q", "-p", script], check=True)
     netlist = json.loads((folder / "out.json").read_text())["modules"]["otbn_dup_flop"]
     return list(lost_redundancy(netlist))
 
@@ -27,5 +32,5 @@ def test_an_inverted_copy_survives(tmp_path):
 
 
 def test_a_plain_copy_is_reported(tmp_path):
-    plain = SOURCE.replace("~", "").replace("'1", "'0")
+    plain = SOURCE.replace("~", "")
     assert losses(plain, tmp_path) == ["err_o is constant", "value_q has lost its copy"]

@@ -7,8 +7,9 @@ import hashlib
 import json
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,9 +19,13 @@ _ABC_LOAD = 10
 # A prim_buf stays a module until its surroundings are mapped, so no check is optimised across it.
 _ANCHORS = "prim_buf$*"
 
+# ABC relaxes each path of a part to that part's longest. These two begin the core's longest path,
+# so they are parts of their own, and the unit round them can be mapped for area.
+_URGENT = "otbn_pqc_twiddle$* otbn_pqc_operands$*"
+
 _ELABORATE = """\
 read_slang --keep-hierarchy --threads 1 -D SYNTHESIS --top {top} {parameters} -F sources.f
-setattr -mod -set keep_hierarchy 1 {top}/c:* %M {anchors}
+setattr -mod -set keep_hierarchy 1 {top}/c:* %M {apart}
 flatten
 hierarchy -top {top}
 setattr -unset src
@@ -107,6 +112,17 @@ def _black_box(text: str) -> str:
     return "\n".join(["attribute \\blackbox 1", *lines, "end\n"])
 
 
+def _parts(modules: dict[str, str], name: str, module: str) -> Iterator[tuple[str, tuple[str, str]]]:
+    """A module with its anchors inside and its other children as boxes, then those children."""
+    children = _instances(modules[module])
+    anchors = {child for child in children.values() if fnmatch(child, _ANCHORS)}
+    texts = (modules[c] if c in anchors else _black_box(modules[c]) for c in children.values())
+    yield name, (module, "".join([modules[module], *texts]))
+    for instance, child in children.items():
+        if child not in anchors:
+            yield from _parts(modules, instance, child)
+
+
 def _renumbered(rtlil: str) -> str:
     """The same design, with generated names that do not depend on the modules read before it."""
     numbers: dict[str, int] = {}
@@ -130,21 +146,16 @@ class Synthesis:
     def elaborate(
         self, sources: list[str], top: str, parameters: Mapping[str, int]
     ) -> dict[str, tuple[str, str]]:
-        """The module and the RTLIL of `top`'s own logic, named `top`, and of each child."""
+        """The module and the RTLIL of `top`'s own logic, named `top`, and of each part."""
         folder = self._folder / "elaborated"
         folder.mkdir(exist_ok=True)
         (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
         flags = " ".join(f"-G {name}={value}" for name, value in parameters.items())
-        _yosys(_ELABORATE.format(top=top, parameters=flags, anchors=_ANCHORS), folder)
+        apart = f"{_ANCHORS} {_URGENT}"
+        _yosys(_ELABORATE.format(top=top, parameters=flags, apart=apart), folder)
         modules = _modules((folder / "design.il").read_text())
 
-        children = _instances(modules[top])
-        boxes = [_black_box(modules[module]) for module in children.values()]
-        designs = {top: (top, "".join([modules[top], *boxes]))}
-        for name, module in children.items():
-            anchors = [modules[anchor] for anchor in _instances(modules[module]).values()]
-            designs[name] = (module, "".join([modules[module], *anchors]))
-        return designs
+        return dict(_parts(modules, top, top))
 
     def map(self, module: str, rtlil: str) -> Part:
         rtlil = _renumbered(rtlil)

@@ -73,19 +73,71 @@ def _insn_enum(isa: Isa) -> Iterator[str]:
 def _special_reg_enum(kind: str, width: int, regs: Iterable[SpecialReg]) -> Iterator[str]:
     yield f"  typedef enum logic [{width - 1}:0] {{"
     yield ",\n".join(
-        f"    {_camel(kind)}{_camel(reg.name)} = {width}'h{reg.address:x}"
-        for reg in regs
-        if not reg.reserved
+        f"    {_camel(kind)}{_camel(reg.name)} = {width}'h{reg.address:x}" for reg in regs
     )
     yield f"  }} {kind}_e;"
 
 
+def _bits_struct(name: str, comment: str, bits: Iterable[str]) -> Iterator[str]:
+    yield f"  // {comment}"
+    yield "  typedef struct packed {"
+    yield from (f"    logic {bit};" for bit in bits)
+    yield f"  }} {name};"
+
+
+def _configurations(isa: Isa) -> Iterator[str]:
+    for name in isa.configurations:
+        bits = "".join(f"{unit.key}: 1'b1, " for unit in isa.units_of(name))
+        yield f"  parameter units_t {_camel(name)}Units = '{{{bits}default: 1'b0}};"
+
+
+def _select(kind: str, width: int, regs: Iterable[SpecialReg]) -> Iterator[str]:
+    yield f"  // The unit's {kind.upper()} with this number, if the core has one."
+    yield (
+        f"  function automatic unit_regs_t select_{kind}"
+        f"(logic [{width - 1}:0] number, units_t present);"
+    )
+    yield "    unit_regs_t regs = '0;"
+    yield "    logic unused_units = ^present;"
+    for reg in regs:
+        name = _camel(kind) + _camel(reg.name)
+        yield f"    regs.{reg.name} = present.{reg.unit} && number == {name};"
+    yield "    return regs;"
+    yield "  endfunction"
+
+
+def _units_of(regs: Iterable[SpecialReg]) -> Iterator[str]:
+    yield "  function automatic units_t units_of(unit_regs_t regs);"
+    yield "    units_t units = '0;"
+    yield from (f"    units.{reg.unit} |= regs.{reg.name};" for reg in regs)
+    yield "    return units;"
+    yield "  endfunction"
+
+
+def _unit_parts(isa: Isa, widths: dict[str, int]) -> Iterator[Iterable[str]]:
+    csrs, wsrs = ([reg for reg in regs.values() if reg.unit] for regs in (isa.csrs, isa.wsrs))
+    yield _bits_struct("units_t", "A bit for each unit that can be attached.", isa.units)
+    yield _configurations(isa)
+    names = (reg.name for reg in csrs + wsrs)
+    yield _bits_struct("unit_regs_t", "A bit for each of their CSRs and WSRs.", names)
+    yield [
+        f"  parameter int NumUnitWsrs = {len(wsrs)};",
+        "  parameter wsr_e UnitWsrs[NumUnitWsrs] = '{",
+        *_wrapped(("Wsr" + _camel(reg.name) for reg in wsrs), 4),
+        "  };",
+    ]
+    yield _select("csr", widths["csr"], csrs)
+    yield _select("wsr", widths["wsr"], wsrs)
+    yield _units_of(csrs + wsrs)
+
+
 def _decode_insn(isa: Isa) -> Iterator[str]:
     yield "  // An operand outside its legal values makes the word illegal."
-    yield "  function automatic insn_e decode_insn(logic [31:0] word, bit pqc = 1'b1);"
+    yield "  function automatic insn_e decode_insn(logic [31:0] word, units_t present = '1);"
+    yield "    logic unused_units = ^present;"
     yield "    unique casez (word)"
     for insn in isa.insns.values():
-        result = f"pqc ? {_name(insn)} : InsnIllegal" if insn.pqc else _name(insn)
+        result = f"present.{insn.unit} ? {_name(insn)} : InsnIllegal" if insn.unit else _name(insn)
         yield (
             ",\n".join(
                 "      32'b"
@@ -151,6 +203,7 @@ def render(isa: Isa) -> str:
         _insn_enum(isa),
         _special_reg_enum("csr", widths["csr"], isa.csrs.values()),
         _special_reg_enum("wsr", widths["wsr"], isa.wsrs.values()),
+        *_unit_parts(isa, widths),
         _operands_struct(widths),
         _decode_insn(isa),
         _is_late(isa),

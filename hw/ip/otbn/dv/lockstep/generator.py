@@ -81,7 +81,7 @@ class _Generator:
             return rng.choice(self._wdrs) if rng.random() < 0.9 else rng.randrange(32)
         if operand.kind in ("csr", "wsr"):
             regs = self._isa.csrs if operand.kind == "csr" else self._isa.wsrs
-            usable = [reg for reg in regs.values() if not reg.reserved and reg.name != "urnd"]
+            usable = [reg for reg in regs.values() if not reg.unit and reg.name != "urnd"]
             return rng.choice(usable).address
         if operand.name in _INDEXED.get(insn.mnemonic, ()):
             return rng.choice(_INDICES)

@@ -199,7 +199,7 @@ module otbn_bench
         otbn_bench_event(
             EventRetire, retired, int'({u_core.insn_pc, 2'b0}),
             WLEN'({cycles_o + (otbn_ctrl_pkg::redirects(u_core.ctrl.flow) ? 64'd2 : 64'd1),
-                   u_core.insn}));
+                   u_core.u_fetch.insn_q[31:0]}));
       end
     end
   end

@@ -5,16 +5,18 @@
 //
 //     first stage                                 | second stage (late instructions)
 //                                                 |
-//     otbn_pqc_factors ---> otbn_multiplier ------|-> reduce --+--> add, subtract,
-//     (TW, A, B)   +------> addends --------------|------------|--> round, zip ----> banks
+//     TW, A, B: operands -> otbn_multiplier ------|-> reduce --+--> add, subtract,
+//                  +------> addends --------------|------------|--> round, zip ----> banks
 //                                ^                |            |                      ^
 //     A -> pack -> rotate --> samplers            |   unpack --+                      |
 //            ^       +------> chunk --------------|-----^-----------------------------+
 //            +-- Keccak <--+--> SB --> DMEM       |   rotate <-- DMEM, SB
 //
-// One instruction is in each stage, so units that no instruction needs together share their
-// rotator, adders and registers. A unit that is not in use is fed zeros and gives zeros.
+// One instruction is in each stage, so parts that no instruction needs together share their
+// rotator, adders and registers. A part that is not in use is fed zeros and gives zeros.
 module otbn_pqc
+  import otbn_pkg::wide_intg_t;
+  import otbn_unit_pkg::*;
   import otbn_pqc_pkg::*;
   import otbn_pqc_lanes_pkg::*;
   import otbn_pqc_bytes_pkg::*;
@@ -26,64 +28,40 @@ module otbn_pqc
   input  logic         clk_i,
   input  logic         rst_ni,
 
-  input  pqc_req_t     req_i,
-  output pqc_rsp_t     rsp_o,
-  // `next_insn` becomes `insn`. This depends on `stall`, so it is no part of the request.
-  input  logic         advance_i,
+  // Port A has operand a, but d for bn.qmac and bn.qmsub. Port B has operand b, but a for those two
+  // and bn.qmult.
+  input  pqc_ctrl_t    ctrl_i,
+  input  unit_req_t    req_i,
+  input  unit_step_t   step_i,
+  output unit_rsp_t    rsp_o,
 
-  output factors_req_t factors_o,
-  input  factors_rsp_t factors_i,
+  // The row that was requested in the previous cycle: by bn.ldt, a reload or a packed load.
+  input  wide_intg_t   dmem_rdata_i,
+
+  output pqc_mul_req_t mul_req_o,
   input  pqc_mul_rsp_t mul_rsp_i
 );
 
   logic [255:0] wdr_a, dmem_row;
   assign wdr_a    = otbn_pkg::strip_intg(req_i.wdr_a);
-  assign dmem_row = otbn_pkg::strip_intg(req_i.dmem_rdata);
+  assign dmem_row = otbn_pkg::strip_intg(dmem_rdata_i);
+
+  // The extension has no CSR or WSR.
+  logic unused_req;
+  assign unused_req = ^{req_i.read, req_i.write, req_i.csr_set, req_i.wiping, req_i.wipe_wsr,
+                        step_i.turn};
+  assign {rsp_o.wsr_valid, rsp_o.wsr_rdata, rsp_o.insn_errs} = '0;
 
   /////////////
   // Control //
   /////////////
 
-  ctrl_t      ctrl;
   late_ctrl_t late;
   logic       stall, chunk_moved, vector_full;
-  logic       decoder_err, early_err, late_err, stream_err, sponge_err, sampler_err;
+  logic       late_err, stream_err, sponge_err, sampler_err;
 
-  otbn_pqc_decoder u_decoder (
-    .insn_i (req_i.insn),
-    .valid_i(req_i.valid),
-    .ctrl_o (ctrl),
-    .err_o  (decoder_err)
-  );
-
-  // The factors have no time to wait for that decoder, so theirs works a cycle ahead.
-  ctrl_t         next_ctrl;
-  factors_ctrl_t early_q;
-  logic          unused_next_err, unused_next_ctrl;
-
-  otbn_pqc_decoder u_next_decoder (
-    .insn_i (req_i.next_insn),
-    .valid_i(1'b1),
-    .ctrl_o (next_ctrl),
-    .err_o  (unused_next_err)
-  );
-  assign unused_next_ctrl = ^next_ctrl;
-
-  always_ff @(posedge clk_i) if (advance_i) early_q <= {next_ctrl.twiddle, next_ctrl.operands};
-
-  assign factors_o = '{
-      ctrl: early_q,
-      valid: req_i.valid,
-      // SEC_CM: PQC.DATA_REG.SEC_WIPE
-      write_tw: (ctrl.write_tw && req_i.go) || req_i.wipe,
-      load_tw: late.load_twiddles
-  };
-
-  // SEC_CM: PQC.CTRL.REDUN
-  assign early_err = req_i.valid && early_q != {ctrl.twiddle, ctrl.operands};
-
-  assign stall = ((ctrl.sponge.give || ctrl.sponge.take) && !chunk_moved) ||
-                 (ctrl.sampler != '0 && !vector_full);
+  assign stall = ((ctrl_i.sponge.give || ctrl_i.sponge.take) && !chunk_moved) ||
+                 (ctrl_i.sampler != '0 && !vector_full);
 
   // SEC_CM: PQC.CTRL.REDUN
   otbn_dup_flop #(
@@ -91,21 +69,55 @@ module otbn_pqc
   ) u_late_ctrl (
     .clk_i,
     .rst_ni,
-    .d_i  (req_i.go && !stall ? ctrl.late : late_ctrl_t'('0)),
+    .d_i  (step_i.go && !stall ? ctrl_i.late : late_ctrl_t'('0)),
     .q_o  (late),
     .err_o(late_err)
   );
 
-  assign rsp_o.stall = stall;
-  assign rsp_o.reg_intg_err = factors_i.intg_err;
-  assign rsp_o.state_err = |{decoder_err, early_err, late_err, stream_err, sponge_err, sampler_err};
+  assign rsp_o.stall     = stall;
+  assign rsp_o.state_err = |{late_err, stream_err, sponge_err, sampler_err};
+
+  ///////////////////
+  // Lattice lanes //
+  ///////////////////
+
+  vector_t    twiddles, addend, second_addend;
+  logic [7:0] hints;
+
+  otbn_pqc_twiddle u_twiddle (
+    .clk_i,
+    .ctrl_i    (ctrl_i.twiddle),
+    .kem_i     (ctrl_i.operands.kem),
+    // SEC_CM: PQC.DATA_REG.SEC_WIPE
+    .write_i   ((ctrl_i.write_tw && step_i.go) || req_i.wipe),
+    .wdr_i     (req_i.wdr_a),
+    .load_i    (late.load_twiddles),
+    .dmem_rdata_i,
+    .twiddles_o(twiddles),
+    .hints_o   (hints),
+    .intg_err_o(rsp_o.reg_intg_err)
+  );
+
+  otbn_pqc_operands u_operands (
+    .ctrl_i         (ctrl_i.operands),
+    .wdr_a_i        (wdr_a),
+    .wdr_b_i        (req_i.wdr_b),
+    .twiddles_i     (twiddles),
+    .left_o         (mul_req_o.x),
+    .right_o        (mul_req_o.y),
+    .addend_o       (addend),
+    .second_addend_o(second_addend)
+  );
+
+  assign mul_req_o.en    = ctrl_i.operands.kem || ctrl_i.operands.dsa;
+  assign mul_req_o.split = ctrl_i.operands.kem;
 
   /////////////
   // Vectors //
   /////////////
 
   otbn_pqc_vector u_vector (
-    .ctrl_i    (ctrl.vector),
+    .ctrl_i    (ctrl_i.vector),
     .wdr_a_i   (wdr_a),
     .wdr_b_i   (req_i.wdr_b),
     .gpr_a_i   (req_i.gpr_a),
@@ -125,26 +137,31 @@ module otbn_pqc
   assign row_offset = req_i.gpr_a[4:0];
 
   otbn_pqc_pack u_pack (
-    .format_i(ctrl.source.pack),
+    .format_i(ctrl_i.source.pack),
     .lanes_i (wdr_a),
     .bytes_o (packed_bytes)
   );
 
+  bytes_t wdr_bytes;
+  prim_blanker #(256) u_wdr_bytes (
+    .in_i(wdr_a), .en_i(ctrl_i.source.wdr || req_i.wipe), .out_o(wdr_bytes)
+  );
+
   otbn_pqc_rotate u_rotate (
-    .bytes_i (packed_bytes | sponge_bytes | (wdr_a & {256{ctrl.source.wdr || req_i.wipe}}) |
-              256'(req_i.gpr_a & {32{ctrl.source.gpr}})),
-    .amount_i(sponge_rotation | (-row_offset & {5{ctrl.store}})),
+    .bytes_i (packed_bytes | sponge_bytes | wdr_bytes |
+              256'(req_i.gpr_a & {32{ctrl_i.source.gpr}})),
+    .amount_i(sponge_rotation | (-row_offset & {5{ctrl_i.store}})),
     .bytes_o (rotated)
   );
 
   otbn_pqc_stream u_stream (
     .clk_i,
     .rst_ni,
-    .commit_i  (req_i.go),
+    .commit_i  (step_i.go),
     .wipe_i    (req_i.wipe),
-    .offset_i  (row_offset & {5{ctrl.store || ctrl.late.unpack_row}}),
-    .count_i   (ctrl.stream_bytes),
-    .store_i   (ctrl.store),
+    .offset_i  (row_offset & {5{ctrl_i.store || ctrl_i.late.unpack_row}}),
+    .count_i   (ctrl_i.stream_bytes),
+    .store_i   (ctrl_i.store),
     .rotated_i (rotated),
     .row_full_o(rsp_o.store),
     .row_o     (rsp_o.store_data),
@@ -159,12 +176,12 @@ module otbn_pqc
   ) u_sponge (
     .clk_i,
     .rst_ni,
-    .ctrl_i      (ctrl.sponge),
+    .ctrl_i      (ctrl_i.sponge),
     .gpr_i       (req_i.gpr_a),
-    .commit_i    (req_i.go),
-    .freeze_i    (req_i.freeze),
+    .commit_i    (step_i.go),
+    .freeze_i    (step_i.freeze),
     .wipe_i      (req_i.wipe),
-    .start_i     (req_i.start),
+    .start_i     (step_i.start),
     .moved_o     (chunk_moved),
     .to_rotate_o (sponge_bytes),
     .rotation_o  (sponge_rotation),
@@ -174,17 +191,17 @@ module otbn_pqc
     .err_o       (sponge_err)
   );
 
-  assign rsp_o.gpr_wdata = chunk[0] & {8{ctrl.byte_to_gpr}};
+  assign rsp_o.gpr_wdata = ctrl_i.byte_to_gpr ? 32'(chunk[0]) : '0;
 
   vector_t sampled, cbd_counts;
 
   otbn_pqc_sampler u_sampler (
     .clk_i,
     .rst_ni,
-    .ctrl_i  (ctrl.sampler),
+    .ctrl_i  (ctrl_i.sampler),
     .chunk_i (chunk[23:0]),
-    .commit_i(req_i.go && chunk_moved),
-    .clear_i (req_i.start || (req_i.go && ctrl.sponge.init)),
+    .commit_i(step_i.go && chunk_moved),
+    .clear_i (step_i.start || (step_i.go && ctrl_i.sponge.init)),
     .wipe_i  (req_i.wipe),
     .full_o  (vector_full),
     .vector_o(sampled),
@@ -192,7 +209,7 @@ module otbn_pqc
   );
 
   otbn_pqc_cbd u_cbd (
-    .ctrl_i  (ctrl.cbd),
+    .ctrl_i  (ctrl_i.cbd),
     .chunk_i (chunk[11:0]),
     .counts_o(cbd_counts)
   );
@@ -206,9 +223,8 @@ module otbn_pqc
 
   vector_t fields;
 
-  // With no source chosen the fields are zero, whatever the format.
   otbn_pqc_unpack u_unpack (
-    .format_i({late.kem, late.width}),
+    .format_i(late.unpack),
     .bytes_i (loaded | (192'(late_chunk[19:0]) & {192{late.unpack_chunk}})),
     .lanes_o (fields)
   );
@@ -216,14 +232,15 @@ module otbn_pqc
   otbn_pqc_late u_late (
     .clk_i,
     .product_i      (mul_rsp_i),
-    .addend_i       (factors_i.addend | {8{ctrl.addend_constant}}),
-    .second_addend_i(factors_i.second_addend | sampled | cbd_counts),
-    .hints_i        (factors_i.hints),
+    .addend_i       (addend | {8{ctrl_i.addend_constant}}),
+    .second_addend_i(second_addend | sampled | cbd_counts),
+    .hints_i        (hints),
     .result_i       (late.result),
-    .bank_i         (late.bank),
     .kem_i          (late.kem),
+    .inverse_i      (late.inverse),
+    .unreduced_i    (late.unreduced),
     .round_i        (late.round),
-    .compress_bits_i(late.width[3:0]),
+    .compress_bits_i(late.compress_bits),
     .fields_i       (fields),
     .bytes_i        (late_chunk),
     .wdata_o        (rsp_o.late_wdata)

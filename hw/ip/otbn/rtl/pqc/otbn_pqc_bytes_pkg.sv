@@ -20,14 +20,15 @@ package otbn_pqc_bytes_pkg;
       1, 3, 4, 6, 8, 10, 13, 18, 20
   };
 
-  typedef struct packed {
-    logic       lanes_16h;
-    // Zero chooses no format.
-    logic [4:0] width;
-  } format_t;
+  // One of them, or none.
+  typedef logic [NumFormats-1:0] format_t;
 
-  function automatic format_t nth_format(int index);
-    return '{lanes_16h: index < NumFormats16h, width: 5'(FormatWidth[index])};
+  function automatic format_t format_of(logic lanes_16h, logic [4:0] width);
+    format_t format;
+    for (int f = 0; f < NumFormats; f++) begin
+      format[f] = lanes_16h == (f < NumFormats16h) && width == 5'(FormatWidth[f]);
+    end
+    return format;
   endfunction
 
   // The bytes from `first` up to, but not including, `stop`.

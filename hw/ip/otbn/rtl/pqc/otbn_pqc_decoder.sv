@@ -1,18 +1,19 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
-
-// Turns an instruction word into the controls of the extension's units.
+//
+// The control words of the extension's instructions: what the core does for them, and what otbn_pqc
+// does. Those that only widen a stock instruction are in the stock decoders.
 module otbn_pqc_decoder
+  import otbn_pkg::wdr_bank;
   import otbn_insn_pkg::*;
+  import otbn_ctrl_pkg::*;
   import otbn_pqc_lanes_pkg::*;
   import otbn_pqc_bytes_pkg::*;
   import otbn_pqc_ctrl_pkg::*;
 (
-  input  logic [31:0] insn_i,
-  input  logic        valid_i,
-  output ctrl_t       ctrl_o,
-  // The core offers a word that is not the extension's.
-  output logic        err_o
+  input  insn_e     insn_i,
+  input  operands_t ops_i,
+  output ctrl_t     ctrl_o
 );
 
   typedef enum logic [2:0] {
@@ -23,29 +24,32 @@ module otbn_pqc_decoder
     RingKemSwap
   } ring_e;
 
-  function automatic ctrl_t in_ring(ring_e r, result_e result);
-    ctrl_t c = '0;
+  localparam result_t Sum = '{sum: 1'b1, default: 1'b0};
+  localparam result_t Difference = '{difference: 1'b1, default: 1'b0};
+  localparam result_t ZippedLow = '{zipped_low: 1'b1, default: 1'b0};
+  localparam result_t ZippedHigh = '{zipped_high: 1'b1, default: 1'b0};
+  localparam result_t Bytes = '{bytes: 1'b1, default: 1'b0};
+
+  function automatic pqc_ctrl_t in_ring(ring_e r);
+    pqc_ctrl_t c = '0;
     c.operands.dsa = r == RingDsa;
     c.operands.kem = r != RingDsa;
     c.operands.low_from_high = r inside {RingKemOdd, RingKemSwap};
     c.operands.high_from_low = r inside {RingKemEven, RingKemSwap};
     c.late.kem = r != RingDsa;
-    c.late.result = result;
     return c;
   endfunction
 
-  function automatic ctrl_t with_twiddle(ring_e r, result_e result, logic [4:0] selection,
-                                         logic [4:0] pointer);
-    ctrl_t c = in_ring(r, result);
+  function automatic pqc_ctrl_t with_twiddle(ring_e r, logic [4:0] selection);
+    pqc_ctrl_t c = in_ring(r);
     c.twiddle.read = 1'b1;
     {c.twiddle.first, c.twiddle.log2_count} = selection;
-    c.late.load_twiddles = pointer != '0;
     return c;
   endfunction
 
   // Rounds a * `factor` / q.
-  function automatic ctrl_t rounding(logic kem, round_e round, logic [11:0] factor);
-    ctrl_t c = in_ring(kem ? RingKem : RingDsa, ResultSum);
+  function automatic pqc_ctrl_t rounding(logic kem, round_e round, logic [11:0] factor);
+    pqc_ctrl_t c = in_ring(kem ? RingKem : RingDsa);
     c.operands.a_is_right = 1'b1;
     c.operands.left_constant = each_lane(23'(factor), kem);
     c.addend_constant = each_lane(kem ? 23'(KemQ / 2) : 23'(DsaQ / 2), kem);
@@ -53,208 +57,220 @@ module otbn_pqc_decoder
     return c;
   endfunction
 
-  function automatic ctrl_t high_bits(logic [5:0] parts);
-    return parts == 6'd16 ? rounding(1'b0, RoundHighBits16, 12'd16)
-                          : rounding(1'b0, RoundHighBits44, 12'd44);
-  endfunction
-
   // BitUnpack: each lane is a bound less its field. The bound is eta, or half the field's range.
-  function automatic ctrl_t signed_fields(logic [4:0] width);
-    ctrl_t c = '0;
-    c.late.result = ResultDifference;
-    c.late.width = width;
+  function automatic word_t signed_bound(logic [4:0] width);
     unique case (width)
-      5'd3:    c.addend_constant = 24'd2;
-      5'd4:    c.addend_constant = 24'd4;
-      5'd13:   c.addend_constant = 24'd1 << 12;
-      5'd18:   c.addend_constant = 24'd1 << 17;
-      default: c.addend_constant = 24'd1 << 19;
+      5'd3:    return 24'd2;
+      5'd4:    return 24'd4;
+      5'd13:   return 24'd1 << 12;
+      5'd18:   return 24'd1 << 17;
+      default: return 24'd1 << 19;
     endcase
-    return c;
   endfunction
-
-  function automatic ctrl_t giving(logic [5:0] bytes, logic from_wdr);
-    ctrl_t c = '0;
-    c.sponge.give = 1'b1;
-    c.sponge.bytes = bytes;
-    c.source.wdr = from_wdr;
-    return c;
-  endfunction
-
-  function automatic ctrl_t taking(logic [5:0] bytes, result_e result);
-    ctrl_t c = '0;
-    c.sponge.take = 1'b1;
-    c.sponge.bytes = bytes;
-    c.late.result = result;
-    return c;
-  endfunction
-
-  insn_e     op;
-  operands_t ops;
-  ring_e     ring;
-  format_t   format;
-
-  assign op     = decode_insn(insn_i);
-  assign ops    = decode_operands(op, insn_i);
-  assign ring   = ring_e'(ops.ring);
-  assign format = '{lanes_16h: op inside {InsnBnLdp16h, InsnBnStp16h}, width: ops.width};
 
   logic unused_ops;
-  assign unused_ops = ^ops;
+  assign unused_ops = ^ops_i;
 
-  result_e sum_or_difference;
-  assign sum_or_difference =
-      op inside {InsnBnQsub, InsnBnQsubt, InsnBnQmsub} ? ResultDifference : ResultSum;
+  reg_ref_t wrd, wrs, wrs1, wrs2, grs;
+  assign wrd  = use_reg(ops_i.wrd);
+  assign wrs  = use_reg(ops_i.wrs);
+  assign wrs1 = use_reg(ops_i.wrs1);
+  assign wrs2 = use_reg(ops_i.wrs2);
+  assign grs  = use_reg(ops_i.grs);
 
-  ctrl_t ctrl;
-  logic  foreign;
+  ring_e      ring;
+  logic       lanes_16h, reloads;
+  format_t    format;
+  logic [5:0] stream_bytes;
+  assign ring         = ring_e'(ops_i.ring);
+  assign lanes_16h    = insn_i inside {InsnBnLdp16h, InsnBnStp16h};
+  assign format       = format_of(lanes_16h, ops_i.width);
+  assign stream_bytes = 6'(ops_i.width) << lanes_16h;
+  assign reloads      = grs.addr != '0 && insn_i inside {
+      InsnBnQaddt, InsnBnQsubt, InsnBnQmult, InsnBnQmac, InsnBnQmsub, InsnBnCt, InsnBnGs,
+      InsnBnUsehint
+  };
+
+  ctrl_t     core;
+  pqc_ctrl_t unit;
+  result_t   to_d, to_b;  // what the second stage gives d, and a butterfly's other register
 
   always_comb begin
-    ctrl = '0;
-    foreign = 1'b0;
-    unique case (op)
+    core       = '0;
+    core.valid = 1'b1;
+    unit       = '0;
+    to_d       = insn_i inside {InsnBnQsub, InsnBnQsubt, InsnBnQmsub} ? Difference : Sum;
+    to_b       = '0;
+
+    unique case (insn_i)
       InsnBnCmpltv: begin
-        ctrl.vector.less = 1'b1;
-        ctrl.vector.lanes_16h = ops.elen != '0;
+        {core.wdr.d, core.wdr.a, core.wdr.b} = {wrd, wrs1, wrs2};
+        unit.vector = '{less: 1'b1, lanes_16h: ops_i.elen != '0, default: 1'b0};
       end
       InsnBnAnyv: begin
-        ctrl.vector.in_range = 1'b1;
-        ctrl.vector.lanes_16h = ops.elen != '0;
+        {core.wdr.a, core.base.a, core.base.b} = {wrs, use_reg(ops_i.grs1), use_reg(ops_i.grs2)};
+        core.flags.group = ops_i.flag_group;
+        {core.flags.update.c, core.flags.any_lane} = '1;
+        unit.vector = '{in_range: 1'b1, lanes_16h: ops_i.elen != '0, default: 1'b0};
       end
-      InsnBnBroadcast: ctrl.vector.broadcast = 1'b1;
-
-      InsnBnLdt:  ctrl.late.load_twiddles = 1'b1;
-      InsnBnMovt: ctrl.write_tw = 1'b1;
-
-      InsnBnQadd, InsnBnQsub: begin
-        ctrl = in_ring(ring, sum_or_difference);
-        ctrl.operands.a_is_addend = 1'b1;
-        ctrl.operands.b_is_left = 1'b1;
-        ctrl.operands.right_is_one = 1'b1;
+      InsnBnBroadcast: begin
+        {core.wdr.d, core.base.a} = {wrd, grs};
+        unit.vector.broadcast = 1'b1;
       end
-      InsnBnQmul: begin
-        ctrl = in_ring(ring, ResultSum);
-        ctrl.operands.b_is_left = 1'b1;
-        ctrl.operands.a_is_right = 1'b1;
+
+      InsnBnLd, InsnBnSt, InsnBnLdt: begin
+        core.base.a = grs;
+        {core.base.use_imm, core.base.imm} = {1'b1, ops_i.offset};
+        if (ops_i.grs_inc) core.base = with_step_a(core.base, RowStep);
+        {core.mem.read.row, core.mem.write.row} = {insn_i != InsnBnSt, insn_i == InsnBnSt};
+        if (insn_i == InsnBnLd) {core.wdr.load, core.wdr.d} = {1'b1, wrd};
+        if (insn_i == InsnBnSt) core.wdr.a = wrs;
+        unit.late.load_twiddles = insn_i == InsnBnLdt;
+      end
+      InsnBnMovt: {core.wdr.a, unit.write_tw} = {wrs, 1'b1};
+
+      InsnBnLdp8s, InsnBnLdp16h, InsnBnLdps: begin
+        {core.wdr.d, core.base.a} = {wrd, grs};
+        {core.base.use_imm, core.base.imm} = {1'b1, 32'(step_t'(step_t'(stream_bytes) - 1'b1))};
+        core.base = with_step_a(core.base, step_t'(stream_bytes));
+        core.mem.read.stream = 1'b1;
+        unit.stream_bytes = stream_bytes;
+        {unit.late.unpack, unit.late.unpack_row, unit.late.kem} = {format, 1'b1, lanes_16h};
+        if (insn_i == InsnBnLdps) begin
+          {to_d, unit.addend_constant} = {Difference, signed_bound(ops_i.width)};
+        end else begin
+          unit.late.unreduced = 1'b1;
+        end
+      end
+      InsnBnStp8s, InsnBnStp16h: begin
+        {core.wdr.a, core.base.a, core.base.use_imm} = {wrs, grs, 1'b1};
+        core.base = with_step_a(core.base, step_t'(stream_bytes));
+        core.mem.write.stream = 1'b1;
+        {unit.store, unit.stream_bytes, unit.source.pack} = {1'b1, stream_bytes, format};
+      end
+
+      InsnBnQadd, InsnBnQsub, InsnBnQmul: begin
+        {core.wdr.d, core.wdr.a, core.wdr.b} = {wrd, wrs1, wrs2};
+        unit = in_ring(ring);
+        unit.operands.b_is_left = 1'b1;
+        if (insn_i == InsnBnQmul) unit.operands.a_is_right = 1'b1;
+        else {unit.operands.a_is_addend, unit.operands.right_is_one} = '1;
       end
       InsnBnQaddt, InsnBnQsubt: begin
-        ctrl = with_twiddle(ring, sum_or_difference, ops.tw_sel, ops.grs);
-        ctrl.operands.a_is_addend = 1'b1;
-        ctrl.operands.left_constant = each_lane(23'd1, ctrl.operands.kem);
+        {core.wdr.d, core.wdr.a} = {wrd, wrs};
+        unit = with_twiddle(ring, ops_i.tw_sel);
+        unit.operands.a_is_addend = 1'b1;
+        unit.operands.left_constant = each_lane(23'd1, unit.operands.kem);
       end
       InsnBnQmult, InsnBnQmac, InsnBnQmsub: begin
-        ctrl = with_twiddle(ring, sum_or_difference, ops.tw_sel, ops.grs);
-        ctrl.operands.a_is_addend = op != InsnBnQmult;
-        ctrl.operands.b_is_left = 1'b1;
+        {core.wdr.d, core.wdr.b} = {wrd, wrs};
+        unit = with_twiddle(ring, ops_i.tw_sel);
+        unit.operands.b_is_left = 1'b1;
+        if (insn_i != InsnBnQmult) {core.wdr.a, unit.operands.a_is_addend} = {wrd, 1'b1};
       end
-      InsnBnCt: begin
-        ctrl = with_twiddle(ring, ops.zip ? ResultZipped : ResultButterfly, ops.tw_sel, ops.grs);
-        ctrl.operands.a_is_addend = 1'b1;
-        ctrl.operands.b_is_left = 1'b1;
-      end
-      InsnBnGs: begin
-        ctrl = with_twiddle(ring, ResultInverse, ops.tw_sel, ops.grs);
-        ctrl.operands.unzip = ops.zip;
-        ctrl.operands.a_is_addend = !ctrl.operands.unzip;
-        ctrl.operands.b_is_left = !ctrl.operands.unzip;
-        ctrl.operands.inverse = 1'b1;
+      InsnBnCt, InsnBnGs: begin
+        {core.wdr.d, core.wdr.a} = {2{use_reg(ops_i.wr1)}};
+        {core.wdr.b, core.wdr.butterfly} = {use_reg(ops_i.wr2), 1'b1};
+        core.valid = wdr_bank(ops_i.wr1) != wdr_bank(ops_i.wr2);
+        unit = with_twiddle(ring, ops_i.tw_sel);
+        {unit.operands.inverse, unit.late.inverse} = {2{insn_i == InsnBnGs}};
+        unit.operands.unzip = ops_i.zip && insn_i == InsnBnGs;
+        {unit.operands.a_is_addend, unit.operands.b_is_left} = {2{!unit.operands.unzip}};
+        {to_d, to_b} = ops_i.zip && insn_i == InsnBnCt ? {ZippedLow, ZippedHigh} : {Sum, Difference};
       end
 
       InsnBnCompress: begin
-        ctrl = rounding(1'b1, RoundCompress, 12'd1 << 4'(ops.bits));
-        ctrl.late.width = 5'(ops.bits);
+        {core.wdr.d, core.wdr.a} = {wrd, wrs};
+        unit = rounding(1'b1, RoundCompress, 12'd1 << 4'(ops_i.bits));
+        unit.late.compress_bits = 4'(ops_i.bits);
       end
       InsnBnDecompress: begin
-        ctrl = in_ring(RingKem, ResultSum);
-        ctrl.operands.decompress_bits = 4'(ops.bits);
-        ctrl.operands.left_constant = modulus(1'b1);
-        ctrl.late.round = RoundDecompress;
+        {core.wdr.d, core.wdr.a} = {wrd, wrs};
+        unit = in_ring(RingKem);
+        unit.operands.decompress = decompress_t'(format_of(1'b1, 5'(ops_i.bits)));
+        unit.operands.left_constant = modulus(1'b1);
+        unit.late.round = RoundDecompress;
       end
-      InsnBnHighbits: ctrl = high_bits(ops.parts);
-      InsnBnUsehint: begin
-        ctrl = high_bits(ops.parts);
-        ctrl.twiddle.read_hints = 1'b1;
-        ctrl.late.load_twiddles = ops.grs != '0;
-      end
-
-      InsnBnLdp8s, InsnBnLdp16h: begin
-        ctrl.late.result = ResultFields;
-        ctrl.late.kem = format.lanes_16h;
-        ctrl.late.width = format.width;
-        ctrl.late.unpack_row = 1'b1;
-      end
-      InsnBnLdps: begin
-        ctrl = signed_fields(format.width);
-        ctrl.late.unpack_row = 1'b1;
-      end
-      InsnBnStp8s, InsnBnStp16h: begin
-        ctrl.source.pack = format;
-        ctrl.store = 1'b1;
+      InsnBnHighbits, InsnBnUsehint: begin
+        {core.wdr.d, core.wdr.a} = {wrd, wrs};
+        unit = ops_i.parts == 6'd16 ? rounding(1'b0, RoundHighBits16, 12'd16)
+                                    : rounding(1'b0, RoundHighBits44, 12'd44);
+        unit.twiddle.read_hints = insn_i == InsnBnUsehint;
       end
 
-      InsnKcInit: begin
-        ctrl.sponge.init = 1'b1;
-        ctrl.sponge.mode = 3'(ops.mode);
+      InsnKcInit: {unit.sponge.init, unit.sponge.mode} = {1'b1, 3'(ops_i.mode)};
+      InsnKcAbsorb: begin
+        {core.wdr.a, unit.source.wdr} = {wrs, 1'b1};
+        {unit.sponge.give, unit.sponge.bytes} = {1'b1, ops_i.size};
       end
-      InsnKcAbsorb: ctrl = giving(ops.size, 1'b1);
       InsnKcAbsorbn: begin
-        ctrl = giving('0, 1'b1);
-        ctrl.sponge.bytes_from_gpr = 1'b1;
+        {core.wdr.a, core.base.a, unit.source.wdr} = {wrs, grs, 1'b1};
+        {unit.sponge.give, unit.sponge.bytes_from_gpr} = '1;
       end
       InsnKcAbsorbx: begin
-        ctrl = giving(ops.size, 1'b0);
-        ctrl.source.gpr = 1'b1;
+        {core.base.a, unit.source.gpr} = {grs, 1'b1};
+        {unit.sponge.give, unit.sponge.bytes} = {1'b1, ops_i.size};
       end
       InsnKcPad: begin
-        ctrl = giving(6'd1, 1'b0);
-        ctrl.sponge.pad = 1'b1;
-        ctrl.sponge.domain = ops.domain;
+        {unit.sponge.give, unit.sponge.bytes} = {1'b1, 6'd1};
+        {unit.sponge.pad, unit.sponge.domain} = {1'b1, ops_i.domain};
       end
-      InsnKcSqueeze: ctrl = taking(ops.size, ResultBytes);
+      InsnKcSqueeze: begin
+        {core.wdr.d, to_d} = {wrd, Bytes};
+        {unit.sponge.take, unit.sponge.bytes} = {1'b1, ops_i.size};
+      end
       InsnKcSqueezex: begin
-        ctrl = taking(6'd1, ResultNone);
-        ctrl.byte_to_gpr = 1'b1;
+        core.base.d = use_reg(ops_i.grd);
+        core.base.result = BaseUnit;
+        {unit.sponge.take, unit.sponge.bytes, unit.byte_to_gpr} = {1'b1, 6'd1, 1'b1};
       end
       InsnKcSave, InsnKcRestore: begin
-        ctrl = op == InsnKcSave ? taking(6'd32, ResultBytes) : giving(6'd32, 1'b1);
-        ctrl.sponge.by_row = 1'b1;
-        ctrl.sponge.row = 3'(ops.row);
+        {unit.sponge.by_row, unit.sponge.row, unit.sponge.bytes} = {1'b1, 3'(ops_i.row), 6'd32};
+        if (insn_i == InsnKcSave) {core.wdr.d, to_d, unit.sponge.take} = {wrd, Bytes, 1'b1};
+        else {core.wdr.a, unit.source.wdr, unit.sponge.give} = {wrs, 2'b11};
       end
 
       InsnKcMask: begin
-        ctrl = signed_fields(ops.width);
-        ctrl.sponge.take = 1'b1;
-        ctrl.sponge.bytes = 6'(ops.width);
-        ctrl.late.unpack_chunk = 1'b1;
+        {core.wdr.d, to_d, unit.addend_constant} = {wrd, Difference, signed_bound(ops_i.width)};
+        {unit.sponge.take, unit.sponge.bytes} = {1'b1, 6'(ops_i.width)};
+        {unit.late.unpack, unit.late.unpack_chunk} = {format, 1'b1};
       end
       InsnKcCbd: begin
-        ctrl = taking(6'(ops.eta) << 2, ResultSum);
-        ctrl.cbd.eta_2 = ops.eta == 5'd2;
-        ctrl.cbd.eta_3 = !ctrl.cbd.eta_2;
-        ctrl.addend_constant =
-            each_lane(ctrl.cbd.eta_2 ? 23'(KemQ - 2) : 23'(KemQ - 3), 1'b1);
-        ctrl.late.kem = 1'b1;
+        {core.wdr.d, unit.late.kem} = {wrd, 1'b1};
+        {unit.sponge.take, unit.sponge.bytes} = {1'b1, 6'(ops_i.eta) << 2};
+        unit.cbd = '{eta_2: ops_i.eta == 5'd2, eta_3: ops_i.eta != 5'd2};
+        unit.addend_constant = each_lane(unit.cbd.eta_2 ? 23'(KemQ - 2) : 23'(KemQ - 3), 1'b1);
       end
       InsnKcUniform: begin
-        ctrl = taking(6'd24, ResultFields);
-        ctrl.sampler.uniform_kem = ring == RingKem;
-        ctrl.sampler.uniform_dsa = !ctrl.sampler.uniform_kem;
-        ctrl.late.kem = ctrl.sampler.uniform_kem;
+        {core.wdr.d, unit.late.unreduced, unit.late.kem} = {wrd, 1'b1, ring == RingKem};
+        {unit.sponge.take, unit.sponge.bytes} = {1'b1, 6'd24};
+        {unit.sampler.uniform_kem, unit.sampler.uniform_dsa} = {ring == RingKem, ring != RingKem};
       end
       InsnKcBounded: begin
-        ctrl = taking(6'd4, ResultFields);
-        ctrl.sampler.bounded_2 = ops.eta == 5'd2;
-        ctrl.sampler.bounded_4 = !ctrl.sampler.bounded_2;
+        {core.wdr.d, unit.late.unreduced} = {wrd, 1'b1};
+        {unit.sponge.take, unit.sponge.bytes} = {1'b1, 6'd4};
+        {unit.sampler.bounded_2, unit.sampler.bounded_4} = {ops_i.eta == 5'd2, ops_i.eta != 5'd2};
       end
 
-      default: foreign = 1'b1;
+      default: core.valid = 1'b0;
     endcase
-    ctrl.stream_bytes = 6'(format.width) << format.lanes_16h;
-    ctrl.late.bank = otbn_pkg::wdr_bank(ops.wrd);
+
+    if (reloads) begin
+      {core.base.a, core.base.use_imm} = {grs, 1'b1};
+      core.base = with_step_a(core.base, RowStep);
+      {core.mem.read.row, unit.late.load_twiddles} = '1;
+    end
+
+    core.wdr.late = is_late(insn_i);
+    if (core.wdr.late && !core.wdr.load) begin
+      unit.late.result = wdr_bank(core.wdr.d.addr) ? {to_d, to_b} : {to_b, to_d};
+    end
+
+    // SEC_CM: PQC.DATA_REG.SCA
+    core.units.selected.pqc = !(insn_i inside {InsnBnLd, InsnBnSt});
+    core.units.pqc = unit;
   end
 
-  // SEC_CM: PQC.DATA_REG.SCA
-  assign ctrl_o = valid_i ? ctrl : '0;
-  assign err_o  = valid_i && foreign;
+  assign ctrl_o = core.valid ? core : '0;
 
 endmodule

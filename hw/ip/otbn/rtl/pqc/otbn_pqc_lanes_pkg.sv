@@ -34,11 +34,6 @@ package otbn_pqc_lanes_pkg;
     return {{12{halves[1]}}, {12{halves[0]}}};
   endfunction
 
-  // The coefficients in a register's word. Zero if neither ring is chosen.
-  function automatic word_t narrow(logic [27:0] wide, logic kem, logic dsa);
-    return ({wide[27:16], wide[11:0]} & {24{kem}}) | ({1'b0, wide[22:0]} & {24{dsa}});
-  endfunction
-
   function automatic logic [31:0] widen(word_t word, logic kem);
     return kem ? {4'b0, word[23:12], 4'b0, word[11:0]} : {8'b0, word};
   endfunction

@@ -17,9 +17,10 @@ module otbn_pqc_late
   input  logic [7:0]        hints_i,
 
   // In the second stage.
-  input  result_e           result_i,
-  input  logic              bank_i,
+  input  result_t [1:0]     result_i,
   input  logic              kem_i,
+  input  logic              inverse_i,
+  input  logic              unreduced_i,
   input  round_e            round_i,
   input  logic [3:0]        compress_bits_i,
   input  vector_t           fields_i,
@@ -45,8 +46,8 @@ module otbn_pqc_late
   for (genvar i = 0; i < 8; i++) begin : gen_words
     otbn_pqc_word u_word (
       .kem_i,
-      .inverse_i      (result_i == ResultInverse),
-      .reduce_sum_i   (result_i != ResultFields),
+      .inverse_i,
+      .reduce_sum_i   (!unreduced_i),
       .round_i,
       .compress_bits_i,
       .product_i      (product_q[i]),
@@ -60,23 +61,27 @@ module otbn_pqc_late
     assign zipped[2*i+:2] = {difference[i], sum[i]};
   end
 
-  logic butterfly, zip;
-  assign butterfly = result_i inside {ResultButterfly, ResultInverse};
-  assign zip       = result_i == ResultZipped;
+  logic [$bits(vector_t)-1:0] results[4];
+  assign results = '{zipped[15:8], zipped[7:0], difference, sum};
 
   for (genvar bank = 0; bank < 2; bank++) begin : gen_banks
-    // This bank holds d, or a butterfly's a.
-    logic first, take_sum, take_difference;
-    assign first = bank_i == 1'(bank);
-    assign take_sum = first && (butterfly || result_i inside {ResultSum, ResultFields});
-    assign take_difference = first ? result_i == ResultDifference : butterfly;
+    result_t      take;
+    vector_t      chosen;
+    logic [255:0] bytes;
+    assign take = result_i[bank];
 
-    vector_t chosen;
-    assign chosen = (sum & {192{take_sum}}) | (difference & {192{take_difference}}) |
-                    (zipped[7:0] & {192{zip && first}}) | (zipped[15:8] & {192{zip && !first}});
+    otbn_wide_mux #(
+      .Width ($bits(vector_t)),
+      .Inputs(4)
+    ) u_mux (
+      .in_i (results),
+      .sel_i({take.sum, take.difference, take.zipped_low, take.zipped_high}),
+      .out_o(chosen)
+    );
+    prim_blanker #(256) u_bytes (.in_i(bytes_i), .en_i(take.bytes), .out_o(bytes));
 
     always_comb begin
-      wdata_o[bank] = bytes_i & {256{first && result_i == ResultBytes}};
+      wdata_o[bank] = bytes;
       for (int i = 0; i < 8; i++) wdata_o[bank][32*i+:32] |= widen(chosen[i], kem_i);
     end
   end

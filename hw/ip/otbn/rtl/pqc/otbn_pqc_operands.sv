@@ -29,8 +29,10 @@ module otbn_pqc_operands
     end
 
     // SEC_CM: PQC.DATA_REG.SCA
-    assign words[i]   = narrow(wdr_a_i[i][27:0], ctrl_i.kem, ctrl_i.dsa);
-    assign words[8+i] = narrow(b, ctrl_i.kem, ctrl_i.dsa);
+    otbn_pqc_narrow u_a (
+      .wide_i(wdr_a_i[i][27:0]), .kem_i(ctrl_i.kem), .dsa_i(ctrl_i.dsa), .word_o(words[i])
+    );
+    otbn_pqc_narrow u_b (.wide_i(b), .kem_i(ctrl_i.kem), .dsa_i(ctrl_i.dsa), .word_o(words[8+i]));
 
     logic unused_top_bits;
     assign unused_top_bits = ^{wdr_a_i[i][31:28], wdr_b_i[i][31:28]};
@@ -54,12 +56,11 @@ module otbn_pqc_operands
       .borrow_o    (unused_borrow)
     );
 
-    // Decompress has the widths of the 16-lane formats, but for 12.
     word_t raised;
     always_comb begin
       raised = '0;
-      for (int f = 0; f < NumFormats16h - 1; f++) begin
-        if (ctrl_i.decompress_bits == 4'(FormatWidth[f])) begin
+      for (int f = 0; f < $bits(decompress_t); f++) begin
+        if (ctrl_i.decompress[f]) begin
           raised[10:0]  |= words[i][10:0] << (11 - FormatWidth[f]);
           raised[22:12] |= words[i][22:12] << (11 - FormatWidth[f]);
         end

@@ -17,15 +17,16 @@ module otbn_pqc_pack
     localparam int Width = FormatWidth[f];
     always_comb begin
       joined[f] = '0;
-      if (format_i == nth_format(f)) begin
-        for (int i = 0; i < Lanes; i++) joined[f][Width*i+:Width] = lanes_i[256/Lanes*i+:Width];
-      end
+      for (int i = 0; i < Lanes; i++) joined[f][Width*i+:Width] = lanes_i[256/Lanes*i+:Width];
     end
   end
 
-  always_comb begin
-    bytes_o = '0;
-    for (int f = 0; f < NumFormats; f++) bytes_o |= joined[f];
-  end
+  otbn_wide_mux #(
+    .Inputs(NumFormats)
+  ) u_mux (
+    .in_i (joined),
+    .sel_i(format_i),
+    .out_o(bytes_o)
+  );
 
 endmodule

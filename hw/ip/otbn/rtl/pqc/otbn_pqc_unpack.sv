@@ -18,7 +18,7 @@ module otbn_pqc_unpack
     localparam int Width = FormatWidth[f];
     always_comb begin
       spread[f] = '0;
-      if (format_i == nth_format(f)) begin
+      if (format_i[f]) begin
         for (int i = 0; i < Lanes; i++) spread[f][192/Lanes*i+:Width] = bytes_i[Width*i+:Width];
       end
     end

@@ -28,13 +28,15 @@ module otbn_pqc_vector
   assign upper = (ctrl_i.lanes_16h ? {2{gpr_b_i[15:0]}} : gpr_b_i) & {32{ctrl_i.in_range}};
   assign broadcast = gpr_a_i & {32{ctrl_i.broadcast}};
 
+  logic [7:0][31:0] wdr_a, wdr_b;
+  prim_blanker #(256) u_a (.in_i(wdr_a_i), .en_i(ctrl_i.less || ctrl_i.in_range), .out_o(wdr_a));
+  prim_blanker #(256) u_b (.in_i(wdr_b_i), .en_i(ctrl_i.less), .out_o(wdr_b));
+
   logic [7:0][1:0] in_range;
   for (genvar i = 0; i < 8; i++) begin : gen_words
-    logic [31:0] a;
-    logic [1:0]  below, mask;
-    assign a = wdr_a_i[i] & {32{ctrl_i.less || ctrl_i.in_range}};
-    assign below = less(a, upper | (wdr_b_i[i] & {32{ctrl_i.less}}), ctrl_i.lanes_16h);
-    assign in_range[i] = below & ~less(a, lower, ctrl_i.lanes_16h);
+    logic [1:0] below, mask;
+    assign below = less(wdr_a[i], upper | wdr_b[i], ctrl_i.lanes_16h);
+    assign in_range[i] = below & ~less(wdr_a[i], lower, ctrl_i.lanes_16h);
     assign mask = below & {2{ctrl_i.less}};
     assign result_o[i] = {{16{mask[1]}}, {16{mask[0]}}} | broadcast;
   end

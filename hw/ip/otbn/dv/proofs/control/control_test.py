@@ -21,7 +21,8 @@ def test_decoder_agrees_with_table(extension):
     "fault",
     [
         Fault("otbn_decoder_bignum.sv", "if (ops_i.grs_inc && ops_i.grd_inc) ctrl_o = '0;", ""),
-        Fault("otbn_decoder_pqc.sv", "= {wrd, wrd, wrs};", "= {wrd, wrs, wrs};"),
+        Fault("otbn_pqc_decoder.sv", "a_is_addend} = {wrd, 1'b1};", "a_is_addend} = {wrs, 1'b1};"),
+        Fault("otbn_decoder.sv", "merged.units.read | merged.units.write", "merged.units.read"),
     ],
 )
 def test_decoder_proof_finds_faults(fault):
@@ -38,7 +39,8 @@ def test_wipe_completes():
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("cycle < CycleWidth'(NumWdr);", "cycle < CycleWidth'(NumWdr - 1);"),
+        ("count < CycleWidth'(NumWdr);", "count < CycleWidth'(NumWdr - 1);"),
+        ("i < RestCycles; i++", "i < RestCycles - 1; i++"),
         ("if (reseed_done_i || rma) state_d", "state_d"),
         ("if (reseed_done_i || rma) state_d", "if (reseed_done_i) state_d"),
         ("!wiping_o && !locked_o)) state_d = StFirstWipe;", "!wiping_o)) state_d = StLocked;"),

@@ -4,7 +4,8 @@
 """Writes a module that compares otbn_decoder with the instruction table, for any word.
 
 It compares whether the word is legal, the registers that it reads and writes, its use of DMEM, its
-cycles, and whether it is late. It is written from the table's masks, not from otbn_insn_pkg.
+cycles, whether it is late, and the unit's register that it reaches. It is written from the table's
+masks, not from otbn_insn_pkg.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,9 +15,11 @@ from otbn_tools.isa import Isa
 from otbn_tools.operand import Operand
 
 _MODULE = """\
-module decoder_proof import otbn_ctrl_pkg::*; (input logic [31:0] word, output logic bad_o);
+module decoder_proof import otbn_insn_pkg::*, otbn_ctrl_pkg::*; (
+  input logic [31:0] word, output logic bad_o
+);
   ctrl_t ctrl;
-  otbn_decoder #(.PqcEn({pqc})) u_decoder (.insn_i(word), .ctrl_o(ctrl));
+  otbn_decoder #(.Units({units})) u_decoder (.insn_i(word), .ctrl_o(ctrl));
 
   function automatic logic [31:0] named(reg_ref_t r);
     return 32'(r.en) << r.addr;
@@ -58,7 +61,7 @@ def _legality(isa: Isa, insn: Insn) -> Iterator[str]:
         if operand.values:
             yield _one_of(operand, operand.values)
         if regs := {"csr": isa.csrs, "wsr": isa.wsrs}.get(operand.kind):
-            yield _one_of(operand, (reg.address for reg in regs.values() if not reg.reserved))
+            yield _one_of(operand, (reg.address for reg in regs.values()))
     if insn.constraint == "one-increment":
         yield "!(" + " && ".join(_field(op) for op in insn.operands if op.kind == "option") + ")"
     if insn.constraint == "different-banks":
@@ -89,17 +92,32 @@ def _agreement(insn: Insn) -> Iterator[str]:
     # A reload of TW is left out by naming x0.
     if insn.access and insn.access.target == ("grs",) and insn.names_of("wrs", "wrb"):
         reads += f" && {_field(insn.operand('grs'))} != 0"
-    yield f"ctrl.mem.read == ({reads})"
-    yield f"ctrl.mem.write == {int(kind == 'mem-store')}"
+    yield f"|ctrl.mem.read == ({reads})"
+    yield f"|ctrl.mem.write == {int(kind == 'mem-store')}"
+
+
+def _unit_registers(isa: Isa, insn: Insn) -> Iterator[str]:
+    """Only the CSR or WSR that the word names is selected, and then its unit is."""
+    named = {op.kind: _field(op) for op in insn.operands if op.kind in ("csr", "wsr")}
+    if not named:
+        yield "{ctrl.units.read, ctrl.units.write} == 0"
+        return
+    for kind, regs in (("csr", isa.csrs), ("wsr", isa.wsrs)):
+        for reg in regs.values():
+            if reg.unit:
+                chosen = f"{named[kind]} == {reg.address}" if kind in named else "0"
+                used = f"(ctrl.units.read.{reg.name} || ctrl.units.write.{reg.name})"
+                yield f"{used} == ({chosen}) && (!{used} || ctrl.units.selected.{reg.unit})"
 
 
 def render(isa: Isa, extension: bool) -> str:
     cases = [
         f"    if ({' && '.join(_legality(isa, insn))}) begin  // {insn.mnemonic}\n"
         f"      agrees &= !legal && {' && '.join(_agreement(insn))};\n"
+        f"      agrees &= {' && '.join(_unit_registers(isa, insn))};\n"
         "      legal = 1;\n"
         "    end"
         for insn in isa.insns.values()
         if extension or not insn.pqc
     ]
-    return _MODULE.format(pqc=int(extension), cases="\n".join(cases))
+    return _MODULE.format(units="ExtendedUnits" if extension else "StockUnits", cases="\n".join(cases))

@@ -4,10 +4,11 @@
 // The wipe always completes, whatever the inputs do and whenever they do it. It waits for its
 // seed, unless RMA is requested.
 //
-// One register, picked freely at reset, stands for all of them.
+// One register of the files and one of the units' WSRs, picked freely at reset, stand for all.
 
 module wipe_proof
   import otbn_pkg::*;
+  import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
   import prim_mubi_pkg::*;
 (
@@ -23,7 +24,7 @@ module wipe_proof
 );
 
   // Both passes and the last cycle. A lock also takes a few to start, and one for the reseed.
-  localparam int MaxWipeCycles = 2 * (NumWdr + 4) + 1;
+  localparam int MaxWipeCycles = 2 * (NumWdr + NumUnitWsrs) + 1;
   localparam int MaxLockCycles = MaxWipeCycles + 4;
 
   logic rst_n = 1'b0;
@@ -57,10 +58,11 @@ module wipe_proof
   progress_e progress;
   reg_addr_t pick;
   logic [6:0] wipe_cycles, lock_cycles;
-  logic must_lock, written, waits;
+  logic must_lock, written, rest_written, waits;
 
   assign written = wipe.files && wipe.addr == pick;
-  assign waits   = reseed && !seed_ready_i && rma_req_i != MuBi4True;
+  assign rest_written = wipe.rest && wipe.wsr == select_wsr(UnitWsrs[pick % NumUnitWsrs], '1);
+  assign waits = reseed && !seed_ready_i && rma_req_i != MuBi4True;
 
   always_ff @(posedge clk_i) begin
     if (!rst_n) begin
@@ -73,10 +75,10 @@ module wipe_proof
 
       if (busy) progress <= Dirty;
       else if (progress == Dirty && written) progress <= FirstFile;
-      else if (progress == FirstFile && wipe.rest) progress <= FirstRest;
+      else if (progress == FirstFile && rest_written) progress <= FirstRest;
       else if (progress == FirstRest && reseed && !waits) progress <= Reseeded;
       else if (progress == Reseeded && written) progress <= SecondFile;
-      else if (progress == SecondFile && wipe.rest) progress <= Clean;
+      else if (progress == SecondFile && rest_written) progress <= Clean;
 
       if (!wiping) wipe_cycles <= '0;
       else if (!reseed) wipe_cycles <= wipe_cycles + 1'b1;

@@ -98,6 +98,7 @@ def planted(proof, module, old, new, **parameters):
         planted("compact", "compact", "!upper.destination[k]", "upper.destination[k]"),
         planted("cbd", "cbd", "6'b111000", "6'b110000", Eta=3),
         planted("idle", "sponge", ".open_i    (step)", ".open_i    (!busy)"),
+        pytest.param("idle", Fault("otbn_unit_port.sv", "|| req_i.wipe", "|| req_i.wiping"), {}),
     ],
 )
 def test_finds_planted_fault(proof, fault, parameters):

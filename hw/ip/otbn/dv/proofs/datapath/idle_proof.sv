@@ -1,58 +1,48 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
-
+//
 // While no instruction of the extension executes and nothing is wiped, no operand and no stored
-// secret reaches a unit of its execute stage, whatever its registers hold.
+// secret reaches a part of its execute stage, whatever its registers hold. That is so even without
+// the blankers of its port, which in turn pass nothing.
 module idle_proof
+  import otbn_unit_pkg::*;
   import otbn_pqc_pkg::*;
-  import otbn_pqc_ctrl_pkg::*;
 (
-  input  logic         clock_i,
-  input  pqc_req_t     req_i,
-  input  pqc_mul_rsp_t products_i,
-  output logic         bad_o
+  input  logic                 clock_i,
+  input  unit_req_t            req_i,
+  input  unit_step_t           step_i,
+  input  otbn_pkg::wide_intg_t dmem_rdata_i,
+  input  pqc_mul_rsp_t         products_i,
+  output logic                 bad_o
 );
 
-  pqc_req_t     req;
-  pqc_rsp_t     rsp;
-  factors_req_t factors_req;
-  factors_rsp_t factors_rsp;
+  unit_req_t    req, blanked;
+  unit_rsp_t    rsp;
   pqc_mul_req_t factors;
 
   always_comb begin
-    req = req_i;
-    {req.valid, req.go, req.wipe} = '0;
+    req      = req_i;
+    req.wipe = 1'b0;
   end
 
-  otbn_pqc_factors u_factors (
-    .clk_i       (clock_i),
-    .wdr_a_i     (req.wdr_a),
-    .wdr_b_i     (req.wdr_b),
-    .dmem_rdata_i(req.dmem_rdata),
-    .req_i       (factors_req),
-    .rsp_o       (factors_rsp),
-    .mul_req_o   (factors)
-  );
+  otbn_unit_port u_port (.selected_i(1'b0), .req_i(req), .req_o(blanked));
 
   otbn_pqc u_pqc (
     .clk_i    (clock_i),
     .rst_ni   (1'b1),
+    .ctrl_i   ('0),
     .req_i    (req),
+    .step_i,
     .rsp_o    (rsp),
-    .advance_i(1'b1),
-    .factors_o(factors_req),
-    .factors_i(factors_rsp),
+    .dmem_rdata_i,
+    .mul_req_o(factors),
     .mul_rsp_i(products_i)
   );
 
-  logic [7:0] comparing;
-  for (genvar i = 0; i < 8; i++) begin : gen_words
-    assign comparing[i] = |u_pqc.u_vector.gen_words[i].a;
-  end
-
   assign bad_o = |{
-    u_factors.twiddles, u_factors.u_operands.words, factors, factors_rsp,
-    comparing, u_pqc.u_vector.lower, u_pqc.u_vector.upper,
+    blanked.wdr_a, blanked.wdr_b, blanked.gpr_a, blanked.gpr_b,
+    u_pqc.twiddles, u_pqc.u_operands.words, factors, u_pqc.addend, u_pqc.second_addend, u_pqc.hints,
+    u_pqc.u_vector.wdr_a, u_pqc.u_vector.wdr_b, u_pqc.u_vector.lower, u_pqc.u_vector.upper,
     u_pqc.u_sponge.window, u_pqc.rotated, u_pqc.chunk, u_pqc.sampled, u_pqc.cbd_counts,
     rsp.wdr_wdata, rsp.gpr_wdata, rsp.store_data
   };

@@ -10,7 +10,8 @@ module packing_proof #(
   output logic         bad_o
 );
 
-  localparam otbn_pqc_bytes_pkg::format_t Format = '{lanes_16h: Lanes == 16, width: 5'(Width)};
+  import otbn_pqc_bytes_pkg::*;
+  localparam format_t Format = format_of(Lanes == 16, 5'(Width));
 
   logic [255:0] joined, wanted_joined;
   logic [191:0] spread, wanted_spread;

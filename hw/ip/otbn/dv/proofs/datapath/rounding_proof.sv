@@ -18,17 +18,18 @@ module rounding_proof
   localparam insn_e Op = decode_insn(Insn);
   localparam operands_t Ops = decode_operands(Op, Insn);
 
-  ctrl_t       ctrl;
+  otbn_ctrl_pkg::ctrl_t decoded;
+  pqc_ctrl_t   ctrl;
   vector_t     left, right, addend, second_addend;
   logic [47:0] product[2];
   word_t       result;
 
   otbn_pqc_decoder u_decoder (
-    .insn_i (Insn),
-    .valid_i(1'b1),
-    .ctrl_o (ctrl),
-    .err_o  ()
+    .insn_i(Op),
+    .ops_i (Ops),
+    .ctrl_o(decoded)
   );
+  assign ctrl = decoded.units.pqc;
 
   otbn_pqc_operands u_operands (
     .ctrl_i         (ctrl.operands),
@@ -53,7 +54,7 @@ module rounding_proof
     .inverse_i      (1'b0),
     .reduce_sum_i   (1'b1),
     .round_i        (ctrl.late.round),
-    .compress_bits_i(ctrl.late.width[3:0]),
+    .compress_bits_i(ctrl.late.compress_bits),
     .product_i      (product[0] + product[1]),
     .fields_i       ('0),
     .addend_i       (addend[0] | ctrl.addend_constant),
