@@ -31,11 +31,13 @@ module otbn
   parameter otp_ctrl_pkg::otbn_nonce_t   RndCnstOtbnNonce         = RndCnstOtbnNonceDefault,
   // An otbn_pkg::regfile_e, or its number. It has no effect: the registers are flip-flops.
   parameter integer                      RegFile                  = otbn_pkg::RegFileFF,
-  // These have no effect: nothing is masked or shuffled.
+  // 1 leaves out the masking accelerator.
   parameter bit                          FeatStubMai              = 1'b0,
+  // For measurements: 1 fixes the order of that one's lanes, or of a vector multiply's quarters.
   parameter bit                          SecFixMaiOpSeq           = 1'b0,
   parameter bit                          SecFixMacOpSeq           = 1'b0,
-  parameter otbn_pkg::bn_mac_urnd_perm_t RndCnstBnMacUrndPerm     = '0
+  parameter otbn_pkg::bn_mac_urnd_perm_t RndCnstBnMacUrndPerm     =
+      otbn_urnd_pkg::default_mac_permutation()
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -420,13 +422,20 @@ module otbn
   otbn_core #(
     .PqcEn                   (PqcEn),
     .SecSkipUrndReseedAtStart(SecSkipUrndReseedAtStart),
-    .RndCnstUrndPrngSeed     (RndCnstUrndPrngSeed)
+    .FeatStubMai             (FeatStubMai),
+    .SecFixMaiOpSeq          (SecFixMaiOpSeq),
+    .SecFixMacOpSeq          (SecFixMacOpSeq),
+    .RndCnstUrndPrngSeed     (RndCnstUrndPrngSeed),
+    .RndCnstBnMacUrndPerm    (RndCnstBnMacUrndPerm)
   ) u_otbn_core (
     .clk_i,
     .rst_ni               (rst_n),
     .start_i              (start),
     .resume_i             (resume),
     .wfi_enabled_i        (ctrl.wfi_enabled),
+    .urnd_ctrl_enabled_i  (ctrl.urnd_ctrl_enabled),
+    .kmac_data_o,
+    .kmac_data_i,
     .software_errs_fatal_i(ctrl.software_errs_fatal),
     .escalate_en_i        (core_escalate),
     .rma_req_i            (core_rma_req),
@@ -464,11 +473,7 @@ module otbn
     .sideload_valid_i     (keymgr_key_i.valid)
   );
 
-  // There is no KMAC link.
-  assign kmac_data_o = '0;
-
   logic unused;
-  assign unused = ^{kmac_data_i, edn_urnd_i.edn_fips, ctrl, insn_cycle, RegFile, FeatStubMai,
-                    SecFixMaiOpSeq, SecFixMacOpSeq, RndCnstBnMacUrndPerm};
+  assign unused = ^{edn_urnd_i.edn_fips, ctrl, insn_cycle, RegFile};
 
 endmodule

@@ -35,6 +35,7 @@ module otbn_controller
   output phase_t phase_o,
   output logic   insn_cycle_o,
 
+  output logic priming_o,  // the cycle before a program's first
   output logic fetch_o,
   output logic advance_o,
   output logic flush_o,
@@ -68,8 +69,9 @@ module otbn_controller
 
   assign busy_o    = state_q inside {StFetch, StDecode, StRun, StPaused};
   assign paused_o  = state_q == StPaused && !lock_i;
+  assign priming_o = state_q == StDecode;
   assign fetch_o   = state_q inside {StFetch, StDecode, StRun} && !lock_i;
-  assign advance_o = commit_o || (running && !valid_i) || state_q == StDecode;
+  assign advance_o = commit_o || (running && !valid_i) || priming_o;
   assign flush_o   = stop_o || lock_i || !busy_o;
 
   always_comb begin
@@ -109,7 +111,7 @@ module otbn_controller
     else phase_next = '{quarter: phase_o.quarter, step: phase_o.step + 1'b1};
   end
 
-  // Only a fatal error can hold up an instruction between two of these steps.
+  // Only an error can hold up an instruction between two of these steps.
   otbn_dup_flop #(
     .Width($bits(phase_t))
   ) u_phase (
@@ -142,7 +144,7 @@ module otbn_controller
   assign insn_cnt_o  = lock_i ? '0 : insn_cnt;
   assign state_err_o = bad_state || phase_err || count_err;
 
-  `ASSERT(StepsFollowEachOther_A, phase_o != '0 && !lock_i |-> go_o)
+  `ASSERT(StepsFollowEachOther_A, phase_o != '0 && !lock_i |-> go_o || fault_i)
   `ASSERT(PauseHoldsTheNextInstruction_A, state_q == StPaused |-> valid_i)
   `ASSERT_PRIM_FSM_ERROR_TRIGGER_ERR(State_A, u_state_regs, state_err_o)
   `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(Count_A, u_insn_cnt, state_err_o)

@@ -21,12 +21,17 @@ module otbn_core
   import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
   import otbn_unit_pkg::*;
+  import otbn_urnd_pkg::*;
   import otbn_pqc_pkg::*;
 #(
   // Clear it to remove the post-quantum extension, whose instructions are then illegal.
   parameter bit PqcEn = 1'b1,
   parameter bit SecSkipUrndReseedAtStart = 1'b0,
-  parameter logic [287:0] RndCnstUrndPrngSeed = prim_trivium_pkg::RndCnstTriviumLfsrSeedDefault
+  parameter bit FeatStubMai = 1'b0,
+  parameter bit SecFixMaiOpSeq = 1'b0,
+  parameter bit SecFixMacOpSeq = 1'b0,
+  parameter urnd_prng_seed_t RndCnstUrndPrngSeed = prim_trivium_pkg::RndCnstTriviumLfsrSeedDefault,
+  parameter bn_mac_urnd_perm_t RndCnstBnMacUrndPerm = default_mac_permutation()
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -34,6 +39,7 @@ module otbn_core
   input  logic start_i,   // a pulse, while idle
   input  logic resume_i,  // a pulse, while paused
   input  logic wfi_enabled_i,
+  input  logic urnd_ctrl_enabled_i,
   input  logic software_errs_fatal_i,
 
   input  prim_mubi_pkg::mubi4_t escalate_en_i,
@@ -74,19 +80,22 @@ module otbn_core
   input  logic        urnd_ack_i,
   input  logic [31:0] urnd_data_i,
 
-  input  logic  urnd_advance_i,
+  input  logic  urnd_advance_i,  // the bits of this cycle are used
   output wide_t urnd_o,
+
+  output kmac_pkg::app_req_t kmac_data_o,
+  input  kmac_pkg::app_rsp_t kmac_data_i,
 
   input  logic [1:0][SideloadKeyWidth-1:0] sideload_key_i,
   input  logic                             sideload_valid_i
 );
 
-  localparam units_t Units = (PqcEn ? ExtendedUnits : StockUnits) & ~StockUnits;
+  localparam units_t Units = PqcEn ? ExtendedUnits : StockUnits;
 
   // The parts that check their own state.
   struct packed {
-    logic start_stop, controller, fetch, flow, rf_base, lsu, wdr_access, rf_bignum, ispr, rnd, urnd;
-    logic units;
+    logic start_stop, controller, fetch, flow, rf_base, lsu, wdr_access, rf_bignum, mac, ispr;
+    logic units, rnd, urnd;
   } state_err;
   struct packed {logic rf_base, rf_bignum, mod, acc, units;} reg_intg_err;
 
@@ -96,10 +105,14 @@ module otbn_core
   phase_t phase;
   wipe_t wipe;
   pc_t ahead_pc, insn_pc, fetch_next;
-  logic launch, busy, stop, execute, go, commit, advance, flush, second_cycle;
+  logic launch, busy, priming, stop, execute, go, commit, advance, flush, second_cycle;
   logic fault, fatal, interlock, imem_intg_err, reseed, reseed_done;
   logic reads_rnd, rnd_valid, rnd_repeated, rnd_not_fips;
   unit_rsp_t units;
+  urnd_t urnd;
+  urnd_view_t urnd_view;
+  urnd_command_t urnd_command;
+  logic urnd_needed, mac_needs_urnd, units_need_urnd;
 
   assign second_cycle = phase.step[0];
   assign reads_rnd    = ctrl.ispr.read_rnd || ctrl.ispr.csr == CsrKindRnd;
@@ -138,6 +151,7 @@ module otbn_core
     .go_o            (go),
     .commit_o        (commit),
     .phase_o         (phase),
+    .priming_o       (priming),
     .fetch_o         (imem_req_o),
     .advance_o       (advance),
     .flush_o         (flush),
@@ -167,23 +181,23 @@ module otbn_core
   logic [1:0][31:0] gpr;
   logic [1:0] gpr_missing;
   logic [31:0] sum, link, csr;
-  logic equal, less, call_stack_err, loop_err, bad_insn_addr;
+  logic equal, less, stack_overflow, loop_err, bad_insn_addr;
 
   assign gpr = {gpr_intg[1][31:0], gpr_intg[0][31:0]};
 
   otbn_rf_base u_rf_base (
     .clk_i, .rst_ni,
-    .read_i          ({ctrl.base.b, ctrl.base.a}),
-    .rdata_o         (gpr_intg),
-    .missing_o       (gpr_missing),
-    .write_i         (ctrl.base.d),
-    .wdata_i         (gpr_result),
-    .commit_i        (commit),
-    .wipe_i          (wipe.files),
-    .wipe_addr_i     (wipe.addr),
-    .call_stack_err_o(call_stack_err),
-    .intg_err_o      (reg_intg_err.rf_base),
-    .state_err_o     (state_err.rf_base)
+    .read_i     ({ctrl.base.b, ctrl.base.a}),
+    .rdata_o    (gpr_intg),
+    .missing_o  (gpr_missing),
+    .write_i    (ctrl.base.d),
+    .wdata_i    (gpr_result),
+    .commit_i   (commit),
+    .wipe_i     (wipe.files),
+    .wipe_addr_i(wipe.addr),
+    .overflow_o (stack_overflow),
+    .intg_err_o (reg_intg_err.rf_base),
+    .state_err_o(state_err.rf_base)
   );
 
   otbn_alu_base #(
@@ -236,6 +250,7 @@ module otbn_core
   wide_t wdr_a, wdr_b, alu_result, mac_result, wsr, wide_result, modulus, rnd;
   flags_t flags;
   logic [3:0] quarters;
+  logic [1:0] bank_taken_next;
   logic carry, bad_index, bad_data_addr, dmem_intg_err;
 
   assign wdr_a       = strip_intg(wdr_intg[0]);
@@ -246,24 +261,25 @@ module otbn_core
     .PqcEn(PqcEn)
   ) u_wdr_access (
     .clk_i, .rst_ni, .dmem_rdata_i,
-    .ctrl_i        (ctrl.wdr),
-    .named_next_i  ({ctrl_next.wdr.b, ctrl_next.wdr.a}),
-    .gpr_i         (gpr),
-    .gpr_missing_i (gpr_missing),
-    .second_cycle_i(second_cycle),
-    .go_i          (go),
-    .commit_i      (commit),
-    .wipe_i        (wipe),
-    .interlock_o   (interlock),
-    .bad_index_o   (bad_index),
-    .result_i      (wide_result),
-    .quarters_i    (quarters),
-    .late_i        (units.late_wdata),
-    .read_next_o   (wdr_read_next),
-    .read_o        (wdr_read),
-    .write_o       (wdr_write),
-    .wdata_o       (wdr_wdata),
-    .state_err_o   (state_err.wdr_access)
+    .ctrl_i           (ctrl.wdr),
+    .named_next_i     ({ctrl_next.wdr.b, ctrl_next.wdr.a}),
+    .gpr_i            (gpr),
+    .gpr_missing_i    (gpr_missing),
+    .second_cycle_i   (second_cycle),
+    .go_i             (go),
+    .commit_i         (commit),
+    .wipe_i           (wipe),
+    .interlock_o      (interlock),
+    .bank_taken_next_o(bank_taken_next),
+    .bad_index_o      (bad_index),
+    .result_i         (wide_result),
+    .quarters_i       (quarters),
+    .late_i           (units.late_wdata),
+    .read_next_o      (wdr_read_next),
+    .read_o           (wdr_read),
+    .write_o          (wdr_write),
+    .wdata_o          (wdr_wdata),
+    .state_err_o      (state_err.wdr_access)
   );
 
   otbn_rf_bignum u_rf_bignum (
@@ -316,26 +332,31 @@ module otbn_core
   pqc_mul_rsp_t lane_products;
 
   otbn_mac #(
-    .PqcEn(PqcEn)
+    .PqcEn         (PqcEn),
+    .SecFixMacOpSeq(SecFixMacOpSeq),
+    .RndCnstPerm   (RndCnstBnMacUrndPerm)
   ) u_mac (
-    .clk_i,
-    .ctrl_i      (ctrl.mac),
-    .phase_i     (phase),
-    .go_i        (go),
-    .wipe_i      (wipe.rest),
-    .a_i         (wdr_a),
-    .b_i         (wdr_b),
-    .mod_i       (modulus[63:0]),
-    .urnd_i      (urnd_o),
-    .mul_a_o     (mul_a),
-    .mul_b_o     (mul_b),
-    .mul_dual_o  (mul_dual),
-    .mul_addend_o(mul_addend),
-    .mul_sum_i   (mul_sum),
-    .mul_carry_i (mul_carry),
-    .result_o    (mac_result),
-    .quarters_o  (quarters),
-    .intg_err_o  (reg_intg_err.acc)
+    .clk_i, .rst_ni,
+    .ctrl_i       (ctrl.mac),
+    .vector_next_i(ctrl_next.mac.vector),
+    .phase_i      (phase),
+    .go_i         (go),
+    .wipe_i       (wipe.rest),
+    .a_i          (wdr_a),
+    .b_i          (wdr_b),
+    .mod_i        (modulus[63:0]),
+    .urnd_i       (urnd_o),
+    .urnd_needed_o(mac_needs_urnd),
+    .mul_a_o      (mul_a),
+    .mul_b_o      (mul_b),
+    .mul_dual_o   (mul_dual),
+    .mul_addend_o (mul_addend),
+    .mul_sum_i    (mul_sum),
+    .mul_carry_i  (mul_carry),
+    .result_o     (mac_result),
+    .quarters_o   (quarters),
+    .intg_err_o   (reg_intg_err.acc),
+    .state_err_o  (state_err.mac)
   );
 
   otbn_multiplier #(
@@ -376,18 +397,28 @@ module otbn_core
   );
 
   otbn_units #(
-    .Units(Units)
+    .Units         (Units),
+    .FeatStubMai   (FeatStubMai),
+    .SecFixMaiOpSeq(SecFixMaiOpSeq)
   ) u_units (
-    .clk_i, .rst_ni, .dmem_rdata_i,
-    .ctrl_i   (ctrl.units),
-    .wipe_i   (wipe),
-    .wdr_a_i  (wdr_intg[0]),
-    .wdr_b_i  (wdr_b),
-    .gpr_i    (gpr),
-    .step_i   ('{turn: execute && !interlock, go: go, freeze: !insn_cycle_o, start: launch}),
-    .rsp_o    (units),
-    .mul_req_o(lane_operands),
-    .mul_rsp_i(lane_products)
+    .clk_i, .rst_ni, .dmem_rdata_i, .urnd_ctrl_enabled_i,
+    .ctrl_i        (ctrl.units),
+    .wipe_i        (wipe),
+    .wdr_a_i       (wdr_intg[0]),
+    .wdr_b_i       (wdr_b),
+    .gpr_i         (gpr),
+    .step_i        ('{turn: execute && !interlock, go: go, freeze: !insn_cycle_o, start: launch}),
+    .rsp_o         (units),
+    .urnd_i        (urnd),
+    .urnd_needed_o (units_need_urnd),
+    .urnd_needed_i (urnd_needed),
+    .urnd_view_i   (urnd_view),
+    .urnd_command_o(urnd_command),
+    .q_i           (modulus[31:0]),
+    .kmac_o        (kmac_data_o),
+    .kmac_i        (kmac_data_i),
+    .mul_req_o     (lane_operands),
+    .mul_rsp_i     (lane_products)
   );
 
   assign reg_intg_err.units = units.reg_intg_err;
@@ -412,12 +443,24 @@ module otbn_core
     .state_err_o(state_err.rnd)
   );
 
+  // Within a run URND keeps to the cycles that are counted, so its values follow from the seed
+  // alone. A read that the interlock will hold up needs its bits a cycle later.
+  logic urnd_read_next;
+  assign urnd_read_next = reads_urnd(ctrl_next.ispr) &&
+      !(ctrl_next.wdr.d.en && bank_taken_next[wdr_bank(ctrl_next.wdr.d.addr)]);
+  assign urnd_needed =
+      urnd_read_next || mac_needs_urnd || units_need_urnd || wiping_o || urnd_advance_i;
+  assign urnd_o = wide_t'(urnd);
+
   otbn_urnd #(
-    .RndCnstSeed(RndCnstUrndPrngSeed)
+    .RndCnstSeed(bivium_t'(RndCnstUrndPrngSeed))
   ) u_urnd (
     .clk_i, .rst_ni,
-    .advance_i    (imem_req_o || wipe.files || urnd_advance_i),
-    .data_o       (urnd_o),
+    .tick_i       (priming || insn_cycle_o || wiping_o || urnd_advance_i),
+    .needed_i     (urnd_needed),
+    .data_o       (urnd),
+    .command_i    (urnd_command),
+    .view_o       (urnd_view),
     .reseed_i     (reseed),
     .reseed_done_o(reseed_done),
     .edn_req_o    (urnd_req_o),
@@ -434,7 +477,8 @@ module otbn_core
   assign insn_causes = '{
       bad_data_addr:     bad_data_addr && !gpr_missing[0],
       bad_insn_addr:     bad_insn_addr && !ctrl.illegal,
-      call_stack:        call_stack_err,
+      // A load pushes only when its data returns.
+      call_stack:        |gpr_missing || (stack_overflow && (!ctrl.mem.read.word || second_cycle)),
       illegal_insn:      ctrl.illegal || bad_index || (ctrl.flow == FlowWfi && !wfi_enabled_i),
       loop:              loop_err,
       key_invalid:       |ctrl.ispr.read_key && !sideload_valid_i,
@@ -467,6 +511,7 @@ module otbn_core
   `ASSERT(OneUserOfTheMultiplier_A, lane_operands.en ? {mul_a, mul_b} == '0 : lane_operands == '0)
   `ASSERT(NoInstructionInAWipe_A, wiping_o |-> ctrl == '0)
   `ASSERT(BubbleIsBlank_A, !ctrl.valid && !wiping_o |-> {wdr_intg, wide_result} == '0)
-  `ASSERT(FaultChangesNothing_A, execute && fault |-> phase == '0 && !commit && !dmem_req_o)
+  `ASSERT(FaultChangesNothing_A, execute && fault |-> !commit && !dmem_req_o)
+  `ASSERT(OnlyALoadFaultsLate_A, execute && fault && phase != '0 |-> ctrl.mem.read.word)
 
 endmodule

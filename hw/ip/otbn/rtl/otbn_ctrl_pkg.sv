@@ -135,8 +135,8 @@ package otbn_ctrl_pkg;
 
   typedef struct packed {
     logic       multiply;
-    logic [1:0] quarter_a;  // of a vector multiply, the first
-    logic [1:0] quarter_b;
+    logic [3:0] quarter_a;  // one-hot, or zero where a vector multiply chooses
+    logic [3:0] quarter_b;
     logic [1:0] shift;
     logic       add_acc;
     logic       write_acc;
@@ -240,6 +240,11 @@ package otbn_ctrl_pkg;
     base.step   = step_t'(1);
     base.result = BaseStepB;
     return base;
+  endfunction
+
+  function automatic logic reads_urnd(ispr_ctrl_t ispr);
+    logic unused_ispr = ^ispr;
+    return ispr.read_urnd || ispr.csr == CsrKindUrnd;
   endfunction
 
   // A branch or a jump: the word after it is thrown away, which costs a cycle.

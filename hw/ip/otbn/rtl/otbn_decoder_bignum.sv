@@ -153,8 +153,8 @@ module otbn_decoder_bignum
       InsnBnMulqacc, InsnBnMulqaccWo, InsnBnMulqaccSo: begin
         {ctrl_o.wdr.a, ctrl_o.wdr.b} = {wrs1, wrs2};
         {ctrl_o.mac.multiply, ctrl_o.mac.write_acc} = '1;
-        ctrl_o.mac.quarter_a = ops_i.wrs1_qwsel;
-        ctrl_o.mac.quarter_b = ops_i.wrs2_qwsel;
+        ctrl_o.mac.quarter_a = 4'b1 << ops_i.wrs1_qwsel;
+        ctrl_o.mac.quarter_b = 4'b1 << ops_i.wrs2_qwsel;
         ctrl_o.mac.shift     = ops_i.acc_shift_imm[7:6];
         ctrl_o.mac.add_acc   = !ops_i.zero_acc;
         if (insn_i == InsnBnMulqaccWo) begin
@@ -180,8 +180,7 @@ module otbn_decoder_bignum
         if (insn_i inside {InsnBnMulvl, InsnBnMulvml}) begin
           ctrl_o.mac.by_lane   = 1'b1;
           ctrl_o.mac.odd_lane  = ops_i.lane[0];
-          ctrl_o.mac.quarter_b = ops_i.lane[2:1];
-          ctrl_o.mac.quarter_a = ops_i.lane[2:1] + 1'b1;
+          ctrl_o.mac.quarter_b = 4'b1 << ops_i.lane[2:1];
         end
       end
 

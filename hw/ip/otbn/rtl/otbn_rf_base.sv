@@ -22,7 +22,7 @@ module otbn_rf_base
   input  logic      wipe_i,  // write wdata_i to a register and to an entry of the stack
   input  reg_addr_t wipe_addr_i,
 
-  output logic call_stack_err_o,
+  output logic overflow_o,  // the write is to x1, and the stack is full
   output logic intg_err_o,
   output logic state_err_o
 );
@@ -53,9 +53,9 @@ module otbn_rf_base
     assign bad_intg[port] = !missing_o[port] && !intg_ok(rdata_o[port]);
   end
 
-  assign pop              = |reads_stack;
-  assign push             = write_i == use_reg(StackReg);
-  assign call_stack_err_o = pop ? stack_empty : push && stack_full;
+  assign pop        = |reads_stack;
+  assign push       = write_i == use_reg(StackReg);
+  assign overflow_o = push && !pop && stack_full;
 
   otbn_stack #(
     .Width(BaseIntgWidth),

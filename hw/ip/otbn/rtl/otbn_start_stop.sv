@@ -143,7 +143,7 @@ module otbn_start_stop
     step.active    = passing || state inside {StReseed, StFinish};
     step.files     = passing && count < CycleWidth'(NumWdr);
     step.addr      = reg_addr_t'(count);
-    step.rest_next = passing && count inside {[CycleWidth'(NumWdr - 1):CycleWidth'(PassCycles - 2)]};
+    step.rest_next = passing && int'(count) inside {[NumWdr-1:PassCycles-2]};
     step.rest      = passing && !step.files;
     for (int i = 0; i < RestCycles; i++) begin
       if (passing && count == CycleWidth'(NumWdr + i)) begin

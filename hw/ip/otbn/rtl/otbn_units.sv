@@ -9,8 +9,11 @@ module otbn_units
   import otbn_insn_pkg::*;
   import otbn_ctrl_pkg::*;
   import otbn_unit_pkg::*;
+  import otbn_urnd_pkg::*;
 #(
-  parameter units_t Units = ExtendedUnits
+  parameter units_t Units          = ExtendedUnits,
+  parameter bit     FeatStubMai    = 1'b0,
+  parameter bit     SecFixMaiOpSeq = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -22,6 +25,20 @@ module otbn_units
   input  logic [1:0][31:0] gpr_i,
   input  unit_step_t       step_i,
   output unit_rsp_t        rsp_o,
+
+  // A unit that will use the next cycle's bits says so, and then they are fresh.
+  input  urnd_t urnd_i,
+  output logic  urnd_needed_o,
+
+  input  logic          urnd_ctrl_enabled_i,
+  input  logic          urnd_needed_i,  // by a unit or by the core
+  input  urnd_view_t    urnd_view_i,
+  output urnd_command_t urnd_command_o,
+
+  input  logic [31:0] q_i,
+
+  output kmac_pkg::app_req_t kmac_o,
+  input  kmac_pkg::app_rsp_t kmac_i,
 
   input  wide_intg_t                 dmem_rdata_i,
   output otbn_pqc_pkg::pqc_mul_req_t mul_req_o,
@@ -42,7 +59,53 @@ module otbn_units
       wipe_wsr: wipe_i.wsr
   };
 
-  unit_rsp_t pqc_rsp;
+  unit_req_t urnd_req, mai_req, kmac_req;
+  unit_rsp_t urnd_rsp, mai_rsp, kmac_rsp, pqc_rsp;
+
+  otbn_unit_port u_urnd_port (.selected_i(ctrl_i.selected.urnd), .req_i(req), .req_o(urnd_req));
+
+  otbn_urnd_ctrl u_urnd_ctrl (
+    .clk_i, .rst_ni, .step_i,
+    .req_i    (urnd_req),
+    .rsp_o    (urnd_rsp),
+    .enabled_i(urnd_ctrl_enabled_i),
+    .needed_i (urnd_needed_i),
+    .view_i   (urnd_view_i),
+    .command_o(urnd_command_o)
+  );
+
+  otbn_unit_port u_mai_port (.selected_i(ctrl_i.selected.mai), .req_i(req), .req_o(mai_req));
+
+  if (!FeatStubMai) begin : gen_mai
+    otbn_mai #(
+      .SecFixMaiOpSeq(SecFixMaiOpSeq)
+    ) u_mai (
+      .clk_i, .rst_ni, .step_i, .q_i, .urnd_i, .urnd_needed_o,
+      .req_i(mai_req),
+      .rsp_o(mai_rsp)
+    );
+  end else begin : gen_stub_mai
+    // Its registers read as zero, and refuse writes.
+    units_t written;
+    assign written       = units_of(mai_req.write);
+    assign urnd_needed_o = 1'b0;
+
+    always_comb begin
+      mai_rsp = '0;
+      mai_rsp.insn_errs.mai_software_error = written.mai && !mai_req.write.mai_status;
+    end
+
+    logic unused_mai;
+    assign unused_mai = ^{written, mai_req, q_i, urnd_i, SecFixMaiOpSeq};
+  end
+
+  otbn_unit_port u_kmac_port (.selected_i(ctrl_i.selected.kmac), .req_i(req), .req_o(kmac_req));
+
+  otbn_kmac_link u_kmac_link (
+    .clk_i, .rst_ni, .step_i, .kmac_o, .kmac_i,
+    .req_i(kmac_req),
+    .rsp_o(kmac_rsp)
+  );
 
   if (Units.pqc) begin : gen_pqc
     unit_req_t pqc_req;
@@ -58,13 +121,13 @@ module otbn_units
     );
   end else begin : gen_no_pqc
     logic unused_pqc;
-    assign unused_pqc = ^{req, step_i, dmem_rdata_i, mul_rsp_i};
+    assign unused_pqc = ^{dmem_rdata_i, mul_rsp_i};
     assign pqc_rsp    = '0;
     assign mul_req_o  = '0;
   end
 
   unit_rsp_t merged;
-  assign merged = pqc_rsp;
+  assign merged = urnd_rsp | mai_rsp | kmac_rsp | pqc_rsp;
 
   // The verdict on a WSR's check bits is stored before it meets those on other values, of which one
   // may be this one's other share.

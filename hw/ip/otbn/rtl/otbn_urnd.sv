@@ -1,51 +1,112 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// URND: 256 bits a cycle from Bivium, whose state is replaced from EDN a word at a time.
+// URND's generator. Its output register takes the block of bits that starts at the present state,
+// and an advance moves the state past that block.
+//
+// So bits that are used in one cycle must be advanced over in the cycle before, or they would come
+// again. A running generator always advances; a stopped one only when `needed_i` says so.
+
+`include "prim_assert.sv"
 
 module otbn_urnd
-  import otbn_pkg::*;
-  import prim_trivium_pkg::*;
+  import otbn_urnd_pkg::*;
 #(
-  parameter trivium_lfsr_seed_t RndCnstSeed = RndCnstTriviumLfsrSeedDefault
+  parameter bivium_t RndCnstSeed = '1
 ) (
   input  logic clk_i,
   input  logic rst_ni,
 
-  input  logic  advance_i,
-  output wide_t data_o,
+  input  logic  tick_i,  // nothing but a seed changes in other cycles
+  input  logic  needed_i,
+  output urnd_t data_o,
+
+  input  urnd_command_t command_i,
+  output urnd_view_t    view_o,
 
   input  logic reseed_i,
   output logic reseed_done_o,
 
-  output logic        edn_req_o,
-  input  logic        edn_ack_i,
-  input  logic [31:0] edn_data_i,
+  output logic                     edn_req_o,
+  input  logic                     edn_ack_i,
+  input  logic [SeedWordWidth-1:0] edn_data_i,
 
-  output logic state_err_o  // the state was all zeros
+  output logic state_err_o
 );
 
-  prim_trivium #(
-    .BiviumVariant         (1'b1),
-    .OutputWidth           (WLEN),
-    .SeedType              (SeedTypeStatePartial),
-    .PartialSeedWidth      (32),
-    .RndCnstTriviumLfsrSeed(RndCnstSeed)
+  localparam int SeedWords = (BiviumWidth + SeedWordWidth - 1) / SeedWordWidth;
+
+  bivium_t state_d, state_q, advanced;
+  urnd_t block;
+
+  otbn_bivium #(
+    .Steps($bits(urnd_t))
   ) u_bivium (
+    .state_i (state_q),
+    .state_o (advanced),
+    .stream_o(block)
+  );
+
+  // EDN and a program's restore share the count of words.
+  typedef struct packed {
+    logic                         requesting;
+    logic [$clog2(SeedWords)-1:0] words;
+  } seeding_t;
+
+  seeding_t seeding_d, seeding_q;
+  logic from_edn, takes_word, last_word, seeding_err;
+  logic [SeedWordWidth-1:0] word;
+
+  assign edn_req_o     = reseed_i || seeding_q.requesting;
+  assign from_edn      = edn_req_o && edn_ack_i;
+  assign takes_word    = from_edn || command_i.restore;
+  assign word          = edn_req_o ? edn_data_i : command_i.word;
+  assign last_word     = int'(seeding_q.words) == SeedWords - 1;
+  assign reseed_done_o = from_edn && last_word;
+
+  assign seeding_d.requesting = edn_req_o && !reseed_done_o;
+  assign seeding_d.words = !takes_word ? seeding_q.words : last_word ? '0 : seeding_q.words + 1'b1;
+
+  // SEC_CM: URND.CTRL.REDUN
+  otbn_dup_flop #(
+    .Width($bits(seeding_t))
+  ) u_seeding (
     .clk_i,
     .rst_ni,
-    .en_i                (advance_i),
-    .allow_lockup_i      (1'b0),
-    .seed_en_i           (reseed_i),
-    .seed_done_o         (reseed_done_o),
-    .seed_req_o          (edn_req_o),
-    .seed_ack_i          (edn_ack_i),
-    .seed_key_i          ('0),
-    .seed_iv_i           ('0),
-    .seed_state_full_i   ('0),
-    .seed_state_partial_i(edn_data_i),
-    .key_o               (data_o),
-    .err_o               (state_err_o)
+    .d_i  (seeding_d),
+    .q_o  (seeding_q),
+    .err_o(seeding_err)
   );
+
+  // SEC_CM: URND.STATE.CONSISTENCY
+  // All zeros would stay so for ever.
+  logic stuck;
+  assign stuck = state_q == '0;
+
+  logic [SeedWords-1:0][SeedWordWidth-1:0] seeded;
+  always_comb begin
+    seeded = $bits(seeded)'(tick_i && (needed_i || !command_i.stop) ? advanced : state_q);
+    for (int i = 0; i < SeedWords; i++) begin
+      if (takes_word && int'(seeding_q.words) == i) seeded[i] = word;
+    end
+    state_d = stuck ? RndCnstSeed : bivium_t'(seeded);
+  end
+
+  logic unused_seeded;
+  assign unused_seeded = ^seeded[SeedWords-1];
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) state_q <= RndCnstSeed;
+    else state_q <= state_d;
+  end
+
+  urnd_t data_q;
+  always_ff @(posedge clk_i) if (tick_i) data_q <= block;
+
+  assign data_o      = data_q;
+  assign view_o      = '{state: state_q, last_word: last_word};
+  assign state_err_o = stuck || seeding_err;
+
+  `ASSERT(OneSourceOfSeeds_A, !(edn_req_o && command_i.restore))
 
 endmodule

@@ -28,6 +28,7 @@ module otbn_wdr_access
   input  logic             commit_i,
   input  wipe_t            wipe_i,
   output logic             interlock_o,
+  output logic [1:0]       bank_taken_next_o,  // by a late write
   output logic             bad_index_o,
 
   input  wide_t       result_i,
@@ -135,7 +136,8 @@ module otbn_wdr_access
     `ASSERT(LateResultIsDue_A, late_i[bank] != '0 |-> pending.en && !pending_q.load)
   end
 
-  assign interlock_o = PqcEn && |conflict;
+  assign interlock_o       = PqcEn && |conflict;
+  assign bank_taken_next_o = {pending_d.bank[1].en, pending_d.bank[0].en};
 
   logic unused_wipe;
   assign unused_wipe = ^{wipe_i.active, wipe_i.wsr};

@@ -112,7 +112,9 @@ def _black_box(text: str) -> str:
     return "\n".join(["attribute \\blackbox 1", *lines, "end\n"])
 
 
-def _parts(modules: dict[str, str], name: str, module: str) -> Iterator[tuple[str, tuple[str, str]]]:
+def _parts(
+    modules: dict[str, str], name: str, module: str
+) -> Iterator[tuple[str, tuple[str, str]]]:
     """A module with its anchors inside and its other children as boxes, then those children."""
     children = _instances(modules[module])
     anchors = {child for child in children.values() if fnmatch(child, _ANCHORS)}

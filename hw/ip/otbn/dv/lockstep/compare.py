@@ -10,6 +10,7 @@ from generator import Case
 from otbn_bench import Retired
 
 from otbn_tools.disassembler import disassemble
+from otbn_tools.registers import ErrBits
 from otbnsim import Machine, Program
 from otbnsim.compiler import Block
 from otbnsim.result import Result, run_to_end
@@ -18,6 +19,8 @@ from otbnsim.result import Result, run_to_end
 MAX_CYCLES = 30_000
 # The models stop at that limit in different places, so this many cycles before it are not compared.
 _MARGIN = 100
+# The bits of ERR_BITS from this one up are fatal.
+_FIRST_FATAL = ErrBits.IMEM_INTG_VIOLATION
 
 
 class Mismatch(Exception):
@@ -38,9 +41,9 @@ class _Recorder:
         writes = {}
         for write in state.writes:
             match write:
-                case ("x", index):
+                case ("x", int(index)):
                     writes[f"x{index}"] = state.stack[-1] if index == 1 else state.x[index]
-                case ("w", index):
+                case ("w", int(index)):
                     writes[f"w{index}"] = state.w[index]
                 case (_, address, size):
                     for word in range(address, address + size, 4):
@@ -81,26 +84,44 @@ def _before_margin(trace: list[Retired]) -> list[Retired]:
     return [step for step in trace if step.cycle < MAX_CYCLES - _MARGIN]
 
 
+def _machine(case: Case, extension: bool) -> Machine:
+    machine = Machine(Program(case.imem, case.dmem), extension, follow_rtl=True)
+    machine.urnd_ctrl_enabled, machine.urnd_seed = case.urnd_ctrl, case.urnd_seed
+    machine.start()
+    return machine
+
+
 def run_both(
     case: Case, extension: bool, rtl_case: Case | None = None
 ) -> tuple[list[Retired], int]:
     """The agreed trace and ERR_BITS. `rtl_case` plants a fault, by giving the RTL another case."""
-    machine = Machine(Program(*case), extension)
-    twin = Machine(Program(*rtl_case)) if rtl_case else machine
+    machine = _machine(case, extension)
+    twin = _machine(rtl_case, extension) if rtl_case else machine
     got = otbn_bench.run(
-        twin.program.imem, twin.dmem, extension=extension, max_cycles=MAX_CYCLES, trace=True
+        twin.program.imem,
+        twin.dmem,
+        extension=extension,
+        max_cycles=MAX_CYCLES,
+        urnd_ctrl=case.urnd_ctrl,
+        urnd_seed=(rtl_case or case).urnd_seed,
+        trace=True,
     )
     recorder = _Recorder()
     expected = run_to_end(machine, MAX_CYCLES, recorder)
 
-    trace = recorder.trace
-    if expected.finished and got.finished:
+    trace, err_bits = recorder.trace, expected.registers["ERR_BITS"]
+    if err_bits >= _FIRST_FATAL:
+        # The RTL may retire an instruction more before it locks, and then shows nothing else.
+        _compare_traces(trace, got.trace[: len(trace)])
+        if err_bits != (rtl_bits := got.registers["ERR_BITS"]):
+            raise Mismatch(f"at the end ERR_BITS is {err_bits:#x}, but {rtl_bits:#x} in the RTL")
+    elif expected.finished and got.finished:
         _compare_traces(trace, got.trace)
         _compare_ends(expected, got, "in the RTL")
     else:
         trace = _before_margin(trace)
         _compare_traces(trace, _before_margin(got.trace))
     # Unobserved, as users run it, the simulator compiles whole blocks and sums their cycles.
-    unobserved = run_to_end(Machine(machine.program, extension), MAX_CYCLES)
+    unobserved = run_to_end(_machine(case, extension), MAX_CYCLES)
     _compare_ends(expected, unobserved, "without single steps")
-    return trace, expected.registers["ERR_BITS"]
+    return trace, err_bits

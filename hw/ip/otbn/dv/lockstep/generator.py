@@ -14,15 +14,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from operand_data import random_dmem
+from unit_scenes import Code, Scenes, constant, word
 
 from otbn_tools.insn import Insn
 from otbn_tools.isa import load_isa
 from otbn_tools.operand import GPR_KINDS, WDR_KINDS, Operand
 from otbn_tools.registers import IMEM_WINDOW_BYTES
 from otbnsim.dmem import DMEM_BYTES
+from otbnsim.generator import DEFAULT_SEED, SEED_WORDS
 from otbnsim.state import CALL_STACK_DEPTH, LOOP_STACK_DEPTH
-
-Code = list[int]
 
 _STACK = 1
 _DATA = range(2, 20)
@@ -37,13 +37,17 @@ _MAX_WORDS = 400
 _MAX_PASSES = 48
 _BRANCHES = ("beq", "bne", "bltu", "bgeu")
 _INDEXED = {"bn.lid": ("grd",), "bn.sid": ("grs2",), "bn.movr": ("grd", "grs")}
-# URND is the one thing on which the models may differ, and these leave it in ACC.
-_RANDOMISE_ACC = ("bn.mulv", "bn.mulvl", "bn.mulvm", "bn.mulvml")
+# What the masking accelerator computes from, and must not change under it.
+_MAI_OPERANDS = ("mod", "mod0", "mai_in0_s0", "mai_in0_s1", "mai_in1_s0", "mai_in1_s1")
+# Most values are an error or undefined in these, so only a scene writes them.
+_PARTICULAR = ("mai_ctrl", "kmac_strb")
 
 
 class Case(NamedTuple):
     imem: bytes
     dmem: bytes
+    urnd_ctrl: bool = True
+    urnd_seed: int = DEFAULT_SEED
 
 
 class _Nesting(NamedTuple):
@@ -64,12 +68,9 @@ class _Generator:
         self._weights = [rng.choice((1, 1, 1, 1, 6)) for _ in self._plain]
         self._wdrs = rng.sample(range(32), rng.choice((3, 6, 32)))
         self._words_left = _MAX_WORDS
+        self._scenes = Scenes(rng, _SCRATCH, self._wdrs, self._filler)
 
     # Single instructions
-
-    def _word(self, mnemonic: str, **ops: int) -> int:
-        insn = self._isa.insns[mnemonic]
-        return insn.encode({op.name: 0 for op in insn.operands} | ops)
 
     def _any_value(self, operand: Operand) -> int:
         values = operand.legal_values()
@@ -81,8 +82,7 @@ class _Generator:
             return rng.choice(self._wdrs) if rng.random() < 0.9 else rng.randrange(32)
         if operand.kind in ("csr", "wsr"):
             regs = self._isa.csrs if operand.kind == "csr" else self._isa.wsrs
-            usable = [reg for reg in regs.values() if not reg.unit and reg.name != "urnd"]
-            return rng.choice(usable).address
+            return rng.choice(list(regs.values())).address
         if operand.name in _INDEXED.get(insn.mnemonic, ()):
             return rng.choice(_INDICES)
         if access and operand.name in access.target:
@@ -108,43 +108,28 @@ class _Generator:
                 and not (ops["wr1"] ^ ops["wr2"]).bit_count() % 2
             ):
                 continue
-            return ops
+            if not self._upsets_a_unit(insn, ops):
+                return ops
 
-    def _reads_acc(self, insn: Insn, ops: dict[str, int]) -> bool:
-        acc = self._isa.wsrs["acc"].address
-        return ops.get("zero_acc") == 0 or (insn.mnemonic == "bn.wsrr" and ops["wsr"] == acc)
+    def _upsets_a_unit(self, insn: Insn, ops: dict[str, int]) -> bool:
+        if insn.mnemonic == "bn.wsrw":
+            written = self._isa.special_register("wsr", ops["wsr"])
+        elif insn.mnemonic == "csrrw" or (insn.mnemonic == "csrrs" and ops["grs1"]):
+            written = self._isa.special_register("csr", ops["csr"])
+        else:
+            return False
+        assert written
+        busy = self._scenes.mai_is_busy
+        return written.name in _PARTICULAR or (busy and written.name in _MAI_OPERANDS)
 
-    def _instruction(self, acc_is_random: bool = False) -> Code:
+    def _instruction(self) -> Code:
         (insn,) = self._rng.choices(self._plain, self._weights)
         ops = self._safe_operands(insn)
-        while acc_is_random and self._reads_acc(insn, ops):
-            ops = self._safe_operands(insn)
         code = [insn.encode(ops)]
-        if insn.mnemonic in _RANDOMISE_ACC:
-            return self._until_acc_is_known(code[0])
         for name in _INDEXED.get(insn.mnemonic, ()):
             if ops[name + "_inc"]:
-                code.append(self._word("andi", grd=ops[name], grs1=ops[name], imm=31))
+                code.append(word("andi", grd=ops[name], grs1=ops[name], imm=31))
         return code
-
-    def _until_acc_is_known(self, multiply: int) -> Code:
-        """A multiply that leaves URND in ACC, something that does not read it, and a write."""
-        rng = self._rng
-        # It runs one word twice. Where the loop stack is full, it ends the program.
-        once_more = self._word("loopi", iterations=2, bodysize=1)
-        match rng.randrange(12):
-            case 0:
-                code = [once_more, multiply]
-            case 1:
-                code = [multiply, once_more]
-            case 2:
-                code = [multiply, self._branch(over=0)]
-            case 3:
-                code = [multiply, self._word("jal", offset=4)]
-            case _:
-                code = [multiply, *self._instruction(acc_is_random=True)]
-        acc = self._isa.wsrs["acc"].address
-        return [*code, self._word("bn.wsrw", wsr=acc, wrs=rng.choice(self._wdrs))]
 
     def _branch(self, over: int) -> int:
         insn = self._rng.choice(self._branches)
@@ -159,24 +144,11 @@ class _Generator:
                 ops[op.name] = _STACK
             elif op.kind in ("csr", "wsr") and rng.random() < 0.5:
                 ops[op.name] = self._safe_value(insn, op)
-        word = insn.encode(ops) ^ (1 << rng.randrange(32) if rng.random() < 0.3 else 0)
-        if decoded := self._isa.decode(word):
-            if decoded.ops.get("csr") == self._isa.csrs["urnd"].address:
-                return self._careless_word()
-            if decoded.ops.get("wsr") == self._isa.wsrs["urnd"].address:
-                return self._careless_word()
-        return word
-
-    def _constant(self, gpr: int, value: int) -> Code:
-        low = (value + 2048) % 4096 - 2048
-        return [
-            self._word("lui", grd=gpr, imm=(value - low) >> 12),
-            self._word("addi", grd=gpr, grs1=gpr, imm=low),
-        ]
+        return insn.encode(ops) ^ (1 << rng.randrange(32) if rng.random() < 0.3 else 0)
 
     def _set_pointer(self, gpr: int) -> Code:
         address = self._rng.randrange(1024, DMEM_BYTES // 2 + 1024)
-        return self._constant(gpr, address if gpr in _BYTE_POINTERS else address & ~31)
+        return constant(gpr, address if gpr in _BYTE_POINTERS else address & ~31)
 
     def _refresh(self) -> Code:
         """New values, so that registers do not all decay to zero nor pointers leave DMEM."""
@@ -187,11 +159,11 @@ class _Generator:
                 return self._set_pointer(rng.choice(_ROW_POINTERS + _BYTE_POINTERS))
             case 1:
                 offset = 4 * rng.randrange(256)
-                return [self._word("lw", grd=rng.choice(_DATA), grs1=pointer, offset=offset)]
+                return [word("lw", grd=rng.choice(_DATA), grs1=pointer, offset=offset)]
             case _:
                 return [
-                    self._word("addi", grd=index, imm=rng.choice(self._wdrs)),
-                    self._word("bn.lid", grd=index, grs1=pointer, grs1_inc=1),
+                    word("addi", grd=index, imm=rng.choice(self._wdrs)),
+                    word("bn.lid", grd=index, grs1=pointer, grs1_inc=1),
                 ]
 
     # Structures
@@ -219,6 +191,10 @@ class _Generator:
     def _inner(self, nesting: _Nesting) -> Code:
         return self._block(nesting, self._rng.choice((0, 1, 2, 4, 8)))
 
+    def _filler(self) -> Code:
+        """For a scene, which may be inside two loops of its own."""
+        return self._block(_Nesting(loops=2, passes=8), self._rng.choice((1, 1, 2, 4)))
+
     def _passes(self, nesting: _Nesting) -> int:
         return min(self._rng.choice((1, 2, 2, 3, 5, 12)), _MAX_PASSES // nesting.passes)
 
@@ -228,17 +204,17 @@ class _Generator:
         nests = inner.loops < LOOP_STACK_DEPTH and self._rng.random() < 0.4
         body = (self._loop(inner) if nests else self._inner(inner)) + self._instruction()
         if self._rng.random() < 0.5:
-            return [self._word("loopi", iterations=passes, bodysize=len(body)), *body]
-        count = self._word("addi", grd=_SCRATCH, imm=passes)
+            return [word("loopi", iterations=passes, bodysize=len(body)), *body]
+        count = word("addi", grd=_SCRATCH, imm=passes)
         between = self._instruction() if self._rng.random() < 0.7 else []
-        return [count, *between, self._word("loop", grs=_SCRATCH, bodysize=len(body)), *body]
+        return [count, *between, word("loop", grs=_SCRATCH, bodysize=len(body)), *body]
 
     def _backward_loop(self, nesting: _Nesting) -> Code:
         passes, counter = self._passes(nesting), _COUNTERS[nesting.counters]
         inner = nesting._replace(counters=nesting.counters + 1, passes=nesting.passes * passes)
-        body = [self._word("addi", grd=counter, grs1=counter, imm=-1), *self._inner(inner)]
-        back = self._word("bne", grs1=counter, offset=-4 * len(body))
-        return [self._word("addi", grd=counter, imm=passes), *body, back]
+        body = [word("addi", grd=counter, grs1=counter, imm=-1), *self._inner(inner)]
+        back = word("bne", grs1=counter, offset=-4 * len(body))
+        return [word("addi", grd=counter, imm=passes), *body, back]
 
     def _skip(self, nesting: _Nesting) -> Code:
         body = self._inner(nesting)
@@ -249,27 +225,29 @@ class _Generator:
         skipped = [self._careless_word() for _ in range(self._rng.randrange(3))]
         link = self._rng.choice((0, *_DATA))
         return [
-            self._word("jal", grd=_SCRATCH, offset=4),
-            self._word("jalr", grd=link, grs1=_SCRATCH, offset=4 + 4 * len(skipped)),
+            word("jal", grd=_SCRATCH, offset=4),
+            word("jalr", grd=link, grs1=_SCRATCH, offset=4 + 4 * len(skipped)),
             *skipped,
         ]
 
     def _call(self, nesting: _Nesting) -> Code:
         body = self._inner(nesting._replace(stacked=nesting.stacked + 1))
         return [
-            self._word("jal", grd=_STACK, offset=8),
-            self._word("jal", offset=8 + 4 * len(body)),
+            word("jal", grd=_STACK, offset=8),
+            word("jal", offset=8 + 4 * len(body)),
             *body,
-            self._word("jalr", grs1=_STACK),
+            word("jalr", grs1=_STACK),
         ]
 
     def _push_and_pop(self, nesting: _Nesting) -> Code:
         """A pointer waits in x1, and an instruction that takes a pointer or data uses it."""
-        push = self._word("addi", grd=_STACK, grs1=self._rng.choice(_ROW_POINTERS))
+        push = word("addi", grd=_STACK, grs1=self._rng.choice(_ROW_POINTERS))
         body = self._inner(nesting._replace(stacked=nesting.stacked + 1))
         insn = self._rng.choice([insn for insn in self._plain if insn.names_of("grs")])
         names = [n for n in insn.names_of("grs") if n not in _INDEXED.get(insn.mnemonic, ())]
         ops = self._safe_operands(insn) | dict.fromkeys(names, _STACK)
+        while self._upsets_a_unit(insn, ops):
+            ops = self._safe_operands(insn) | dict.fromkeys(names, _STACK)
         if insn.mnemonic in _INDEXED:
             ops |= {name + "_inc": 0 for name in _INDEXED[insn.mnemonic]}
         # `++` pushes the pointer again.
@@ -277,45 +255,55 @@ class _Generator:
         advances = any(value for name, value in ops.items() if name.endswith("_inc")) or (
             access is not None and access.target == ("grs",)
         )
-        drop = [self._word("add", grs1=_STACK)] if advances or not names else []
+        drop = [word("add", grs1=_STACK)] if advances or not names else []
         return [push, *body, insn.encode(ops), *drop]
 
     def _prologue(self) -> Code:
         code = [word for gpr in _ROW_POINTERS + _BYTE_POINTERS for word in self._set_pointer(gpr)]
-        code += [self._word("lw", grd=gpr, grs1=_ROW_POINTERS[1], offset=20 * gpr) for gpr in _DATA]
+        code += [word("lw", grd=gpr, grs1=_ROW_POINTERS[1], offset=20 * gpr) for gpr in _DATA]
         return [
             *code,
-            self._word("loopi", iterations=32, bodysize=2),
-            self._word("bn.lid", grd=_SCRATCH, grs1=_ROW_POINTERS[0], grs1_inc=1),
-            self._word("addi", grd=_SCRATCH, grs1=_SCRATCH, imm=1),
+            word("loopi", iterations=32, bodysize=2),
+            word("bn.lid", grd=_SCRATCH, grs1=_ROW_POINTERS[0], grs1_inc=1),
+            word("addi", grd=_SCRATCH, grs1=_SCRATCH, imm=1),
         ]
 
     def _ending(self) -> Code:
         """Some of: full stacks, the end of a loop, and a careless word or the end of IMEM."""
         rng = self._rng
         code: Code = []
+        if rng.random() < 0.1:
+            return self._scenes.last_scene()
         if rng.random() < 0.2:
-            code += [self._word("addi", grd=_STACK, imm=64)] * CALL_STACK_DEPTH
+            code += [word("addi", grd=_STACK, imm=64)] * CALL_STACK_DEPTH
         if rng.random() < 0.15:
-            code += [self._word("loopi", iterations=2, bodysize=4096)] * LOOP_STACK_DEPTH
+            code += [word("loopi", iterations=2, bodysize=4096)] * LOOP_STACK_DEPTH
         code += self._instruction()
         if rng.random() < 0.2:
-            code.append(self._word("loopi", iterations=2, bodysize=1))
+            code.append(word("loopi", iterations=2, bodysize=1))
         if rng.random() < 0.15:
             code += [
-                *self._constant(_SCRATCH, IMEM_WINDOW_BYTES - 4),
-                self._word("jalr", grs1=_SCRATCH),
+                *constant(_SCRATCH, IMEM_WINDOW_BYTES - 4),
+                word("jalr", grs1=_SCRATCH),
             ]
         return code + ([self._careless_word()] if rng.random() < 0.85 else [])
 
     def case(self) -> Case:
         code = self._prologue()
+        scene_chance = self._rng.choice((0, 0, 0.02, 0.05))
         while self._words_left > 0:
             code += self._block(_Nesting(), 1)
+            if self._rng.random() < scene_chance:
+                code += self._scenes.any_scene()
         code += self._ending()
-        code += [self._word("ecall")] * (IMEM_WINDOW_BYTES // 4 - 1 - len(code))
+        code += [word("ecall")] * (IMEM_WINDOW_BYTES // 4 - 1 - len(code))
         code.append(self._careless_word())
-        return Case(struct.pack(f"<{len(code)}I", *code), random_dmem(self._rng, DMEM_BYTES))
+        return Case(
+            struct.pack(f"<{len(code)}I", *code),
+            random_dmem(self._rng, DMEM_BYTES),
+            urnd_ctrl=self._rng.random() < 0.9,
+            urnd_seed=self._rng.getrandbits(32 * SEED_WORDS),
+        )
 
 
 def generate(seed: int, extension: bool) -> Case:

@@ -31,12 +31,14 @@ class Coverage:
     programs: int = 0
     insns: Counter[str] = field(default_factory=Counter)
     pairs: set[tuple[str, str]] = field(default_factory=set)
+    special: set[tuple[str, str]] = field(default_factory=set)  # mnemonic, CSR or WSR
     errors: ErrBits = field(default_factory=lambda: ErrBits(0))
 
     def add(self, other: "Coverage") -> None:
         self.programs += other.programs
         self.insns += other.insns
         self.pairs |= other.pairs
+        self.special |= other.special
         self.errors |= other.errors
 
     def _kinds(self) -> set[str]:
@@ -63,10 +65,14 @@ class Coverage:
 
 
 @lru_cache(maxsize=4096)
-def _mnemonic(word: int) -> str:
+def _names(word: int) -> tuple[str, str]:
+    """The mnemonic, and the CSR or WSR if the word has one."""
     decoded = load_isa().decode(word)
     assert decoded, "an illegal word does not retire"
-    return decoded.insn.mnemonic
+    regs = [
+        load_isa().special_register(k, decoded.ops[k]) for k in ("csr", "wsr") if k in decoded.ops
+    ]
+    return decoded.insn.mnemonic, "".join(reg.name for reg in regs if reg)
 
 
 def _run_program(seed: int, extension: bool) -> Coverage:
@@ -75,8 +81,11 @@ def _run_program(seed: int, extension: bool) -> Coverage:
     except (Mismatch, SimulatorError) as cause:
         core = "extended" if extension else "stock"
         raise Mismatch(f"--core {core} --seed {seed}: {cause}") from None
-    mnemonics = [_mnemonic(step.word) for step in trace]
-    return Coverage(extension, 1, Counter(mnemonics), set(pairwise(mnemonics)), ErrBits(err_bits))
+    names = [_names(step.word) for step in trace]
+    mnemonics = [mnemonic for mnemonic, _ in names]
+    special = {(mnemonic, reg) for mnemonic, reg in names if reg}
+    pairs = set(pairwise(mnemonics))
+    return Coverage(extension, 1, Counter(mnemonics), pairs, special, ErrBits(err_bits))
 
 
 def run(first_seed: int, instructions: int, extension: bool, jobs: int = 1) -> Coverage:

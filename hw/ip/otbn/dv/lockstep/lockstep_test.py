@@ -21,8 +21,10 @@ from otbnsim.compiler import Compiler
 def test_models_agree(extension):
     coverage = lockstep.run(0, 100_000, extension)
     assert not coverage.missed()
-    # The generator has to take care with these two, which must not fix their neighbours.
-    assert len({after for before, after in coverage.pairs if before == "bn.mulv"}) > 10
+    isa = load_isa()
+    assert {reg for _, reg in coverage.special} == {*isa.csrs, *isa.wsrs}
+    assert ErrBits.MAI_SOFTWARE_ERROR in coverage.errors
+    # The generator has to set up a loop's count, which must not fix its neighbour.
     assert len({before for before, after in coverage.pairs if after == "loop"}) > 10
     assert ErrBits.BAD_INSN_ADDR | ErrBits.CALL_STACK | ErrBits.ILLEGAL_INSN in coverage.errors
 
@@ -43,6 +45,12 @@ def test_finds_a_late_write_that_differs():
     good = case(("addi", {"imm": 0}), ("bn.ld", {"wrd": 3, "offset": 32}))
     with pytest.raises(Mismatch, match=r"(?s)instruction 1 differs.*RTL .*w3 = 0x100\]"):
         run_both(good, True, good._replace(dmem=bytes(33) + b"\1" + bytes(30)))
+
+
+def test_finds_other_random_bits():
+    good = case(("bn.wsrr", {"wsr": load_isa().wsrs["urnd"].address}))
+    with pytest.raises(Mismatch, match="instruction 0 differs"):
+        run_both(good, True, good._replace(urnd_seed=good.urnd_seed ^ 1))
 
 
 def test_finds_another_path():

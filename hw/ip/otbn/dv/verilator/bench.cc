@@ -39,6 +39,8 @@ struct Job {
   uint64_t max_cycles;
   const char *output;  // the waveform or the coverage, if the model makes one
   uint64_t tracing;
+  uint64_t urnd_ctrl;
+  uint32_t urnd_seed[6];
 
   uint64_t cycles;
   const Event *events;
@@ -119,6 +121,10 @@ class Bench {
       std::memcpy(&root_.otbn_bench__DOT__dmem[i], entry + 1, sizeof(uint32_t));
     }
     root_.otbn_bench__DOT__tracing = job.tracing != 0;
+    root_.otbn_bench__DOT__urnd_ctrl_enabled = job.urnd_ctrl != 0;
+    for (size_t i = 0; i < std::size(job.urnd_seed); ++i) {
+      root_.otbn_bench__DOT__urnd_seed[i] = job.urnd_seed[i];
+    }
     root_.otbn_bench__DOT__snapshot = 0;
     events.clear();
   }

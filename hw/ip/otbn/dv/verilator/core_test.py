@@ -70,7 +70,7 @@ def test_waits_for_rnd_are_not_counted_and_csrrw_to_x0_does_not_read(run):
     result = run(
         "csrrw x0, rnd, x0 | csrrw x0, rnd_prefetch, x0 | bn.wsrr w0, rnd | bn.wsrr w1, rnd | ecall"
     )
-    assert (result.registers["w0"], result.registers["w1"]) == DEFAULT_RND
+    assert (result.registers["w0"], result.registers["w1"]) == (DEFAULT_RND, DEFAULT_RND)
     assert result.cycles == 5 + 13
 
 

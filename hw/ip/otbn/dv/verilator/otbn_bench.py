@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 from otbnsim.dmem import Dmem
 from otbnsim.errors import SimulatorError
+from otbnsim.generator import DEFAULT_SEED, SEED_WORDS
 from otbnsim.machine import OVERHEAD_CYCLES
 from otbnsim.program import check_imem
 from otbnsim.result import Result
@@ -75,6 +76,8 @@ class _Job(ctypes.Structure):
         ("max_cycles", ctypes.c_uint64),
         ("output", ctypes.c_char_p),
         ("tracing", ctypes.c_uint64),
+        ("urnd_ctrl", ctypes.c_uint64),
+        ("urnd_seed", ctypes.c_uint32 * SEED_WORDS),
         ("cycles", ctypes.c_uint64),
         ("events", ctypes.c_void_p),
         ("event_count", ctypes.c_uint64),
@@ -111,13 +114,16 @@ def run(
     *,
     extension: bool = True,
     max_cycles: int | None = None,
+    urnd_ctrl: bool = True,
+    urnd_seed: int = DEFAULT_SEED,
     trace: bool = False,
     waveform: Path | None = None,
     coverage: Path | None = None,
 ) -> RtlResult:
     """Run to the end, resuming from each `wfi`. `dmem` is left as it is.
 
-    Cycles are counted as the simulator counts them. `waveform` names a VCD file to write, or
+    Cycles are counted as the simulator counts them. `urnd_ctrl` is CTRL.urnd_ctrl_enabled, and
+    `urnd_seed` holds EDN's six words, the first lowest. `waveform` names a VCD file to write, or
     `coverage` a file for Verilator's line coverage.
     """
     check_imem(imem)
@@ -133,6 +139,8 @@ def run(
         max_cycles=_NO_LIMIT if max_cycles is None else max(max_cycles - OVERHEAD_CYCLES, 0),
         output=os.fsencode(output or ""),
         tracing=trace,
+        urnd_ctrl=urnd_ctrl,
+        urnd_seed=tuple(urnd_seed >> 32 * word & 0xFFFFFFFF for word in range(SEED_WORDS)),
     )
     outcome = model.otbn_bench_run(ctypes.byref(job))
     if outcome == _Outcome.HUNG:

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The core with plain memories, in the fixed environment of the simulator: registers start at
-// zero, the sideload key and RND have known values, and `wfi` resumes by itself.
+// zero, the sideload key, RND and URND's seed are known, and `wfi` resumes by itself.
 //
 // It runs the program once after each reset. bench.cc fills the memories and reads the results.
 
@@ -24,12 +24,15 @@ module otbn_bench
 
   localparam int ImemWords = ImemSizeByte / 4;
   localparam int DmemWords = DmemSizeByte / 4;
+  localparam int SeedWords = 6;
 
   logic [31:0] imem[ImemWords]  /*verilator public_flat_rw*/;
   logic [31:0] dmem[DmemWords]  /*verilator public_flat_rw*/;
   logic imem_valid[ImemWords]  /*verilator public_flat_rw*/;
   logic dmem_valid[DmemWords]  /*verilator public_flat_rw*/;
   logic tracing  /*verilator public_flat_rw*/;
+  logic urnd_ctrl_enabled  /*verilator public_flat_rw*/;
+  logic [31:0] urnd_seed[SeedWords]  /*verilator public_flat_rw*/;
 
   // The registers as the program left them, before the wipe.
   logic [31:0] final_gprs[NumGpr]  /*verilator public_flat_rd*/;
@@ -42,8 +45,10 @@ module otbn_bench
   logic [BaseWordsPerWLEN-1:0] dmem_wmask;
   word_intg_t imem_rdata;
   wide_intg_t dmem_wdata, dmem_rdata;
-  logic [3:0] rnd_words;
-  logic [31:0] rnd_data, urnd_data;
+  logic odd_rnd_word;
+  logic [2:0] urnd_word;
+  kmac_pkg::app_req_t kmac_req;
+  kmac_pkg::app_rsp_t kmac_rsp, model_rsp;
 
   mubi4_t unused_rma_ack;
   logic unused_locking, unused_locked;
@@ -56,6 +61,7 @@ module otbn_bench
     .start_i              (start),
     .resume_i             (resume),
     .wfi_enabled_i        (1'b1),
+    .urnd_ctrl_enabled_i  (urnd_ctrl_enabled),
     .software_errs_fatal_i(1'b0),
     .escalate_en_i        (MuBi4False),
     .rma_req_i            (MuBi4False),
@@ -79,21 +85,46 @@ module otbn_bench
     .dmem_rdata_i         (dmem_rdata),
     .rnd_req_o            (rnd_req),
     .rnd_ack_i            (rnd_ack),
-    .rnd_data_i           (rnd_data),
+    .rnd_data_i           (odd_rnd_word ? 32'haaaaaaaa : 32'h99999999),
     .rnd_fips_i           (1'b1),
     .urnd_req_o           (urnd_req),
     .urnd_ack_i           (urnd_ack),
-    .urnd_data_i          (urnd_data),
+    .urnd_data_i          (urnd_seed[urnd_word]),
     .urnd_advance_i       (1'b0),
     .urnd_o               (unused_urnd),
+    .kmac_data_o          (kmac_req),
+    .kmac_data_i          (kmac_rsp),
     .sideload_key_i       ({{12{32'hbaadf00d}}, {12{32'hdeadbeef}}}),
     .sideload_valid_i     (1'b1)
   );
 
-  // A wipe with zeros in place of URND presets every register, the extension's too.
+  // A wipe with zeros in place of URND presets every register, the units' too.
   always @(posedge clk_i) begin
-    if (wiping) force u_core.urnd_o = '0;
-    else release u_core.urnd_o;
+    if (wiping) force u_core.urnd = '0;
+    else release u_core.urnd;
+  end
+
+  // The simulator does not count pauses and waits for RND, so the KMAC block sleeps through them.
+  logic kmac_awake, kmac_clk;
+  assign kmac_awake = insn_cycle || wiping;
+
+  prim_clock_gating u_kmac_gate (.clk_i, .en_i(kmac_awake), .test_en_i(1'b0), .clk_o(kmac_clk));
+
+  kmac_model u_kmac (
+    .clk_i      (kmac_clk),
+    .rst_ni,
+    .app_i      (kmac_req),
+    .app_o      (model_rsp),
+    .stall_req_i(1'b0),
+    .stall_rsp_i(1'b0),
+    .linger_i   (1'b0),
+    .reject_i   (1'b0),
+    .fault_i    (1'b0)
+  );
+
+  always_comb begin
+    kmac_rsp = model_rsp;
+    if (!kmac_awake) {kmac_rsp.req_ready, kmac_rsp.rsp_valid} = '0;
   end
 
   function automatic word_intg_t stored(logic [31:0] data, logic valid);
@@ -114,13 +145,10 @@ module otbn_bench
     end
   end
 
-  assign rnd_data = 32'h99999999 + 32'h11111111 * 32'({rnd_words[3], rnd_words[0]});
-
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
       {start, started, resume, stopped, done_o, rnd_ack, urnd_ack} <= '0;
-      {cycles_o, stop_pc_o, rnd_words} <= '0;
-      urnd_data <= 32'h11111111;
+      {cycles_o, stop_pc_o, odd_rnd_word, urnd_word} <= '0;
     end else begin
       start    <= idle && !start && !started;
       resume   <= paused && !resume;
@@ -129,8 +157,8 @@ module otbn_bench
       done_o   <= done;
       rnd_ack  <= rnd_req && !rnd_ack;
       urnd_ack <= urnd_req && !urnd_ack;
-      if (rnd_ack) rnd_words <= rnd_words + 1'b1;
-      if (urnd_ack) urnd_data <= urnd_data % 32'h66666666 + 32'h11111111;
+      if (rnd_ack) odd_rnd_word <= !odd_rnd_word;
+      if (urnd_ack) urnd_word <= 3'((int'(urnd_word) + 1) % SeedWords);
       if (insn_cycle) cycles_o <= cycles_o + 1'b1;
       if (insn_cycle && u_core.ctrl.valid) stop_pc_o <= 32'({u_core.insn_pc, 2'b0});
     end

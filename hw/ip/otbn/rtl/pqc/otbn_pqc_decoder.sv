@@ -176,7 +176,8 @@ module otbn_pqc_decoder
         {unit.operands.inverse, unit.late.inverse} = {2{insn_i == InsnBnGs}};
         unit.operands.unzip = ops_i.zip && insn_i == InsnBnGs;
         {unit.operands.a_is_addend, unit.operands.b_is_left} = {2{!unit.operands.unzip}};
-        {to_d, to_b} = ops_i.zip && insn_i == InsnBnCt ? {ZippedLow, ZippedHigh} : {Sum, Difference};
+        to_b = Difference;
+        if (ops_i.zip && insn_i == InsnBnCt) {to_d, to_b} = {ZippedLow, ZippedHigh};
       end
 
       InsnBnCompress: begin

@@ -65,7 +65,8 @@ module otbn_pqc_twiddle
 
   for (genvar i = 0; i < 8; i++) begin : gen_checks
     `OTBN_ASSERT_SETTLED(ChosenWord_A, twiddles_o[i] == words[
-        (ctrl_i.first >> ctrl_i.log2_count << ctrl_i.log2_count) + 3'(i % (1 << ctrl_i.log2_count))])
+        (ctrl_i.first >> ctrl_i.log2_count << ctrl_i.log2_count) +
+        3'(i % (1 << ctrl_i.log2_count))])
   end
 
 endmodule

@@ -120,4 +120,6 @@ def render(isa: Isa, extension: bool) -> str:
         for insn in isa.insns.values()
         if extension or not insn.pqc
     ]
-    return _MODULE.format(units="ExtendedUnits" if extension else "StockUnits", cases="\n".join(cases))
+    return _MODULE.format(
+        units="ExtendedUnits" if extension else "StockUnits", cases="\n".join(cases)
+    )
