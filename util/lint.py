@@ -47,6 +47,8 @@ def import_roots(files: list[str]) -> list[str]:
 
 def text_findings(name: str, data: bytes) -> Iterator[str]:
     """Yield what is wrong with a file as plain text."""
+    if name.endswith(".xz"):
+        return
     lines = data.split(b"\n")
     for number, line in enumerate(lines, 1):
         if not line.isascii():

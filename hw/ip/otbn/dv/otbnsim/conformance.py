@@ -2,15 +2,19 @@
 # SPDX-License-Identifier: Apache-2.0
 """Check the assembler and the simulator, or the RTL, against recorded runs of OpenTitan's tools.
 
-Each line of a FILE is a JSON object with a case's `name` and `source`, the `imem` and `dmem` that
-it assembles to, and the `err_bits`, `insn_cnt`, `stop_pc`, `cycles`, `regs` and `dmem_after` of
-its run. Every case runs with the extension and without it.
+Each line of a FILE, which may be compressed as .xz, is a JSON object with a case's `name` and
+`source`, the `imem` and `dmem` that it assembles to, and the `err_bits`, `insn_cnt`, `stop_pc`,
+`cycles`, `regs` and `dmem_after` of its run. Every case runs with the extension and without it.
+
+A case named `urnd_off_*` runs with URND control disabled. One named `*_sim` rests on something that
+OpenTitan's RTL does otherwise, and is run only by the backend `sim`.
 """
 
 import argparse
 import contextlib
 import io
 import json
+import lzma
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -58,23 +62,30 @@ def _differences(case: dict[str, Any], folder: Path, backend: str) -> Iterator[s
     if backend == "sim":
         yield from _assembler_differences(case, folder)
     program = Program(bytes.fromhex(case["imem"]), bytes.fromhex(case["dmem"]))
+    urnd_ctrl = not case["name"].startswith("urnd_off_")
     for extension in (True, False):
-        if backend == "sim":
-            machine = Machine(program, extension)
-            machine.urnd_ctrl_enabled = not case["name"].startswith("urnd_off_")
-            result = run_to_end(machine, _MAX_CYCLES)
+        if backend == "rtl":
+            result = run_on_rtl(program, None, extension, _MAX_CYCLES, urnd_ctrl=urnd_ctrl)
         else:
-            result = run_on_rtl(program, None, extension, _MAX_CYCLES)
+            machine = Machine(program, extension, follow_rtl=backend == "follow-rtl")
+            machine.urnd_ctrl_enabled = urnd_ctrl
+            result = run_to_end(machine, _MAX_CYCLES)
         for difference in _run_differences(case, result):
             yield f"extension {'on' if extension else 'off'}: {difference}"
+
+
+def _read_cases(path: Path, backend: str) -> list[dict[str, Any]]:
+    data = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
+    cases = map(json.loads, data.splitlines())
+    return [case for case in cases if backend == "sim" or not case["name"].endswith("_sim")]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("--backend", choices=("sim", "rtl"), default="sim")
+    parser.add_argument("--backend", choices=("sim", "follow-rtl", "rtl"), default="sim")
     args = parser.parse_args()
-    cases = [json.loads(line) for path in args.files for line in path.read_text().splitlines()]
+    cases = [case for path in args.files for case in _read_cases(path, args.backend)]
     passed = 0
     with tempfile.TemporaryDirectory() as folder:
         for case in cases:

@@ -4,7 +4,7 @@
 
 All times are processor time, and rates include the compiling of blocks. Other work on the machine
 still slows a run, so each figure is the best of several. The ELF files are named by MODEXP_ELF,
-MLKEM_ELF and MLDSA_ELF.
+MODINV_ELF, MLKEM_ELF and MLDSA_ELF.
 """
 
 import os
@@ -17,7 +17,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from modexp import exponentiate
+from modinv import invert
 
+from otbn_tools.build import build_elf
 from otbnsim import Machine, Observer, Program, Stop
 from otbnsim.statistics import Statistics
 from otbnsim.text import table
@@ -27,6 +29,27 @@ Workload = Callable[[Machine, Observer | None], int]
 _ATTEMPTS = 3
 _MAX_START_UP_SECONDS = 0.3
 _MIN_SHARE_WITH_STATISTICS = 1 / 3
+_MAX_SHORT_BLOCKS_RATIO = 1.5  # of the times for a cycle
+_MAX_URND_RATIO = 2
+
+_EXPONENTIATION, _SHORT_BLOCKS = "2048-bit exponentiation", "1023-bit inversion"
+
+# A masked copy, whose mask is fresh or is not.
+_MASKING_LOOP = """
+li x2, 500000
+li x3, 3
+loop x2
+  {}
+  bn.lid x0, 0(x0)
+  bn.xor w3, w0, w1
+  bn.sid x3, 32(x0)
+endloop
+ecall
+.data
+.rept 16
+.word 0x9e3779b9
+.endr
+"""
 
 
 def _operate(machine: Machine, observer: Observer | None, k: int, op: str, **inputs: bytes) -> int:
@@ -73,7 +96,8 @@ def _mldsa(machine: Machine, observer: Observer | None) -> int:
 
 # Each workload's variable, its function, and the least rate that it must reach.
 _WORKLOADS: dict[str, tuple[str, Workload, int]] = {
-    "2048-bit exponentiation": ("MODEXP_ELF", lambda m, o: exponentiate(m, 8, o), 1_000_000),
+    _EXPONENTIATION: ("MODEXP_ELF", lambda m, o: exponentiate(m, 8, o), 1_000_000),
+    _SHORT_BLOCKS: ("MODINV_ELF", lambda m, o: invert(m, 20, o), 1_000_000),
     "ML-KEM": ("MLKEM_ELF", _mlkem, 200_000),
     "ML-DSA": ("MLDSA_ELF", _mldsa, 200_000),
 }
@@ -95,6 +119,24 @@ def _rate(elf: str, workload: Workload, with_statistics: bool) -> tuple[int, int
     return cycles, round(cycles / (time.process_time() - began))
 
 
+def _run(machine: Machine, observer: Observer | None) -> int:
+    if machine.run(observer=observer) is not Stop.DONE:
+        raise AssertionError(machine.explain())
+    return machine.cycles
+
+
+def _urnd_ratio() -> float:
+    """How many times longer a short loop takes if it reads URND."""
+    rates = []
+    with tempfile.TemporaryDirectory() as folder:
+        source, elf = Path(folder, "loop.s"), Path(folder, "loop.elf")
+        for mask in ("bn.not w1, w1", "bn.wsrr w1, urnd"):
+            source.write_text(_MASKING_LOOP.format(mask))
+            build_elf([source], elf)
+            rates.append(max(_rate(str(elf), _run, False)[1] for _ in range(_ATTEMPTS)))
+    return rates[0] / rates[1]
+
+
 def _start_up() -> float:
     """The mean time of a standalone.py that loads ML-DSA and a test case with no operation."""
     runs = 5
@@ -112,16 +154,24 @@ def _start_up() -> float:
 
 
 def main() -> int:
-    rows, missed = [], []
+    rows, missed, rates = [], [], {}
     for name, (variable, workload, floor) in _WORKLOADS.items():
         print(f"running {name}", file=sys.stderr)
         elf, attempts = _elf(variable), range(_ATTEMPTS)
         cycles, plain = max(_rate(elf, workload, with_statistics=False) for _ in attempts)
         _, counted = max(_rate(elf, workload, with_statistics=True) for _ in attempts)
         rows.append([name, cycles, plain, counted, floor])
+        rates[name] = plain
         if plain < floor or counted < floor * _MIN_SHARE_WITH_STATISTICS:
             missed.append(name)
     print(table(["workload", "cycles", "a second", "with statistics", "target"], rows))
+    for name, ratio, limit in (
+        ("short blocks", rates[_EXPONENTIATION] / rates[_SHORT_BLOCKS], _MAX_SHORT_BLOCKS_RATIO),
+        ("reading URND", _urnd_ratio(), _MAX_URND_RATIO),
+    ):
+        print(f"\n{name}: {ratio:.2f} times as long for a cycle (target {limit})")
+        if ratio > limit:
+            missed.append(name)
     seconds = min(_start_up() for _ in range(_ATTEMPTS))
     print(f"\nstart-up: {seconds:.2f} s (target {_MAX_START_UP_SECONDS} s)")
     if seconds >= _MAX_START_UP_SECONDS:

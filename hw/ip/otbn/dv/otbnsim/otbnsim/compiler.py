@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
 from otbnsim import hazards
-from otbnsim.emitter import Check, Emitter, Operands
+from otbnsim.dead_flags import without_dead_flags
+from otbnsim.emitter import Check, Emitter, Known, Operands
 from otbnsim.errors import Fault
 from otbnsim.probe import Probe, Probed
 from otbnsim.program import is_call
@@ -44,12 +45,13 @@ class Step(NamedTuple):
 class Block:
     """Instructions that run as one. Observers outside this package rely on `addresses` alone."""
 
-    __slots__ = ("calls", "run", "start", "steps")
+    __slots__ = ("calls", "length", "run", "start", "steps")
 
     def __init__(self, steps: Sequence[Step], run: Callable[[], int]) -> None:
         self.steps = steps
         self.run = run
         self.start = steps[0].pc
+        self.length = len(steps)
         self.calls = is_call(steps[-1].decoded)
 
     @property
@@ -80,7 +82,8 @@ class Compiler:
         self._words = words
         self._warps = warps
         self._probe = probe
-        self._has_late = any(i.late and i.unit in scope for i in self._isa.insns.values())
+        late = {insn.match & 0x7F for insn in self._isa.insns.values() if insn.late}
+        self._has_late = any(word & 0x7F in late for word in words)  # as far as opcodes tell
         self._scope = {**scope, "Trap": Trap, **Stall.__members__}
         # Loop bodies have fixed lengths, so only these addresses need the loop stack watched.
         self._loop_ends = {
@@ -93,12 +96,13 @@ class Compiler:
     def compile(self, start: int, single_step: bool) -> Block:
         steps: list[Step] = []
         emitters: list[Emitter] = []
+        known = Known()
         cycles = pending = 0
         end = min(start + 4 * (1 if single_step else MAX_BLOCK_LENGTH), 4 * len(self._words))
         for index, pc in enumerate(range(start, end, 4)):
             decoded = self._isa.decode(self._words[pc // 4])
             interlock = int(bool(decoded and pending & hazards.sensitive(decoded)))
-            e = Emitter(pc, index, cycles + interlock, self._scope, record_writes=single_step)
+            e = Emitter(pc, index, cycles + interlock, known, self._scope, record=single_step)
             decoded = self._define(e, decoded)
             step_cycles = interlock + (decoded.insn.cycles if decoded else 1)
             checks, fault_cycles = (e.checks, e.hardware_checks), 1 + interlock * e.checks_wait
@@ -113,7 +117,11 @@ class Compiler:
         lines = ["s.begin_step()"] if single_step else []
         for step, each in zip(steps, emitters, strict=True):
             lines += self._statements(each, step.decoded)
-        lines += [f"s.cycle += {cycles}", f"s.retired += {len(steps)}", f"s.late = {pending}"]
+        if not self._probe:
+            lines = without_dead_flags(lines)
+        lines += [f"s.cycle += {cycles}", f"s.retired += {len(steps)}"]
+        if self._has_late:
+            lines.append(f"s.late = {pending}")
         lines += self._exit(e)
         source = "def block():\n    " + "\n    ".join(lines)
         exec(compile(source, f"<OTBN block at {start:#x}>", "exec"), self._scope)
@@ -149,9 +157,11 @@ class Compiler:
         if decoded is None:
             e.illegal(f"{self._words[e.pc // 4]:#010x} is not an instruction")
             return None
-        if decoded.insn.unit and not e.attach(decoded.insn.unit, decoded.insn.mnemonic):
+        insn = decoded.insn
+        nodes = (node for flow in insn.flows for node in flow.sources + flow.targets)
+        if insn.unit and not e.attach(insn.unit, insn.mnemonic, nodes):
             return None
-        DEFINITIONS[decoded.insn.mnemonic](e, Operands(decoded))
+        DEFINITIONS[insn.mnemonic](e, Operands(decoded))
         if not (e.halts and e.target):
             self._check_place(e, decoded)
         return decoded

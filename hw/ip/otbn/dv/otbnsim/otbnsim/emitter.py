@@ -8,13 +8,13 @@ can use `s` (the `State`), `host` (the `Machine`), each unit's key, the names be
 instruction's own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from otbn_tools.isa import Decoded
+from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
 from otbnsim.dmem import DMEM_BYTES, ROW_BYTES
-from otbnsim.lanes import M32
+from otbnsim.lanes import M32, M256
 from otbnsim.state import CALL_STACK_DEPTH, Stall
 
 # Attributes of the `State` and of the `Dmem` that expressions name directly, for speed.
@@ -50,6 +50,14 @@ class Check(NamedTuple):
     delay: int = 0  # the cycles that pass before it is raised
 
 
+class Known:
+    """What the earlier instructions of a block tell a later one, which saves it work."""
+
+    def __init__(self) -> None:
+        self.parts: dict[str, int] = {}  # locals that hold a part of a WDR, with its index
+        self.acc_limit = M256  # ACC is at most this
+
+
 class Emitter:
     """The parts of an instruction, in the order in which they run.
 
@@ -59,12 +67,13 @@ class Emitter:
     """
 
     def __init__(
-        self, pc: int, index: int, offset: int, scope: dict[str, Any], record_writes: bool
+        self, pc: int, index: int, offset: int, known: Known, scope: dict[str, Any], record: bool
     ) -> None:
         self.pc = pc
         self.index = index  # how many instructions of the block come before
         self.elapsed = f"s.cycle + {offset}"  # the cycles before its first
         self.cycle = f"s.cycle + {offset + 1}"  # the number of that one
+        self.known = known
         self.checks_wait = False  # its checks come after a wait for the interlock
         self.defers_acc = False  # it leaves a `Later` there
         self.wdr_reads: list[int | str] = []
@@ -77,8 +86,9 @@ class Emitter:
         self.condition: str | None = None  # when a branch is taken
         self.halts = False
         self._scope = scope
-        self._record_writes = record_writes
+        self._record_writes = record
         self._pops = False
+        self._small: dict[int, str] = {}
 
     def let(self, name: str, value: str) -> str:
         self.setup.append(f"{name} = {value}")
@@ -113,12 +123,18 @@ class Emitter:
 
     # Units
 
-    def attach(self, key: str, user: str) -> bool:
-        """Say that an instruction or register belongs to a unit. It is illegal without that."""
+    def attach(self, key: str, user: str, nodes: Iterable[str] | None = None) -> bool:
+        """Say that an instruction or register belongs to a unit. It is illegal without that.
+
+        Traces then show the unit's state, unless the `iflow` `nodes` in use leave it alone.
+        """
         if key not in self._scope:
             self.illegal(f"{user} needs the extension")
             return False
-        self.wrote("unit", repr(key))
+        unit = load_isa().units[key]
+        hidden = {*unit.data, *unit.control} - {*self.unit(key).registers}
+        if nodes is None or not hidden.isdisjoint(nodes):
+            self.wrote("unit", repr(key))
         return True
 
     def unit(self, key: str) -> Any:
@@ -161,20 +177,37 @@ class Emitter:
             self.wrote("x", index)
 
     def advance(self, index: int, step: int) -> None:
-        self.set_x(index, f"{self.x(index)} + {step} & {M32}")
+        small = self._small.get(index)
+        self.set_x(index, f"{small} + {step}" if small else f"{self.x(index)} + {step} & {M32}")
+
+    def checked_small(self, index: int, local: str) -> None:
+        """A local holds a GPR's value, and a check keeps that far from overflowing."""
+        self._small[index] = local
 
     def w(self, index: int | str) -> str:
         self.wdr_reads.append(index)
         return f"w[{index}]"
 
+    def part_of_w(self, index: int, name: str, formula: str) -> str:
+        """A formula of a WDR, `{}`, that is computed once for all its uses in the block."""
+        local, value = f"w{index}_{name}", formula.format(self.w(index))
+        if local not in self.known.parts:
+            self.known.parts[local] = index
+            self.do(f"{local} = {value}")
+        return local
+
     def set_w(self, index: int | str, value: str) -> None:
         self.do(f"w[{index}] = {value}")
+        parts = self.known.parts.items() if isinstance(index, int) else ()
+        self.known.parts = {local: wdr for local, wdr in parts if wdr != index}
         self.wrote("w", index)
 
     def set_special(self, place: str, value: str) -> None:
         """Write `s.acc`, `s.mod`, or one of a unit's `registers`, such as `pqc.tw`."""
         self.do(f"{place} = {value}")
         self.wrote(place.partition(".")[2])
+        if place == "s.acc":
+            self.known.acc_limit = M256
 
     def set_flags(self, group: int, result: str | None = None, carry: str | None = None) -> None:
         if carry is not None:
@@ -193,14 +226,17 @@ class Emitter:
             cause += f" or not a multiple of {alignment}"
         bad_bits = M32 ^ DMEM_BYTES - alignment
         self.fault_if(f"address & {bad_bits}", ErrBits.BAD_DATA_ADDR, cause, base)
+        self.let("line", "address >> 5")
+        if not offset:
+            self.checked_small(base, "address")
 
     def _require_written(self, unwritten: str, start: str) -> None:
         cause = "it loads a DMEM word that was never written"
         self.hardware_checks.append(Check(unwritten, ErrBits.DMEM_INTG_VIOLATION, cause, start))
 
     def load_word(self) -> str:
-        self._require_written("unwritten[address >> 5] >> (address >> 2 & 7) & 1", "address")
-        return f"rows[address >> 5] >> (address & 31) * 8 & {M32}"
+        self._require_written("unwritten[line] >> (address >> 2 & 7) & 1", "address")
+        return f"rows[line] >> (address & 31) * 8 & {M32}"
 
     def store_word(self, value: str) -> None:
         self.do(f"store_word(address, {value})")
@@ -208,13 +244,13 @@ class Emitter:
 
     def load_row(self) -> str:
         """The row that holds `address`."""
-        self._require_written("unwritten[address >> 5]", "address & -32")
-        return "rows[address >> 5]"
+        self._require_written("unwritten[line]", "address & -32")
+        return "rows[line]"
 
     def store_row(self, value: str, condition: str | None = None) -> None:
         first = len(self.effects)
-        self.do(f"rows[address >> 5] = {value}")
-        self.do("unwritten[address >> 5] = 0")
+        self.do(f"rows[line] = {value}")
+        self.do("unwritten[line] = 0")
         self.wrote("dmem", "address & -32", ROW_BYTES)
         if condition:
             self.effects[first:] = [f"if {condition}: {'; '.join(self.effects[first:])}"]

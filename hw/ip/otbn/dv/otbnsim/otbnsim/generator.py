@@ -17,6 +17,7 @@ from otbnsim.snapshot import Stateful
 
 WORD_BITS = 32
 SEED_WORDS = -(-STATE_BITS // WORD_BITS)
+SEED_BITS = SEED_WORDS * WORD_BITS
 
 # The seed of OpenTitan's simulator: 0x11111111 to 0x66666666, with word 0 lowest.
 DEFAULT_SEED = sum(0x11111111 * (k + 1) << WORD_BITS * k for k in range(SEED_WORDS))
@@ -24,11 +25,12 @@ DEFAULT_SEED = sum(0x11111111 * (k + 1) << WORD_BITS * k for k in range(SEED_WOR
 STOP, START, RESTORE = 1, 2, 4
 
 _NEVER = 1 << 62
+_from_bytes = int.from_bytes  # looking it up makes a new object each time
 
 
 def seed_from(number: int) -> int:
     """Six seed words that look random, as Bivium has no warm-up to make them so."""
-    return random.Random(f"URND {number}").getrandbits(WORD_BITS * SEED_WORDS) | 1
+    return random.Random(f"URND {number}").getrandbits(SEED_BITS) | 1
 
 
 class Consumer(Protocol):
@@ -104,10 +106,10 @@ class Generator(Stateful):
     def read(self, cycle: int) -> int:
         """An instruction reads `urnd`."""
         if cycle > self._running_from:
-            first, records, _ = self.window
-            start = (cycle + self._offset - first) * RECORD_BYTES
-            if start < len(records):
-                return int.from_bytes(records[start : start + 32], "little")
+            window = self.window
+            start = (cycle + self._offset - window.first) * RECORD_BYTES
+            if low_bytes := window.records[start : start + 32]:
+                return _from_bytes(low_bytes, "little")
         return int(self.read_later(cycle, (1,)))
 
     def read_later(self, cycle: int, forced: tuple[int, ...]) -> Later:

@@ -5,18 +5,19 @@
 import itertools
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum
 from typing import Protocol
 
 from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
+from otbnsim.bivium import STATE_BITS
 from otbnsim.compiler import Block, Compiler, Trap
 from otbnsim.dmem import Dmem
 from otbnsim.emitter import DMEM_NAMES, STATE_NAMES
 from otbnsim.errors import Fault, SimulatorError, error_names
-from otbnsim.generator import DEFAULT_SEED, seed_from
-from otbnsim.lanes import M32, repeat
+from otbnsim.generator import DEFAULT_SEED, SEED_BITS, seed_from
+from otbnsim.lanes import M32, mask, repeat
 from otbnsim.probe import Probe
 from otbnsim.program import Program
 from otbnsim.snapshot import Snapshot, Stateful
@@ -66,18 +67,6 @@ class _NotLoadedError(Exception):
     """The program has no word at the next address."""
 
 
-class _Blocks(dict[int, Block]):
-    """Blocks by address, compiled when they are first wanted."""
-
-    def __init__(self, make: Callable[[int], Block]) -> None:
-        super().__init__()
-        self._make = make
-
-    def __missing__(self, pc: int) -> Block:
-        self[pc] = block = self._make(pc)
-        return block
-
-
 class Machine(Stateful):
     """DMEM and compiled code last from one run to the next.
 
@@ -116,8 +105,8 @@ class Machine(Stateful):
             **{name: getattr(self.dmem, name) for name in DMEM_NAMES},
         }
         self._compiler = Compiler(program.words, program.loop_warps(), scope, probe)
-        self._blocks = _Blocks(lambda pc: self._compile(pc, single_step=False))
-        self._steps = _Blocks(lambda pc: self._compile(pc, single_step=True))
+        self._blocks: dict[int, Block] = {}  # by address, compiled when they are first wanted
+        self._steps: dict[int, Block] = {}
         self.reload()
         self.start()
 
@@ -209,6 +198,10 @@ class Machine(Stateful):
         urnd_seed = self.urnd_seed
         if urnd_seed is None:
             urnd_seed = DEFAULT_SEED if garbage_seed is None else seed_from(garbage_seed)
+        if not 0 <= urnd_seed < 1 << SEED_BITS or not urnd_seed & mask(STATE_BITS):
+            raise SimulatorError(
+                f"URND's seed has {SEED_BITS} bits, and a 1 in its low {STATE_BITS}"
+            )
         self.state.reset(garbage_seed, urnd_seed)
         self.jump(0)
 
@@ -264,6 +257,7 @@ class Machine(Stateful):
 
     def skip(self) -> None:
         """Run a `nop` in place of the next instruction, as after a glitch."""
+        self._require_running()
         state, pc = self.state, self.pc
         state.cycle += 1
         state.retired += 1
@@ -283,19 +277,28 @@ class Machine(Stateful):
             stop = self._advance(self._blocks, limit - _LIMIT_MARGIN, observer)
         return stop or self._advance(self._steps, limit, observer) or Stop.LIMIT
 
-    def _advance(self, blocks: _Blocks, limit: int, observer: Observer | None) -> Stop | None:
+    def _require_running(self) -> None:
         if self._ended:
             raise SimulatorError("the run has ended: start another")
+
+    def _advance(
+        self, blocks: dict[int, Block], limit: int, observer: Observer | None
+    ) -> Stop | None:
+        self._require_running()
         state, pc = self.state, self.pc
         state.waits.clear()
+        retired = None if observer is None else observer.retired
         block = None
         try:
             while state.cycle < limit:
-                block = blocks[pc]
+                try:
+                    block = blocks[pc]
+                except KeyError:
+                    block = blocks[pc] = self._compile(pc, single_step=blocks is self._steps)
                 pc = block.run()
-                if observer is not None:
+                if retired is not None:
                     self.pc = pc
-                    if observer.retired(self, block) and pc >= 0:
+                    if retired(self, block) and pc >= 0:
                         return Stop.BREAK
                 if pc < 0:
                     return self._halt(block, pc)

@@ -4,12 +4,12 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from otbnsim.compiler import Block
+from otbnsim.edges import Edge, EdgeCounter
 from otbnsim.errors import SimulatorError
-from otbnsim.machine import Machine
 from otbnsim.program import Program
 from otbnsim.state import Stall
 from otbnsim.text import table
@@ -36,77 +36,48 @@ class FunctionCost:
     exclusive: Cost = field(default_factory=Cost)
 
 
-class _Frame:
-    """What ran under one chain of call sites."""
-
-    def __init__(self) -> None:
-        self.blocks: defaultdict[Block, int] = defaultdict(int)
-        self.waits: defaultdict[tuple[int, Stall], int] = defaultdict(int)
-
-    def costs(self) -> dict[int, Cost]:
-        costs: defaultdict[int, Cost] = defaultdict(Cost)
-        for block, count in self.blocks.items():
-            for step in block.steps:
-                cost = costs[step.pc]
-                cost.instructions += count
-                cost.stalls[Stall.INTERLOCK] += count * step.interlock
-                cost.stalls[Stall.MULTICYCLE] += count * (step.cycles - step.interlock - 1)
-        for (pc, cause), cycles in self.waits.items():
+def _costs(edges: Iterable[Edge]) -> dict[int, Cost]:
+    costs: defaultdict[int, Cost] = defaultdict(Cost)
+    for edge in edges:
+        for step in edge.block.steps:
+            cost = costs[step.pc]
+            cost.instructions += edge.count
+            cost.stalls[Stall.INTERLOCK] += edge.count * step.interlock
+            cost.stalls[Stall.MULTICYCLE] += edge.count * (step.cycles - step.interlock - 1)
+        for (pc, cause), cycles in edge.waits.items():
             costs[pc].stalls[cause] += cycles
-        return costs
+    return dict(costs)
 
 
-class Profile:
+class Profile(EdgeCounter):
     """An observer that adds up all the runs that it sees, without their fixed 13 cycles.
 
     An instruction belongs to the nearest function that starts at or before it. Functions start at
     the targets of calls, and at labels that are global or of type `@function`.
     """
 
-    single_step = False
-
     def __init__(self, program: Program) -> None:
+        super().__init__()
         self.program = program
-        self.calls: Counter[tuple[int, int]] = Counter()  # by call site and target
-        self._sites: set[int] = set()
-        self._frames: defaultdict[tuple[int, ...], _Frame] = defaultdict(_Frame)
-        self._frame = self._frames[()]
-        self._stack: list[int] = []
-        self._next = 0
 
-    def retired(self, machine: Machine, block: Block) -> None:
-        if block.start != self._next and block.start != ~self._next:  # another run has begun
-            self._frame, self._stack = self._frames[()], []
-        self._next = machine.pc
-        state, frame = machine.state, self._frame
-        frame.blocks[block] += 1
-        if state.waits:
-            for key, cycles in state.waits.items():
-                frame.waits[key] += cycles
-            state.waits.clear()
-        if block.calls:
-            site = block.steps[-1].pc
-            self.calls[site, machine.pc] += 1
-            self._sites.add(site)
-        stack = state.stack
-        if stack != self._stack:
-            self._stack = stack.copy()
-            sites = self._sites
-            self._frame = self._frames[tuple([top - 4 for top in stack if top - 4 in sites])]
+    @property
+    def calls(self) -> Counter[tuple[int, int]]:
+        """By call site and target."""
+        calls: Counter[tuple[int, int]] = Counter()
+        for edge in self.edges.values():
+            if edge.block.calls:
+                calls[edge.block.steps[-1].pc, edge.after.pc] += edge.count
+        return calls
 
     def block_counts(self) -> Counter[Block]:
         counts: Counter[Block] = Counter()
-        for frame in self._frames.values():
-            counts.update(frame.blocks)
+        for edge in self.edges.values():
+            counts[edge.block] += edge.count
         return counts
 
     def instructions(self) -> dict[int, Cost]:
         """The cost of each instruction that ran, by address."""
-        costs: defaultdict[int, Cost] = defaultdict(Cost)
-        for frame in self._frames.values():
-            for pc, cost in frame.costs().items():
-                costs[pc].add(cost)
-        return dict(costs)
+        return _costs(self.edges.values())
 
     def function_names(self) -> list[str]:
         """The function of each of the program's words."""
@@ -118,9 +89,11 @@ class Profile:
         """The exclusive cost of each chain of functions, outermost first."""
         names = self.function_names()
         paths: defaultdict[tuple[str, ...], Cost] = defaultdict(Cost)
-        for sites, frame in self._frames.items():
-            callers = tuple(names[site // 4] for site in sites)
-            for pc, cost in frame.costs().items():
+        under: defaultdict[tuple[str, ...], list[Edge]] = defaultdict(list)
+        for edge in self.edges.values():
+            under[tuple(names[site // 4] for site in edge.before.callers)].append(edge)
+        for callers, edges in under.items():
+            for pc, cost in _costs(edges).items():
                 paths[(*callers, names[pc // 4])].add(cost)
         return dict(paths)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from otbnsim.dmem import Dmem
 from otbnsim.errors import SimulatorError
+from otbnsim.generator import DEFAULT_SEED
 from otbnsim.program import Program
 from otbnsim.result import Result
 
@@ -17,6 +18,8 @@ def run_on_rtl(
     extension: bool = True,
     max_cycles: int | None = None,
     waveform: Path | None = None,
+    urnd_ctrl: bool = True,
+    urnd_seed: int | None = None,
 ) -> Result:
     """Run to the end, on the given DMEM or else on the program's image."""
     try:
@@ -30,6 +33,12 @@ def run_on_rtl(
         dmem = Dmem()
         dmem.write(0, program.dmem)
     result: Result = bench.run(
-        program.imem, dmem, extension=extension, max_cycles=max_cycles, waveform=waveform
+        program.imem,
+        dmem,
+        extension=extension,
+        max_cycles=max_cycles,
+        waveform=waveform,
+        urnd_ctrl=urnd_ctrl,
+        urnd_seed=urnd_seed or DEFAULT_SEED,
     )
     return result

@@ -3,9 +3,9 @@
 """The report of `--dump-stats`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from otbnsim.compiler import Block
+from otbnsim.edges import Edge, starts_loop
 from otbnsim.machine import Machine
 from otbnsim.profile import Profile
 from otbnsim.program import Program
@@ -14,58 +14,42 @@ from otbnsim.text import table
 _CLOCK_MHZ = 100
 
 
-class _Range:
-    """The least, greatest and mean of a series."""
-
-    def __init__(self) -> None:
-        self.count = self.total = self.least = self.greatest = 0
-
-    def add(self, value: int) -> None:
-        self.least = min(self.least, value) if self.count else value
-        self.greatest = max(self.greatest, value)
-        self.count += 1
-        self.total += value
-
-    def __str__(self) -> str:
-        return f"min: {self.least}, max: {self.greatest}, avg: {self.total / self.count:.2f}"
+def _range(counts: Mapping[int, int]) -> str:
+    mean = sum(value * count for value, count in counts.items()) / sum(counts.values())
+    return f"min: {min(counts)}, max: {max(counts)}, avg: {mean:.2f}"
 
 
 class Statistics(Profile):
     """A profile that also measures loops and basic blocks.
 
-    A basic block ends at a branch, a jump, `ecall` or the end of a loop's body. An extended one
-    runs on through whatever always goes the same way: jumps, and the body ends of `loopi`.
+    An extended basic block runs on through whatever always goes the same way: jumps, and the body
+    ends of `loopi`.
     """
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
-        self._basic: Counter[int] = Counter()
-        self._extended: Counter[int] = Counter()
-        self._basic_length = self._extended_length = 0
-        self._iterations = _Range()
-        self._body_sizes = _Range()
-        self._loop_end = -1
+        # How often each length, or count of iterations, has occurred.
+        self._extended: defaultdict[int, int] = defaultdict(int)
+        self._iterations: defaultdict[int, int] = defaultdict(int)
+        self._extended_start = 0
         self._loop_is_fixed: dict[int, bool] = {}  # by the address of the body's end
 
-    def retired(self, machine: Machine, block: Block) -> None:
-        super().retired(machine, block)
-        state, last = machine.state, block.steps[-1]
-        mnemonic = last.mnemonic
-        self._basic_length += len(block.steps)
-        self._extended_length += len(block.steps)
-        ends_body = last.pc == self._loop_end
-        self._loop_end = state.loop_end
-        if mnemonic in ("loop", "loopi"):
-            self._iterations.add(state.loop_count)
-            self._body_sizes.add((state.loop_end - last.pc) // 4)
-            self._loop_is_fixed[state.loop_end] = mnemonic == "loopi"
-        elif ends_body or (last.decoded and not last.decoded.insn.straight_line):
-            self._basic[self._basic_length] += 1
-            self._basic_length = 0
-            fixed = self._loop_is_fixed.get(last.pc) if ends_body else mnemonic in ("jal", "jalr")
-            if not fixed or mnemonic == "ecall":
-                self._extended[self._extended_length] += 1
-                self._extended_length = 0
+    def _meet(self, edge: Edge) -> None:
+        last = edge.block.steps[-1]
+        if starts_loop(edge.block):
+            self._loop_is_fixed[edge.after.loop_end] = last.mnemonic == "loopi"
+            edge.hook = self._count_iterations
+        elif not edge.after.length:
+            fixed = last.pc == edge.before.loop_end and self._loop_is_fixed.get(last.pc)
+            if last.mnemonic == "ecall" or not (fixed or last.mnemonic in ("jal", "jalr")):
+                edge.hook = self._end_extended_block
+
+    def _count_iterations(self, machine: Machine) -> None:
+        self._iterations[machine.state.loop_count] += 1
+
+    def _end_extended_block(self, machine: Machine) -> None:
+        self._extended[self.retired_so_far - self._extended_start] += 1
+        self._extended_start = self.retired_so_far
 
     def report(self, machine: Machine) -> str:
         sections = {
@@ -85,10 +69,14 @@ class Statistics(Profile):
         return table(["instruction", "count"], counts.most_common())
 
     def _histograms(self) -> str:
+        basic: Counter[int] = Counter()
+        for edge in self.edges.values():
+            if not edge.after.length:
+                basic[edge.before.length + edge.block.length] += edge.count
         return "\n\n".join(
             f"{title}, by length:\n\n" + table(["instructions", "count"], sorted(counts.items()))
             for title, counts in (
-                ("Basic blocks", self._basic),
+                ("Basic blocks", basic),
                 ("Extended basic blocks", self._extended),
             )
         )
@@ -112,10 +100,14 @@ class Statistics(Profile):
                 yield f"  callee: {callee}, {count} times"
 
     def _loops(self) -> str:
-        text = f"Loops: {self._iterations.count}"
-        if self._iterations.count:
-            text += f"\nLoop body length (instructions): {self._body_sizes}"
-            text += f"\nNumber of iterations: {self._iterations}"
+        sizes: Counter[int] = Counter()
+        for block, count in self.block_counts().items():
+            if starts_loop(block) and (decoded := block.steps[-1].decoded):
+                sizes[decoded.ops["bodysize"]] += count
+        text = f"Loops: {sizes.total()}"
+        if sizes:
+            text += f"\nLoop body length (instructions): {_range(sizes)}"
+            text += f"\nNumber of iterations: {_range(self._iterations)}"
         return text
 
 

@@ -14,6 +14,8 @@ from otbnsim.program import Program
 _SIXTEEN_LANES = re.compile(r"\.kem|\.16h|compress|kc\.cbd")
 _EIGHT_LANES = re.compile(r"\.dsa|\.8s|mulvec|broadcast|unpk|ldps|highbits|usehint|mask|bounded")
 
+_Shown = dict[tuple[str, str], object]  # the last value printed, by unit and field
+
 
 def _vector(value: int, lane_bits: int | None) -> str:
     if lane_bits is None:
@@ -21,8 +23,25 @@ def _vector(value: int, lane_bits: int | None) -> str:
     return f"[{' '.join(str(value >> i & mask(lane_bits)) for i in range(0, WIDTH, lane_bits))}]"
 
 
-def _changes(machine: Machine, lane_bits: int | None, by_name: bool) -> Iterator[str]:
-    """What the last single step wrote."""
+def _field(unit: str, name: str, value: int | str | bytes, lane_bits: int | None) -> str:
+    if isinstance(value, bytes):
+        value = value.hex()
+    elif isinstance(value, int) and value >> 8:
+        value = _vector(value, lane_bits) if value >> 32 else f"{value:#010x}"
+    return f"{unit}.{name} = {value}"
+
+
+def unit_dump(machine: Machine) -> Iterator[str]:
+    """A line for each field of each unit."""
+    for unit in machine.units:
+        for name, value in machine.inspect(unit).items():
+            yield _field(unit, name, value, None) + "\n"
+
+
+def _changes(
+    machine: Machine, shown: _Shown, lane_bits: int | None, by_name: bool
+) -> Iterator[str]:
+    """What the last single step wrote, and the fields of a unit that it used which are new."""
     state = machine.state
     for write in dict.fromkeys(state.writes):
         match write:
@@ -30,8 +49,13 @@ def _changes(machine: Machine, lane_bits: int | None, by_name: bool) -> Iterator
                 yield f"x{index:02} = {state.stack[-1] if index == 1 else state.x[index]:#010x}"
             case ("w", int(index)):
                 yield f"w{index:02} = {_vector(state.w[index], lane_bits)}"
-            case ("unit", _):
-                pass
+            case ("unit", str(unit)):
+                for name, field in machine.inspect(unit).items():
+                    if name not in state.units[unit].registers and field != shown.get(
+                        (unit, name), 0
+                    ):
+                        shown[unit, name] = field
+                        yield _field(unit, name, field, lane_bits)
             case (_, int(group)):
                 flags = state.flags(group)
                 listed = ", ".join(f"{name}: {flags >> i & 1}" for i, name in enumerate("CMLZ"))
@@ -54,11 +78,12 @@ class CycleTrace:
     def __init__(self, out: TextIO) -> None:
         self._out = out
         self._cycle = 0
+        self._shown: _Shown = {}
 
     def retired(self, machine: Machine, block: Block) -> None:
         pc = block.start
         stalls, self._cycle = machine.state.cycle - self._cycle - 1, machine.state.cycle
-        changes = ", ".join(_changes(machine, None, by_name=False))
+        changes = ", ".join(_changes(machine, self._shown, None, by_name=False))
         self._out.write(f"{pc:08x} | {'(stall)':45} | []\n" * stalls)
         self._out.write(f"{pc:08x} | {machine.program.disassemble(pc):45} | [{changes}]\n")
 
@@ -82,6 +107,7 @@ class SourceTrace:
         self._program = program
         self._out = out
         self._lane_bits = lane_bits
+        self._shown: _Shown = {}
         self._start = None if routine is None else program.code_address(routine)
         self._depth = 0 if routine is None else None  # of the call stack in the routine
         self._depth_before: int | None = None
@@ -102,6 +128,6 @@ class SourceTrace:
         lane_bits = self._lane_bits or (
             16 if _SIXTEEN_LANES.search(mnemonic) else 32 if _EIGHT_LANES.search(mnemonic) else None
         )
-        changes = ", ".join(_changes(machine, lane_bits, by_name=True))
+        changes = ", ".join(_changes(machine, self._shown, lane_bits, by_name=True))
         line = f"{machine.state.cycle:8} {program.describe(pc):48} {text:45} {changes}"
         self._out.write(line.rstrip() + "\n")

@@ -8,6 +8,7 @@ import tracemalloc
 from pathlib import Path
 
 import modexp
+import modinv
 import pytest
 
 from otbn_tools.build import build_elf
@@ -15,6 +16,7 @@ from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
 from otbnsim import Breakpoint, Machine, Program, SimulatorError, Stop, Watchpoint
 from otbnsim.semantics import DEFINITIONS
+from otbnsim.state import REGISTERS
 from otbnsim.statistics import Statistics
 
 DOUBLE = """
@@ -182,7 +184,7 @@ def test_without_the_extension_its_instructions_are_illegal():
 
 
 def snapshot(m):
-    return [m.cycles, m.insn_cnt, m.pc, m.err_bits, *m.state.stack, *m.state.x, *m.state.w]
+    return [m.cycles, m.insn_cnt, m.pc, m.err_bits, *m.state.stack, *map(m.state.get, REGISTERS)]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -203,6 +205,28 @@ def test_random_words_run_alike_as_blocks_and_as_steps(seed):
 def test_modular_exponentiation(tmp_path):
     build_elf([Path(modexp.__file__).with_suffix(".s")], tmp_path / "modexp.elf")
     assert modexp.exponentiate(Machine(Program.load(tmp_path / "modexp.elf")), 1) > 1_000_000
+
+
+def test_modular_inversion(tmp_path):
+    build_elf([Path(modinv.__file__).with_suffix(".s")], tmp_path / "modinv.elf")
+    assert modinv.invert(Machine(Program.load(tmp_path / "modinv.elf")), 1) > 300_000
+
+
+def test_a_fault_shows_the_flags_that_its_block_would_overwrite(machine):
+    m = machine("bn.subi w0, w0, 1 | lw x2, 1(x0) | bn.addi w1, w1, 0 | ecall")
+    assert (m.run(), m["fg0"]) == (Stop.FAULT, 0b0111)
+
+
+@pytest.mark.parametrize("write", ["bn.mov w0, w2", "li x2, 2 | bn.movr x0, x2"])
+def test_a_factor_that_changes_within_a_block_is_read_again(machine, write):
+    m = machine(f"bn.mulqacc.z w0.0, w0.0, 0 | {write} | bn.mulqacc w0.0, w0.0, 0 | ecall")
+    m["w0"], m["w2"] = 3, 4
+    assert (m.run(), m["acc"]) == (Stop.DONE, 25)
+
+
+def test_acc_wraps_within_a_block(machine):
+    m = machine("bn.not w0, w0 | bn.mulqacc.z w0.0, w0.1, 128 | bn.mulqacc w0.2, w0.3, 128 | ecall")
+    assert (m.run(), m["acc"]) == (Stop.DONE, (2 * (2**64 - 1) ** 2 << 128) % 2**256)
 
 
 def test_memory_does_not_grow_with_the_run(machine):

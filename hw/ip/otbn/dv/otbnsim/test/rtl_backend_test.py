@@ -48,6 +48,17 @@ def test_the_last_register_index_is_31(build, access, backend):
         assert f"ERR_BITS = {err_bits:#010x}" in Path("regs").read_text()
 
 
+def test_urnd_flags(build):
+    elf = build("bn.wsrr w0, urnd | bn.wsrr w1, urnd_state | csrrs x2, urnd_status, x0 | ecall")
+    seen = set()
+    for flags in ([], ["--urnd-seed=7"], ["--no-urnd-ctrl"]):
+        for backend in ("sim", "rtl"):
+            assert main([f"--backend={backend}", f"--dump-regs={backend}", *flags, elf]) == 0
+        assert Path("sim").read_text() == Path("rtl").read_text()
+        seen.add(Path("rtl").read_text())
+    assert len(seen) == 3
+
+
 def test_limits(build, capsys):
     assert main(["--backend=rtl", "--max-cycles=100", build("1: jal x0, 1b")]) == 1
     assert "still running after 100 cycles" in capsys.readouterr().err

@@ -2,14 +2,17 @@
 # SPDX-License-Identifier: Apache-2.0
 """The command line and the formats of standalone.py."""
 
+import hashlib
 import os
 import random
+import sys
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from otbn_tools.build import build_elf
+from otbnsim import progress
 from otbnsim.cli.standalone import main
 
 PROGRAM = """main: li x3, 5 | jal x1, twice | sw x3, 4(x0) | end: ecall
@@ -90,6 +93,54 @@ def test_source_trace(run):
         "",
     ]
     assert "w01 = [12 0 12 0 " in run(None, "--trace-lanes=16")[1]
+
+
+def test_traces_show_what_is_new_in_a_unit(run):
+    source = (
+        "li x2, 0x2f | kc.init sha3_256 | kc.absorbx x2, 1 | kc.pad 6 | csrrw x0, mai_ctrl, x2"
+        " | bn.movt w0 | ecall"
+    )
+    for flag in ("--trace=-", "-v"):
+        lines = run(source, flag)[1].splitlines()
+        assert "pqc.function = sha3_256" in lines[1] and "function" not in lines[2]
+        assert f"pqc.pos = 1, pqc.sponge = 2f{'00' * 199}" in lines[2]
+        digest = hashlib.sha3_256(b"\x2f").hexdigest()
+        assert f"pqc.pos = 0, pqc.permuting = 1, pqc.sponge = {digest}" in lines[3]
+        assert "mai.operation = SEC_ADD, mai.busy = 1" in lines[4]
+        assert "pqc." not in lines[5]
+
+
+def test_dump_units(run):
+    lines = run("ecall", "--dump-units=-")[1].splitlines()
+    assert {"pqc.pos = 0", "kmac.phase = Idle", "mai.busy = 0", "urnd.stopped = 0"} <= {*lines}
+    assert "pqc" not in run(None, "--dump-units=-", "--no-extension")[1]
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "ctrl", "default_urnd"),
+    [
+        ([], 0x80B10001, 0x16, True),
+        (["--no-urnd-ctrl"], 0x80B10000, 0x16, True),
+        (["--follow-rtl"], 0x80B10001, 0x2E, True),
+        (["--urnd-seed=1"], 0x80B10001, 0x16, False),
+    ],
+)
+def test_flags_of_the_units(run, flags, status, ctrl, default_urnd):
+    source = "csrrs x2, urnd, x0 | csrrs x3, urnd_status, x0 | csrrs x4, mai_ctrl, x0 | ecall"
+    out = run(source, "--dump-regs=-", *flags)[1]
+    assert f" x3  = {status:#010x}\n x4  = {ctrl:#010x}\n" in out
+    assert (" x2  = 0x7776eeef" in out) == default_urnd
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_progress_is_shown_on_a_terminal_only(machine, monkeypatch, capsys, terminal):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    m, shown = machine("1: jal x0, 1b"), ""
+    with progress.progress(m, None):
+        while m.run(m.cycles + 50_000) and terminal and not shown:
+            shown = capsys.readouterr().err
+    assert ("cycles" in shown + capsys.readouterr().err) == terminal
 
 
 def test_a_trace_escapes_a_name_in_another_encoding(run):

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -22,15 +22,25 @@ from otbnsim.generator import seed_from
 from otbnsim.machine import Machine, Observer
 from otbnsim.profile import Profile
 from otbnsim.program import Program
+from otbnsim.progress import progress
 from otbnsim.result import Result, run_to_end
 from otbnsim.rtl import run_on_rtl
 from otbnsim.state import REGISTERS
 from otbnsim.statistics import Statistics, execution_time
 from otbnsim.taint import Taint
-from otbnsim.trace import CycleTrace, SourceTrace
+from otbnsim.trace import CycleTrace, SourceTrace, unit_dump
 
-_OUTPUTS = ("dump_regs", "dump_dmem", "dump_stats", "profile", "flame_graph", "trace", "coverage")
-_SIMULATOR_ONLY = ("verbose", "garbage", "profile", "flame_graph", "trace", "taint")
+_OUTPUTS = (
+    "dump_units",
+    "dump_regs",
+    "dump_dmem",
+    "dump_stats",
+    "profile",
+    "flame_graph",
+    "trace",
+    "coverage",
+)
+_SIMULATOR_ONLY = ("dump_units", "verbose", "garbage", "profile", "flame_graph", "trace", "taint")
 
 
 def _positive(text: str) -> int:
@@ -66,6 +76,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--annotate", metavar="FUNCTION", action="append", default=[],
         help="add the cycles of each of its instructions to the profile")  # fmt: skip
     add("--flame-graph", metavar="FILE", help="write folded stacks for speedscope or flamegraph.pl")
+    add("--dump-units", metavar="FILE", help="write the state of the sponge and the other units")
     add("--trace", metavar="FILE", help="write each instruction with its source line and results")
     add("--trace-routine", metavar="SYMBOL", help="trace only this routine and what it calls")
     add("--trace-lanes", type=int, choices=(16, 32), help="show all wide values as such lanes")
@@ -144,9 +155,12 @@ def _simulate(
         observers.append(SourceTrace(program, out["trace"], args.trace_routine, args.trace_lanes))
     observer = Observers(*observers) if len(observers) > 1 else next(iter(observers), None)
 
-    result = run_to_end(machine, args.max_cycles, observer)
+    with nullcontext() if args.verbose or args.trace == "-" else progress(machine, args.max_cycles):
+        result = run_to_end(machine, args.max_cycles, observer)
 
     _write_dumps(result, out)
+    if "dump_units" in out:
+        out["dump_units"].writelines(unit_dump(machine))
     if statistics:
         out["dump_stats"].write(statistics.report(machine))
     if "profile" in out:
@@ -161,7 +175,15 @@ def _simulate(
 
 def _run_rtl(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]) -> Result:
     extension = not args.no_extension
-    result = run_on_rtl(machine.program, machine.dmem, extension, args.max_cycles, args.waveform)
+    result = run_on_rtl(
+        machine.program,
+        machine.dmem,
+        extension,
+        args.max_cycles,
+        args.waveform,
+        machine.urnd_ctrl_enabled,
+        machine.urnd_seed,
+    )
     _write_dumps(result, out)
     if "dump_stats" in out:
         out["dump_stats"].write(execution_time(result.registers["INSN_CNT"], result.cycles))

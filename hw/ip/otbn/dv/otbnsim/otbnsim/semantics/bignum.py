@@ -3,7 +3,7 @@
 """Arithmetic on whole 256-bit numbers."""
 
 from otbnsim.emitter import Emitter, Operands
-from otbnsim.lanes import M64, M128, M256
+from otbnsim.lanes import M64, M128, M256, mask
 from otbnsim.semantics.registry import define
 from otbnsim.state import flag_result
 
@@ -73,7 +73,8 @@ def invert(e: Emitter, op: Operands) -> None:
 
 @define("bn.rshi")
 def rshi(e: Emitter, op: Operands) -> None:
-    e.set_w(op.wrd, f"{e.w(op.wrs1)} << {256 - op.imm} & {M256} | {e.w(op.wrs2)} >> {op.imm}")
+    high = f"({e.w(op.wrs1)} & {mask(op.imm)}) << {256 - op.imm}"
+    e.set_w(op.wrd, f"{high} | {e.w(op.wrs2)} >> {op.imm}")
 
 
 @define("bn.lshi")
@@ -93,35 +94,43 @@ def move(e: Emitter, op: Operands) -> None:
     e.set_w(op.wrd, e.w(op.wrs))
 
 
-def _quarter(value: str, index: int) -> str:
-    shifted = f"{value} >> {64 * index}" if index else value
-    return f"({shifted})" if index == 3 else f"({shifted} & {M64})"
+_QUARTERS = (f"{{}} & {M64}", f"{{}} >> 64 & {M64}", f"{{}} >> 128 & {M64}", "{} >> 192")
 
 
-def _accumulated(e: Emitter, op: Operands) -> str:
-    product = f"{_quarter(e.w(op.wrs1), op.wrs1_qwsel)} * {_quarter(e.w(op.wrs2), op.wrs2_qwsel)}"
-    if op.acc_shift_imm:
-        product = f"({product} << {op.acc_shift_imm})"
-    return f"{product} & {M256}" if op.zero_acc else f"s.acc + {product} & {M256}"
+def _accumulated(e: Emitter, op: Operands) -> tuple[str, int]:
+    """ACC plus the product, and the most that this can be."""
+    a, b = (
+        e.part_of_w(wdr, f"q{quarter}", _QUARTERS[quarter])
+        for wdr, quarter in ((op.wrs1, op.wrs1_qwsel), (op.wrs2, op.wrs2_qwsel))
+    )
+    total = f"({a} * {b} << {op.acc_shift_imm})" if op.acc_shift_imm else f"{a} * {b}"
+    limit = M64 * M64 << op.acc_shift_imm
+    if not op.zero_acc:
+        total, limit = f"s.acc + {total}", e.known.acc_limit + limit
+    return (total, limit) if limit <= M256 else (f"{total} & {M256}", M256)
 
 
 @define("bn.mulqacc")
 def mulqacc(e: Emitter, op: Operands) -> None:
-    e.set_special("s.acc", _accumulated(e, op))
+    total, limit = _accumulated(e, op)
+    e.set_special("s.acc", total)
+    e.known.acc_limit = limit
 
 
 @define("bn.mulqacc.wo")
 def mulqacc_whole(e: Emitter, op: Operands) -> None:
-    e.set_special("s.acc", _accumulated(e, op))
+    mulqacc(e, op)
     e.set_w(op.wrd, "s.acc")
     e.set_flags(op.flag_group, "s.acc")
 
 
 @define("bn.mulqacc.so")
 def mulqacc_half(e: Emitter, op: Operands) -> None:
-    e.do(f"total = {_accumulated(e, op)}")
+    total, limit = _accumulated(e, op)
+    e.do(f"total = {total}")
     e.do(f"half = total & {M128}")
     e.set_special("s.acc", "total >> 128")
+    e.known.acc_limit = limit >> 128
     old = f"result[{op.flag_group}]"
     zero = flag_result(0, 0, 1)
     if op.spelling("wrd_hwsel") == "L":  # M stays

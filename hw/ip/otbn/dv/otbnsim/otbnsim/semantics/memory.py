@@ -27,6 +27,7 @@ def sw(e: Emitter, op: Operands) -> None:
 def _wdr_index(e: Emitter, name: str, gpr: int) -> str:
     e.let(name, e.x(gpr))
     e.fault_if(f"{name} > 31", ErrBits.ILLEGAL_INSN, f"there is no register w{{{name}}}", gpr)
+    e.checked_small(gpr, name)
     return name
 
 

@@ -152,7 +152,13 @@ class KmacLink(Unit):
         self._drain()
 
     def _drain(self) -> None:
-        if self._block_is_free():
+        """The block withdraws a beat that it has on offer, but not an error."""
+        if not self._block_is_free():
+            return
+        if self.core.follow_rtl and self._block.rejected and self._block.responses:
+            self._block.give_beat()
+            self._errors |= RSP_ERROR
+        else:
             self._phase, self._valid = Phase.ENDED, True
 
     # Registers

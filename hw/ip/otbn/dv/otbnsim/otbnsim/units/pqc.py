@@ -3,7 +3,7 @@
 """The post-quantum extension's state. Its instructions are in `semantics`."""
 
 from otbn_tools.isa import load_isa
-from otbnsim.keccak import ROUNDS
+from otbnsim.keccak import ROUNDS, STATE_BYTES
 from otbnsim.sponge import SLOT_BITS, Sponge
 from otbnsim.units.unit import Core, Fields, Garbage, Unit
 
@@ -31,5 +31,5 @@ class Extension(Unit):
             "permuting": int(cycle <= sponge.ready),
             "left_slots": sponge.left_bits // SLOT_BITS,
             "left": sponge.left,
-            "sponge": sponge.value,
+            "sponge": sponge.value.to_bytes(STATE_BYTES, "little"),
         }

@@ -12,7 +12,7 @@ from otbnsim.generator import Generator
 from otbnsim.snapshot import Stateful
 
 Garbage = Callable[[int], int]  # gives so many bits of what a wipe leaves
-Fields = dict[str, int | str]
+Fields = dict[str, int | str | bytes]
 
 
 class Core(Protocol):
