@@ -49,6 +49,7 @@
   iflow: [kmac-data-s0, kmac-hash]
   on-write:
     - {to: [kmac-data-s0], from: [value]}
+    - &during-a-send {to: [kmac-hash], from: [kmac-hash, value]}
 - name: kmac_data_s1
   address: 9
   unit: kmac
@@ -56,6 +57,7 @@
   iflow: [kmac-data-s1, kmac-hash]
   on-write:
     - {to: [kmac-data-s1], from: [value]}
+    - *during-a-send
 - name: mai_res_s0
   address: 10
   unit: mai

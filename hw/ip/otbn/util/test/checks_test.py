@@ -8,13 +8,14 @@ import random
 from pathlib import Path
 
 import pytest
-from helpers import build, run
+from helpers import ROOT, build, run
 
 from otbn_tools.checks.clobbers import check_clobbers
 from otbn_tools.checks.code import Code
 from otbn_tools.checks.const_time import check_const_time
 from otbn_tools.checks.insn_count import count_range
 from otbn_tools.checks.loops import check_loops
+from otbn_tools.checks.start import parse_constant
 from otbn_tools.errors import ToolError
 from otbnsim import Machine, Program
 
@@ -29,6 +30,8 @@ def code(text):
     [
         ("loopi 2, 4; beq x2, x3, 1f; jal x1, f; nop; 1: nop; ecall; f: ret", "", ""),
         ("loopi 2, 1; ecall", "", ""),
+        (".word 0x107b; nop", "the count is 0", ""),
+        ("loop x0, 1; nop", "the count is 0", ""),
         ("loopi 2, 1; ret", "ends in control flow", ""),
         ("loopi 2, 2; nop", "past the end", ""),
         ("loopi 2, 2; loopi 2, 2; nop; nop", "outlasts", ""),
@@ -60,6 +63,21 @@ def test_loops(text, error, warning):
         ("1: nop; bne x2, x3, 1b; ecall", None, (3, math.inf)),
         ("f: beq x2, x3, 1f; jal x1, f; 1: ret", "f", (2, math.inf)),
         ("jalr x1, x2, 0; ecall", None, (2, math.inf)),
+        ("li x2, 4; loop x2, 1; nop; ecall", None, (7, 7)),
+        ("li x2, 1 << 30; loop x2, 1; addi x3, x3, 1; ecall", None, (2**30 + 3,) * 2),
+        ("andi x2, x2, 7; loop x2, 1; nop; ecall", None, (4, 10)),
+        ("li x5, 1; bne x5, x0, 1f; nop; 1: ecall", None, (3, 3)),
+        ("li x2, 9; 1: addi x2, x2, -1; bne x2, x0, 1b; ecall", None, (20, 20)),
+        ("li x2, 3; sw x2, 0(x0); lw x3, 0(x0); loop x3, 1; nop; ecall", None, (8, 8)),
+        ("li x2, 3; sw x2, 0(x0); wfi; lw x3, 0(x0); loop x3, 1; nop; ecall", None, (7, math.inf)),
+        ("lw x3, 0(x0); loop x3, 1; nop; ecall; .data; .word 3", None, (4, math.inf)),
+        (
+            "li x2, 2; jal x1, f; li x2, 5; jal x1, f; ecall; f: loop x2, 1; nop; ret",
+            None,
+            (16, 16),
+        ),
+        ("la x2, f; jalr x1, x2, 0; ecall; f: ret", None, (5, 5)),
+        ("jal x0, 2f; 1: ecall; 2: beq x2, x0, 1b; nop; jal x0, 1b", None, (3, 5)),
     ],
 )
 def test_instruction_count(text, routine, expected):
@@ -98,6 +116,8 @@ def test_the_simulator_stays_in_the_counted_range(seed):
 BRANCH = "beq x9, x0, .+4"
 CARRY_BRANCH = f"csrrs x9, fg0, x0; {BRANCH}"
 W3_BRANCH = f"bn.cmp w3, w31; {CARRY_BRANCH}"
+MAI = "bn.wsrw mai_in1_s0, w7; li x2, 47; csrrw x0, mai_ctrl, x2"
+KMAC = "bn.wsrw kmac_data_s0, w7; li x2, 2; csrrw x0, kmac_ctrl, x2"
 
 
 @pytest.mark.parametrize(
@@ -132,12 +152,35 @@ W3_BRANCH = f"bn.cmp w3, w31; {CARRY_BRANCH}"
             "x6",
             "control flow",
         ),
-        (f"1: addi x9, x8, 0; addi x8, x7, 0; bne x3, x0, 1b; {BRANCH}", "x7", "control flow"),
+        (
+            f"1: addi x9, x8, 0; addi x8, x7, 0; lw x3, 0(x3); bne x3, x0, 1b; {BRANCH}",
+            "x7",
+            "control flow",
+        ),
         (f"jal x1, f; {BRANCH}; ecall; f: addi x9, x2, 0; ret", "x2", "control flow"),
         (f"li x3, 1; bne x3, x0, 1f; {BRANCH}; 1:", "x9", None),
         (f"bn.movt w7; bn.ct.dsa w2, w3, tw; {W3_BRANCH}", "w7", "control flow"),
         (f"bn.stp.8s w7, 4, x2++; bn.ldp.8s w3, 4, x2++; {W3_BRANCH}", "w7", "control flow"),
         (f"kc.absorb w7, 8; kc.squeezex x9; {BRANCH}", "w7", "control flow"),
+        (f"bn.wsrw urnd_state, w7; bn.wsrr w3, urnd; {W3_BRANCH}", "w7", "control flow"),
+        (f"csrrw x0, urnd_ctrl, x2; csrrs x9, urnd_status, x0; {BRANCH}", "x2", "control flow"),
+        (f"{MAI}; bn.wsrr w3, mai_res_s1; {W3_BRANCH}", "w7", "control flow"),
+        (f"{MAI}; bn.wsrr w3, mai_res_s0; {W3_BRANCH}", "mod", "control flow"),
+        (f"{MAI}; csrrs x9, mai_status, x0; {BRANCH}", "w7", None),
+        (f"{KMAC}; bn.wsrr w3, kmac_data_s1; {W3_BRANCH}", "w7", "control flow"),
+        (f"{KMAC}; csrrs x9, kmac_status, x0; {BRANCH}", "w7", None),
+        (
+            f"csrrw x0, kmac_strb, x5; {KMAC}; csrrs x9, kmac_status, x0; {BRANCH}",
+            "x5",
+            "control flow",
+        ),
+        (f"{KMAC}; bn.wsrr w3, kmac_data_s1; {W3_BRANCH}", "key", None),
+        (
+            f"li x2, 0x30; csrrs x0, kmac_cfg, x2; {KMAC}; bn.wsrr w3, kmac_data_s1; {W3_BRANCH}",
+            "key",
+            "control flow",
+        ),
+        (f"bn.wsrr w3, mai_in0_s1; {W3_BRANCH}", "MAI_IN0_S1", "control flow"),
         (f"bn.wsrw urnd, w7; bn.wsrr w3, urnd; {W3_BRANCH}", "w7", None),
         (f"bn.mulv.8s w0, w0, w0; bn.wsrr w3, acc; {W3_BRANCH}", "urnd", "control flow"),
         (f"kc.absorb w7, 8; kc.init shake256; kc.squeezex x9; {BRANCH}", "w7", None),
@@ -155,11 +198,95 @@ def test_constant_time_options():
         "ecall; f: loop x3, 1; nop; jal x1, g; ret; g: lw x2, 0(x4); ret; h: jalr x0, x5, 0"
     )
     assert len(check_const_time(program, "f").errors) == 2
-    assert len(check_const_time(program, "f", constants={3: 5}).errors) == 1
-    assert not check_const_time(program, "f", constants={3: 5}, ignore=["g"]).errors
+    assert len(check_const_time(program, "f", constants=[parse_constant("x3:5")]).errors) == 1
+    assert not check_const_time(
+        program, "f", constants=[parse_constant("x3:5")], ignore=["g"]
+    ).errors
     assert "cannot tell where" in check_const_time(program, "h", ["w0"]).errors[0]
     with pytest.raises(ToolError, match="unknown secret w32"):
         check_const_time(program, secrets=["w32"])
+
+
+SAVE = "la x2, buffer; li x3, 1"
+LOAD = f"la x2, buffer; lw x9, 64(x2); {BRANCH}"
+MARKS = ROOT / "sw/otbn/crypto/common/public.inc"
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "leaks"),
+    [
+        (f"{SAVE}; bn.sid x3, 32(x2); {LOAD}", "w1", False),
+        (f"{SAVE}; bn.sid x3, 64(x2); {LOAD}", "w1", True),
+        (f"{SAVE}; bn.sid x3, 64(x2); sw x0, 64(x2); {LOAD}", "w1", False),
+        (f"{SAVE}; bn.sid x3, 64(x2); andi x4, x4, 4; sw x0, 64(x4); {LOAD}", "w1", True),
+        (f"{SAVE}; bn.sid x3, 0(x4); {LOAD}", "w1", True),
+        (f"{SAVE}; loopi 2, 1; bn.st w1, 0(x2++); {LOAD}", "w1", False),
+        (f"{SAVE}; loopi 3, 1; bn.st w1, 0(x2++); {LOAD}", "w1", True),
+        (f"{SAVE}; loop x5, 1; bn.st w1, 0(x2++); {LOAD}", "w1", True),
+        (f"{SAVE}; loop x5, 1; bn.st w1, 0(x2++); {LOAD}", "w1 = x5:1..2", False),
+        (f"{SAVE}; loop x5, 1; bn.st w1, 0(x2++); {LOAD}", "w1 = x5:3 x5:1", True),
+        (f"{SAVE}; loop x5, 1; bn.st w1, 96(x2++); {LOAD}", "w1", False),
+        (f"{SAVE}; li x4, 64; 1: bn.st w1, 0(x2++); bne x2, x4, 1b; {LOAD}", "w1", False),
+        (f"{SAVE}; loopi 7, 1; bn.stp.8s w1, 13, x2++; {LOAD}", "w1", False),
+        (f"{SAVE}; loopi 8, 1; bn.stp.8s w1, 13, x2++; {LOAD}", "w1", True),
+        (f"li x2, 32; beq x5, x0, 1f; li x2, 96; 1: bn.st w1, 0(x2); {LOAD}", "w1", False),
+        (f"lw x2, %lo(word)(x0); bn.st w1, 0(x2); {LOAD}", "w1", True),
+        (f"lw x2, %lo(word)(x0); bn.st w1, 0(x2); {LOAD}", "w1 = .data", False),
+        (f"lw x2, %lo(word)(x0); bn.st w1, 0(x2); {LOAD}", "w1 = .data word:64", True),
+        (f"wfi; lw x2, %lo(word)(x0); bn.st w1, 0(x2); {LOAD}", "w1 = word:0", True),
+        (LOAD, "buffer:64 buffer+0x44:4", False),
+        (LOAD, "buffer+67:1", True),
+        (LOAD, "buffer+64:4 = .data", True),
+        (LOAD, "dmem = buffer+64:0..0xffffffff", False),
+        (f"sw x0, 64(x0); wfi; {LOAD}", "dmem", True),
+        (f'public_dmem buffer, x0, 68, "a test"; {LOAD}', "dmem", False),
+        (f'public_dmem buffer, x0, 67, "a test"; {LOAD}', "dmem", True),
+        (f'public_dmem buffer, x5, 68, "a test"; {LOAD}', "dmem", True),
+        (f'public x9, "a test"; {BRANCH}', "x9", False),
+    ],
+)
+def test_dmem_is_followed_by_range(text, flags, leaks):
+    secrets, _, constants = (part.split() for part in flags.partition("="))
+    program = code(f'.include "{MARKS}"; f: {text}; ecall; .data; buffer: .zero 128; word: .word 0')
+    findings = check_const_time(program, "f", secrets, list(map(parse_constant, constants)))
+    assert len(findings.errors) == leaks
+
+
+@pytest.mark.parametrize(
+    ("text", "leaks"),
+    [
+        ("jal x1, guard; ret", 0),
+        ("jal x0, guard", 0),
+        ("beq x2, x0, guard; ret", 0),
+        ("la x2, guard; jalr x0, x2, 0", 0),
+        (f"jal x1, 1f; {BRANCH}; ret; 1: jal x0, guard", 1),
+        (f"beq x2, x0, guard; {BRANCH}; ret", 1),
+        ("beq x2, x0, guard; jal x0, shared", 1),
+    ],
+)
+def test_ignore_lasts_from_a_call_or_a_jump_to_the_return(text, leaks):
+    program = code(f"f: {text}; guard: {BRANCH}; shared: {BRANCH}; ret")
+    assert len(check_const_time(program, "f", ["x9"], ignore=["guard", "absent"]).errors) == leaks
+
+
+@pytest.mark.parametrize(
+    ("flag", "status", "message"),
+    [
+        ("--secrets=kye:4", 1, "no buffer is named kye (did you mean key?)"),
+        ("--secrets=key:0", 1, "expected SYMBOL:BYTES"),
+        ("--secrets=key+32768:4", 1, "do not fit DMEM"),
+        ("--secrets=f:4", 1, "no buffer is named f"),
+        ("--constants=key+2:1", 1, "not aligned"),
+        *(
+            (f"--constants={text}", 2, "expected x2")
+            for text in ["x1:1", "w2:1", "key:2..1", "key"]
+        ),
+    ],
+)
+def test_bad_places(flag, status, message):
+    build("f: ecall; .data; key: .zero 8")
+    result = run("check_const_time.py", "prog.elf", flag)
+    assert result.returncode == status and message in result.stdout + result.stderr
 
 
 @pytest.mark.parametrize(
@@ -168,7 +295,6 @@ def test_constant_time_options():
         (f"la x1, 1f; ret; 1: {BRANCH}", "this use of x1"),
         (f"jal x1, f; {BRANCH}; f: jal x1, g; li x9, 0; ret; g: addi x0, x1, 0; ret", "use of x1"),
         (f"jal x1, f; ecall; {BRANCH}; f: jalr x0, x1, 4", "where this goes"),
-        (f"csrrw x0, kmac_cfg, x9; csrrs x9, kmac_cfg, x0; {BRANCH}", "this OTBN lacks"),
     ],
 )
 def test_a_path_that_cannot_be_followed_does_not_pass(text, message):
@@ -292,6 +418,21 @@ def test_commands():
             "ERROR: x2 can steer the DMEM address of lw x3, 0(x2) at PC 0x0 (leaky.s:1)\n",
         ),
         ("check_const_time.py leaky.elf --ignore-addresses", 0, ""),
+        (
+            "check_const_time.py leaky.elf --warn-addresses",
+            0,
+            "WARN: x2 can steer the DMEM address of lw x3, 0(x2) at PC 0x0 (leaky.s:1)\n",
+        ),
+        (
+            "check_const_time.py slow.elf --warn-addresses",
+            1,
+            "ERROR: x2 can steer the loop count of loop x2, 1 at PC 0x0 (slow.s:1)\n",
+        ),
+        (
+            "get_instruction_count_range.py bad.elf --subroutine f --constants x2:5",
+            0,
+            counts.format(7, "Maximum instruction count: 7"),
+        ),
         ("check_const_time.py leaky.elf --secret x3", 2, ""),
         ("check_const_time.py bad.elf --constants x2:5", 2, ""),
         (

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, run
 
+from otbn_tools.checks.marks import DmemMark, RegisterMark
 from otbnsim import Machine, Program, Stop, Taint
-from otbnsim.marks import DmemMark, RegisterMark
 
 SOURCE = """\
 .include "public.inc"

@@ -23,6 +23,15 @@ def located(place: str) -> Iterator[None]:
         raise SimulatorError(f"{place}: {error}") from None
 
 
+@contextmanager
+def as_simulator_error() -> Iterator[None]:
+    """For what the simulator leaves to the tools."""
+    try:
+        yield
+    except ToolError as error:
+        raise SimulatorError(str(error)) from None
+
+
 def error_names(bits: ErrBits) -> str:
     return " and ".join(str(bit.name) for bit in ErrBits if bit in bits)
 

@@ -16,14 +16,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from otbn_tools.checks import dataflow
+from otbn_tools.checks.marks import DmemMark, Mark, read_marks
 from otbn_tools.isa import Decoded
 from otbnsim.compiler import Block
 from otbnsim.dmem import DMEM_BYTES, ROW_BYTES, check_range
-from otbnsim.errors import SimulatorError
+from otbnsim.errors import SimulatorError, as_simulator_error
 from otbnsim.keccak import LAST_ROW, LAST_ROW_BYTES
 from otbnsim.lanes import M32, mask
 from otbnsim.machine import Machine
-from otbnsim.marks import DmemMark, Mark, read_marks
 from otbnsim.program import Program
 from otbnsim.state import REGISTERS
 
@@ -38,31 +38,6 @@ _BYTEWISE = {
 class Leak(NamedTuple):
     pc: int
     what: str  # "control flow", "loop count", "DMEM address", "register index", "sponge position"
-
-
-class _Rule(NamedTuple):
-    """For each node that an instruction changes, and each thing that it reveals, the sources."""
-
-    writes: dict[str, list[str]]
-    reveals: list[tuple[str, list[str]]]
-
-
-def _rule(decoded: Decoded, gprs: list[int]) -> _Rule:
-    """Run the static analysis on a state in which each node holds a secret of its own."""
-
-    def sources(secrets: int) -> list[str]:
-        return [node for index, node in enumerate(dataflow.NODES) if secrets >> index & 1]
-
-    before = dataflow.State(tuple(1 << index for index in range(len(dataflow.NODES))), tuple(gprs))
-    changes = zip(
-        dataflow.NODES, before.secrets, dataflow.step(decoded, before).secrets, strict=True
-    )
-    # A WDR that is computed from itself alone still has its bytes mixed.
-    written = {f"w{decoded.ops[name]}" for name in decoded.insn.wdr_writes}
-    return _Rule(
-        {node: sources(new) for node, old, new in changes if new != old or node in written},
-        [(what, sources(bits)) for what, bits in dataflow.observables(decoded, before) if bits],
-    )
 
 
 class Taint:
@@ -80,10 +55,12 @@ class Taint:
         self._nodes = dict.fromkeys(dataflow.NODES, 0) | {"rnd": _ALL, "key": _ALL}
         self._rows = [0] * (DMEM_BYTES // ROW_BYTES)
         self._covered: list[int] = []  # what x1 held before each push that is on the call stack
-        self._rules: dict[tuple[int, ...], _Rule] = {}
+        self._rules: dict[tuple[int, ...], dataflow.Rule] = {}
         self._marks: defaultdict[int, list[Mark]] = defaultdict(list)
         self._used_marks: set[Mark] = set()
-        for mark in read_marks(program):
+        with as_simulator_error():
+            marks = read_marks(program.all_symbols)
+        for mark in marks:
             self._marks[mark.pc].append(mark)
 
     def set_register(self, register: str, secret: bool = True) -> bool:
@@ -92,7 +69,7 @@ class Taint:
             raise SimulatorError(f"there is no register {register!r}")
         if secret and register in ("x0", "x1"):
             raise SimulatorError(f"{register} cannot be made secret")
-        nodes = dataflow.expand_flags(f"{register}-all") if register[:2] == "fg" else [register]
+        nodes = dataflow.register_nodes(register)
         was_secret = any(self._nodes[node] for node in nodes)
         self._nodes.update(dict.fromkeys(nodes, _ALL * secret))
         return was_secret
@@ -152,7 +129,7 @@ class Taint:
         if insn.constraint == "one-increment":  # its GPRs choose the WDRs
             key = (pc, *(gprs[ops[name]] & 31 for name in insn.names_of("grs")))
         if key not in self._rules:
-            self._rules[key] = _rule(decoded, gprs)
+            self._rules[key] = dataflow.rule(decoded, gprs)
         top, depth = self._nodes["x1"], len(machine.state.stack)
         self._apply(pc, decoded, self._rules[key], gprs)
         while len(self._covered) < depth:
@@ -160,10 +137,10 @@ class Taint:
         while len(self._covered) > depth:
             self._nodes["x1"] = self._covered.pop()
 
-    def _apply(self, pc: int, decoded: Decoded, rule: _Rule, gprs: list[int]) -> None:
+    def _apply(self, pc: int, decoded: Decoded, rule: dataflow.Rule, gprs: list[int]) -> None:
         insn, ops = decoded
         nodes, mnemonic = self._nodes, insn.mnemonic
-        for what, sources in rule.reveals:
+        for what, sources in rule.reveals.items():
             visible = 1 << LAST_ROW_BYTES if mnemonic == "kc.restore" else _ALL
             if any(nodes[source] & visible for source in sources):
                 self.leaks[Leak(pc, what)] += 1
@@ -172,8 +149,8 @@ class Taint:
         if insn.access and insn.access.kind.startswith("mem-"):
             terms = insn.access.target
             address = sum(ops[t] if t == "offset" else gprs[ops[t]] for t in terms) & M32
-        if mnemonic.startswith(("bn.ldp", "bn.stp")):
-            self._move_packed(decoded, address)
+        if size := dataflow.packed_bytes(decoded):
+            self._move_packed(decoded, address, size)
             return
         row, place = address // ROW_BYTES, _ALL
         if mnemonic in ("lw", "sw"):
@@ -206,10 +183,8 @@ class Taint:
             return min(gprs[ops["grs"]], ROW_BYTES)
         return LAST_ROW_BYTES if ops.get("row") == LAST_ROW else ops.get("size", ROW_BYTES)
 
-    def _move_packed(self, decoded: Decoded, address: int) -> None:
-        insn, ops = decoded
-        nodes, start = self._nodes, address % ROW_BYTES
-        size = ops["width"] * (2 if insn.mnemonic.endswith(".16h") else 1)
+    def _move_packed(self, decoded: Decoded, address: int, size: int) -> None:
+        ops, nodes, start = decoded.ops, self._nodes, address % ROW_BYTES
         place = mask(size) << start  # runs past the row's end if the bytes do
         if "wrd" in ops:
             row = self._rows[(address + size - 1 & M32) // ROW_BYTES]

@@ -95,17 +95,11 @@ def step(machine, state):
 
 def claims(decoded, state):
     """The nodes that the rules say are written, and the sources of each node and of the time."""
-
-    def nodes(bits):
-        return {node for index, node in enumerate(NODES) if bits >> index & 1}
-
-    gprs = tuple(state[f"x{index}"] for index in range(32))
-    before = dataflow.State(tuple(1 << index for index in range(len(NODES))), gprs)
-    mark = 1 << len(NODES)
-    after = dict(zip(NODES, dataflow.step(decoded, before, mark).secrets, strict=True))
-    sources = {node: nodes(bits) for node, bits in after.items()}
-    sources["time"] = set().union(*(nodes(b) for _, b in dataflow.observables(decoded, before)))
-    return {node for node, bits in after.items() if bits & mark}, sources
+    rule = dataflow.rule(decoded, [state[f"x{index}"] for index in range(32)])
+    sources = {node: rule.writes.get(node, {node}) for node in NODES}
+    sources["dmem"] |= {"dmem"}  # a store leaves the other rows as they are
+    sources["time"] = set().union(*rule.reveals.values())
+    return set(rule.writes), sources
 
 
 def violations(insn, samples):
@@ -119,7 +113,7 @@ def violations(insn, samples):
             continue
         ran += 1
         written, sources = claims(decoded, state)
-        changed = {node for node in NODES if after[node] != state[node]} - {"sponge-pos"}
+        changed = {node for node in state if after[node] != state[node]} - {"sponge-pos"}
         yield from (f"{node} is written" for node in changed - written)
         timing = set() if insn.mnemonic in REJECTING else {"time", "sponge-pos"}
         for target in sorted(written | timing):

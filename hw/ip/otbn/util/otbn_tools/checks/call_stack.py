@@ -4,8 +4,7 @@
 """Check that only jal and jalr use x1, the call stack."""
 
 from otbn_tools.checks.code import Code
-from otbn_tools.checks.findings import Findings, check_parser
-from otbn_tools.command import run_command
+from otbn_tools.checks.findings import Findings, run_check
 
 
 def check_call_stack(code: Code) -> Findings:
@@ -16,6 +15,4 @@ def check_call_stack(code: Code) -> Findings:
 
 def main() -> int:
     """The command check_call_stack.py."""
-    args = check_parser(__doc__).parse_args()
-    prefix = "check_call_stack: "
-    return run_command(lambda: check_call_stack(Code(args.elf)).report(prefix, args.verbose))
+    return run_check(__doc__, "check_call_stack: ", check_call_stack)

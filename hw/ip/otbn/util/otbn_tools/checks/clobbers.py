@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from otbn_tools.assembler.registers import REGISTERS
-from otbn_tools.checks.code import Code, Exit, Kind
-from otbn_tools.checks.dataflow import NODES, State
-from otbn_tools.checks.findings import Findings, check_parser
-from otbn_tools.checks.walker import Walker
-from otbn_tools.command import run_command
+from otbn_tools.checks.code import Code, Kind
+from otbn_tools.checks.dataflow import NODES
+from otbn_tools.checks.findings import Findings, run_check
+from otbn_tools.checks.start import Start
+from otbn_tools.checks.state import SLOT
+from otbn_tools.checks.walker import Exit, Walker
 from otbn_tools.elf import Symbol
 from otbn_tools.errors import ToolError
+from otbn_tools.isa import load_isa
 from otbn_tools.textfile import read_text
 
 # A comment at the left margin, or a label there.
@@ -22,9 +24,12 @@ _LANDMARK = re.compile(r"^(/\*.*?\*/|\.macro\b)|^([A-Za-z_][\w$.]*):", re.MULTIL
 _LIST = re.compile(r"clobbered[ a-z]*:(.*?)(?=\n\n|\n *(?:clobbered|@)|\Z)", re.S | re.I)
 _OUTPUT = re.compile(r"@param\[(?:in, ?)?out\]([^:\n]*):")
 
-_STATE = [node for node in NODES if node not in ("x1", "dmem", "rnd", "urnd", "key", "sponge-pos")]
+# The core's registers, and the extension's. A caller expects nothing to last in the other units.
+_STATE = [
+    *NODES[2 : NODES.index("dmem")],
+    *(n for unit in load_isa().units.values() if unit.configuration != "stock" for n in unit.data),
+]
 _BY_VALUE = {value % (1 << 32): name for name, value in REGISTERS.items()}
-_START = State((0,) * len(NODES), (0,) + (None,) * 31)
 
 
 class _Header(NamedTuple):
@@ -99,11 +104,11 @@ def _spell(nodes: Sequence[str]) -> str:
 def _check_header(code: Code, walker: Walker, header: _Header, findings: Findings) -> bool:
     """Add a header's findings. Returns whether it covers a routine that returns."""
     symbols = [s for name in header.routines if (s := _routine(code, name, header.file))]
-    exits = (walker.walk(symbol.address, _START).get(Exit.RETURN) for symbol in symbols)
-    states = [state for state in exits if state]
+    exits = (each for symbol in symbols for each in walker.walk(symbol.address, Start()))
+    states = [state for way, state in exits if way == Exit.RETURN]
     if not states:
         return False
-    changed = {node for node in _STATE if any(state.secrets_in([node]) for state in states)}
+    changed = {node for node in _STATE if any(state.secrets[SLOT[node]] for state in states)}
     aliases = _aliases(code, symbols[0].unit)
     subject = f"{header.file}:{header.line}: {header.routines[0]}"
     allowed: set[str] = set()
@@ -129,7 +134,7 @@ def check_clobbers(code: Code) -> Findings:
     if not files:
         raise ToolError(f"{code.program.path}: no line numbers lead to its source files")
     findings = Findings()
-    walker = Walker(code, mark=1)
+    walker = Walker(code, stain=1)
     headers = [header for file in files for header in _headers(file, called)]
     checked = [_check_header(code, walker, header, findings) for header in headers]
     findings.errors += walker.dead_ends()
@@ -140,6 +145,4 @@ def check_clobbers(code: Code) -> Findings:
 
 def main() -> int:
     """The command check_clobbers.py."""
-    args = check_parser(__doc__).parse_args()
-    prefix = "check_clobbers: "
-    return run_command(lambda: check_clobbers(Code(args.elf)).report(prefix, args.verbose))
+    return run_check(__doc__, "check_clobbers: ", check_clobbers)

@@ -8,11 +8,14 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
+from otbn_tools.checks.dataflow import special_register
+from otbn_tools.constraints import broken_constraint
 from otbn_tools.disassembler import disassemble
 from otbn_tools.elf import read_program
 from otbn_tools.errors import ToolError
-from otbn_tools.isa import Decoded, SpecialReg, load_isa
+from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.operand import GPR_KINDS
+from otbn_tools.places import split_offset
 
 # The call stack and the loop stack hold 8 entries each, so a path that nests deeper faults.
 MAX_DEPTH = 17
@@ -31,22 +34,11 @@ class Kind(Enum):
     FAULT = auto()  # Always raises an error, as `unimp` does.
 
 
-class Exit(Enum):
-    """How control leaves a routine or a loop body."""
-
-    BODY_END = auto()
-    RETURN = auto()
-    STOP = auto()
-
-
-def _special_register(ops: dict[str, int]) -> SpecialReg | None:
-    kind = "csr" if "csr" in ops else "wsr"
-    return load_isa().special_register(kind, ops[kind]) if kind in ops else None
-
-
 def _kind(decoded: Decoded) -> Kind:
     insn, ops = decoded
-    if insn.names_of("csr", "wsr") and not _special_register(ops):
+    if insn.names_of("csr", "wsr") and not special_register(decoded):
+        return Kind.FAULT
+    if insn.constraint == "one-increment" and broken_constraint(insn, ops):
         return Kind.FAULT
     if insn.straight_line:
         return Kind.PLAIN
@@ -70,6 +62,7 @@ class Code:
         decoded = map(load_isa().decode, self._words)
         self.insns = {4 * i: insn for i, insn in enumerate(decoded) if insn}
         self._kinds = {pc: _kind(insn) for pc, insn in self.insns.items()}
+        self.pauses = {pc for pc, (insn, _) in self.insns.items() if insn.mnemonic == "wfi"}
 
     def kind(self, pc: int) -> Kind:
         """The kind of what is at any address."""
@@ -90,21 +83,29 @@ class Code:
         is_jump = insn.mnemonic in ("jal", "jalr")
         return not is_jump and any(ops[name] == 1 for name in insn.names_of(*GPR_KINDS))
 
-    def uses_reserved_register(self, pc: int) -> bool:
-        """Whether it names a CSR or WSR that OpenTitan has and this OTBN lacks."""
-        register = _special_register(self.insns[pc].ops)
-        return bool(register and register.reserved)
+    def indexes(self, loop: int) -> bool:
+        """Whether a GPR chooses a WDR in a loop's body."""
+        body = filter(None, map(self.insns.get, range(loop + 4, self.body_end(loop) + 4, 4)))
+        return any(insn.constraint == "one-increment" for insn, _ in body)
 
-    def routine(self, name: str) -> int:
-        """The address of a label in IMEM."""
-        labels = {n: s.address for n, s in self.program.symbols.items() if s.in_imem}
+    def _label(self, name: str, in_imem: bool, what: str) -> int:
+        labels = {n: s.address for n, s in self.program.symbols.items() if s.in_imem == in_imem}
         if name not in labels:
             close = difflib.get_close_matches(name, labels, n=1)
             hint = f" (did you mean {close[0]}?)" if close else ""
-            raise ToolError(f"{self.program.path}: no routine is named {name}{hint}")
+            raise ToolError(f"{self.program.path}: no {what} is named {name}{hint}")
         if name in self.program.ambiguous:
             raise ToolError(f"{self.program.path}: several objects have a local label {name}")
         return labels[name]
+
+    def routine(self, name: str) -> int:
+        """The address of a label in IMEM."""
+        return self._label(name, True, "routine")
+
+    def data(self, place: str) -> int:
+        """The address in DMEM of `symbol` or `symbol+offset`."""
+        name, offset = split_offset(place)
+        return self._label(name, False, "buffer") + offset
 
     @cached_property
     def lines(self) -> dict[int, tuple[str, int]]:

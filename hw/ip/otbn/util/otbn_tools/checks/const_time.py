@@ -3,78 +3,53 @@
 
 """Check that no secret can steer a branch, a loop count, a DMEM address or a register index."""
 
-import argparse
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from otbn_tools.checks import dataflow
+from otbn_tools.checks import start
 from otbn_tools.checks.code import Code
-from otbn_tools.checks.dataflow import NODES, State
+from otbn_tools.checks.dataflow import ADDRESS, INDEX
 from otbn_tools.checks.findings import Findings, check_parser
-from otbn_tools.checks.walker import Walker
+from otbn_tools.checks.marks import read_marks
+from otbn_tools.checks.walker import THOROUGH, Walker
 from otbn_tools.command import run_command
 from otbn_tools.errors import ToolError
-
-_PUBLIC_AT_START = ("x0", "x1", "sponge-pos")
-_GROUPS = {"fg0": ["fg0-all"], "fg1": ["fg1-all"], "flags": ["fg0-all", "fg1-all"]}
-
-
-def _secret_nodes(names: Sequence[str]) -> set[str]:
-    nodes = set()
-    for name in names:
-        for part in _GROUPS.get(name.lower(), [name.lower()]):
-            nodes.update(found := dataflow.expand_flags(part))
-            if any(node not in NODES or node in _PUBLIC_AT_START for node in found):
-                others = ", ".join(
-                    node for node in dataflow.SPECIAL_NODES if node not in _PUBLIC_AT_START
-                )
-                raise ToolError(
-                    f"unknown secret {name}: expected x2 to x31, w0 to w31, flags, fg0, fg1, "
-                    f"one flag such as fg0-c, or one of {others}"
-                )
-    return nodes
 
 
 def check_const_time(
     code: Code,
     subroutine: str | None = None,
     secrets: Sequence[str] | None = None,
-    constants: Mapping[int, int] | None = None,
+    constants: Sequence[start.Constant] = (),
     ignore: Sequence[str] = (),
     ignore_addresses: bool = False,
     warn_addresses: bool = False,
 ) -> Findings:
     """Check the program or one routine. Without `secrets`, all but the `constants` is secret."""
-    known = {0: 0, **(constants or {})}
-    public = {*_PUBLIC_AT_START, *(f"x{gpr}" for gpr in known)}
-    secret = set(NODES) - public if secrets is None else _secret_nodes(secrets)
-    if both := secret & public:
-        raise ToolError(f"{min(both)} cannot be both a secret and a constant")
-    start = State(
-        tuple(1 << i if node in secret else 0 for i, node in enumerate(NODES)),
-        tuple(known.get(gpr) for gpr in range(32)),
-    )
-    walker = Walker(code, {code.routine(name) for name in ignore})
-    walker.walk(code.routine(subroutine) if subroutine else 0, start)
-    findings = Findings(walker.dead_ends())
-    for (pc, what), bits in sorted(walker.leaks.items()):
-        is_address = what in ("DMEM address", "register index")
-        if ignore_addresses and is_address:
-            continue
-        names = ", ".join(node for i, node in enumerate(NODES) if bits >> i & 1)
-        messages = findings.warnings if warn_addresses and is_address else findings.errors
-        messages.append(f"{names} can steer the {what} of {code.describe(pc)}")
+    entry = code.routine(subroutine) if subroutine else 0
+    names = start.secret_names(secrets, constants)
+    cases = list(start.cases(code, names, constants, whole_run=not subroutine))
+    symbols = code.program.all_symbols
+    ignored = {symbol.address for name, symbol in symbols if name in ignore and symbol.in_imem}
+    # Both walks miss nothing, so a thorough one is only needed to rule out what a quick one finds.
+    for effort in (0, THOROUGH):
+        walker = Walker(code, effort=effort, ignored=ignored, marks=read_marks(symbols))
+        exhausted = False
+        for case in cases:
+            walker.walk(entry, case)
+            exhausted |= walker.steps >= THOROUGH
+        findings = Findings(walker.dead_ends())
+        for (pc, what), bits in sorted(walker.leaks.items()):
+            is_address = what in (ADDRESS, INDEX)
+            if not (is_address and ignore_addresses):
+                culprits = ", ".join(name for bit, name in enumerate(names) if bits >> bit & 1)
+                messages = findings.warnings if is_address and warn_addresses else findings.errors
+                messages.append(f"{culprits} can steer the {what} of {code.describe(pc)}")
+        if not findings.errors:
+            return findings
+    if exhausted:
+        findings.warnings.append("too long to follow every pointer, so a finding may be false")
     return findings
-
-
-def _constant(text: str) -> tuple[int, int]:
-    register, _, number = text.partition(":")
-    try:
-        if register in NODES[2:32] and -(1 << 31) <= (value := int(number, 0)) < 1 << 32:
-            return int(register[1:]), value % (1 << 32)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"expected x2 to x31 and a 32-bit value, as x3:5, not {text}")
 
 
 def _main() -> int:
@@ -82,20 +57,19 @@ def _main() -> int:
     add = parser.add_argument
     add_list = functools.partial(add, nargs="+", action="extend")
     add("--subroutine", help="check one routine, with what it calls")
-    add_list("--secrets", metavar="NODE", help="what is secret at the start (default: all)")
-    add_list("--constants", type=_constant, default=[], metavar="xN:VALUE", help="known GPRs")
-    add_list("--ignore", default=[], metavar="ROUTINE", help="accept what calls of these leak")
+    add_list("--secrets", metavar="NODE|SYMBOL:BYTES", help="secret at the start (default: all)")
+    start.add_constants_flag(parser)
+    add_list("--ignore", default=[], metavar="ROUTINE", help="accept what these routines leak")
     add("--ignore-addresses", action="store_true", help="accept secret addresses and indices")
     add("--warn-addresses", action="store_true", help="only warn about those")
     args = parser.parse_args()
-    if args.constants and not args.subroutine:
-        parser.error("--constants needs --subroutine")
+    start.require_subroutine(parser, args)
     try:
         findings = check_const_time(
             Code(args.elf),
             args.subroutine,
             args.secrets,
-            dict(args.constants),
+            args.constants,
             args.ignore,
             args.ignore_addresses,
             args.warn_addresses,

@@ -4,8 +4,12 @@
 """The result of a check, and the command line that the pass-or-fail checks share."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from otbn_tools.checks.code import Code
+from otbn_tools.command import run_command
 
 
 @dataclass
@@ -31,3 +35,13 @@ def check_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("elf", type=Path, help="the linked program")
     parser.add_argument("-v", "--verbose", action="store_true", help="say so if it passes")
     return parser
+
+
+def run_check(description: str | None, prefix: str, check: Callable[[Code], Findings]) -> int:
+    """The whole command of a check that has no flags of its own."""
+
+    def main() -> int:
+        args = check_parser(description).parse_args()
+        return check(Code(args.elf)).report(prefix, args.verbose)
+
+    return run_command(main)

@@ -1,11 +1,10 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Check that hardware loops nest, end properly, and are not entered or left by a branch."""
+"""Check that hardware loops run, nest, end properly, and are not entered or left by a branch."""
 
 from otbn_tools.checks.code import Code, Kind
-from otbn_tools.checks.findings import Findings, check_parser
-from otbn_tools.command import run_command
+from otbn_tools.checks.findings import Findings, run_check
 
 
 def check_loops(code: Code) -> Findings:
@@ -21,6 +20,9 @@ def check_loops(code: Code) -> Findings:
         end = code.body_end(loop)
         body = range(loop + 4, end + 4)
         name = f"the body of {code.describe(loop)}"
+        ops = code.insns[loop].ops
+        if not ops.get("iterations", ops.get("grs")):
+            findings.errors.append(f"the count is 0 in {code.describe(loop)}")
         if end >= len(code.program.imem):
             findings.errors.append(f"{name} runs past the end of the program")
         elif code.kind(end) not in (Kind.PLAIN, Kind.STOP, Kind.FAULT):
@@ -39,5 +41,4 @@ def check_loops(code: Code) -> Findings:
 
 def main() -> int:
     """The command check_loop.py."""
-    args = check_parser(__doc__).parse_args()
-    return run_command(lambda: check_loops(Code(args.elf)).report("check_loop: ", args.verbose))
+    return run_check(__doc__, "check_loop: ", check_loops)

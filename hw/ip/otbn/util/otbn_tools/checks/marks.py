@@ -8,10 +8,11 @@ is about. N counts within one object. The macros of sw/otbn/crypto/common/public
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from otbnsim.errors import SimulatorError
-from otbnsim.program import Program
+from otbn_tools.elf import Symbol
+from otbn_tools.errors import ToolError
 
 _SYMBOL = re.compile(r"(_public_[0-9]+)(?:_([a-z]+))?")
 
@@ -39,16 +40,16 @@ def _mark(name: str, fields: dict[str, int]) -> Mark:
             [(kind, index)] = rest.items()
             if index < {"x": 32, "w": 32, "fg": 2}.get(kind, 0):
                 return RegisterMark(pc, f"{kind}{index}")
-    raise SimulatorError(f"the mark {name} names no register, flag group or range of DMEM")
+    raise ToolError(f"the mark {name} names no register, flag group or range of DMEM")
 
 
-def read_marks(program: Program) -> list[Mark]:
+def read_marks(symbols: Iterable[tuple[str, Symbol]]) -> list[Mark]:
     marks: defaultdict[tuple[int, str], dict[str, int]] = defaultdict(dict)
-    for name, symbol in program.all_symbols:
+    for name, symbol in symbols:
         if match := _SYMBOL.fullmatch(name):
             fields, field = marks[symbol.unit, match[1]], match[2] or "label"
             if field in fields:
-                raise SimulatorError(f"{name} is defined twice: was the ELF file stripped?")
+                raise ToolError(f"{name} is defined twice: was the ELF file stripped?")
             fields[field] = symbol.address
     # Where the linker drops unused code, the label goes and the constants stay.
     return [_mark(name, fields) for (_, name), fields in marks.items() if "label" in fields]
