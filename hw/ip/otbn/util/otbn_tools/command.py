@@ -3,16 +3,36 @@
 
 """What every command does about errors, signals, its standard streams and its output files."""
 
+import argparse
 import contextlib
 import io
 import os
+import signal
 import stat
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from otbn_tools.errors import ToolError
 from otbn_tools.processes import Interrupted, signals_unwind
+
+
+class Once(argparse.Action):
+    """For a flag whose value must not get lost: it is not empty, and no later one replaces it."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        if values == "":
+            raise argparse.ArgumentError(self, "the value is empty")
+        if getattr(namespace, self.dest) not in (None, values):
+            raise argparse.ArgumentError(self, "it is given twice")
+        setattr(namespace, self.dest, values)
 
 
 def _prepare_streams() -> None:
@@ -75,8 +95,8 @@ def run_command(
         if not isinstance(request.code, int):
             raise
         status, exiting = request.code, True
-    except Interrupted as interrupt:
-        status = interrupt.status
+    except KeyboardInterrupt as interrupt:
+        status = interrupt.status if isinstance(interrupt, Interrupted) else 128 + signal.SIGINT
     except reported as error:
         _report(prefix, error)
         _flush_streams()

@@ -56,7 +56,7 @@ class Program:
     all_symbols: tuple[tuple[str, Symbol], ...]
     symbols: dict[str, Symbol]
     ambiguous: frozenset[str]
-    _file: bytes = field(repr=False)
+    file: bytes = field(repr=False)
 
     def words(self) -> list[int]:
         """The instruction words."""
@@ -65,7 +65,7 @@ class Program:
     def source_lines(self) -> dict[int, tuple[str, int]]:
         """The file and line of each instruction, by address. Empty if the file is stripped."""
         try:
-            return dict(_line_table(self._file))
+            return dict(_line_table(self.file))
         except Exception as error:  # pyelftools raises all kinds on damaged input.
             raise ToolError(f"{self.path}: its line numbers are damaged") from error
 

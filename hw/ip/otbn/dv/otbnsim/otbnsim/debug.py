@@ -3,6 +3,7 @@
 """Observers that stop a run, and one that combines several."""
 
 from otbnsim.compiler import Block
+from otbnsim.dmem import check_range
 from otbnsim.machine import Machine, Observer
 from otbnsim.program import Program
 
@@ -13,7 +14,7 @@ class Breakpoint:
     single_step = True
 
     def __init__(self, program: Program, *places: str | int) -> None:
-        self._addresses = {program.code_address(place) for place in places}
+        self._addresses = {pc for place in places for pc in program.arrivals(place)}
 
     def retired(self, machine: Machine, block: Block) -> bool:
         return machine.pc in self._addresses
@@ -26,6 +27,7 @@ class Watchpoint:
 
     def __init__(self, program: Program, where: str | int, size: int = 4) -> None:
         self._start = program.address(where)
+        check_range(self._start, size)
         self._end = self._start + size
         self.pc: int | None = None
 

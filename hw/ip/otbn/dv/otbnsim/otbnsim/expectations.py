@@ -5,6 +5,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from otbn_tools.textfile import read_text
@@ -26,6 +27,7 @@ class Case:
     entrypoint: int = 0
     given: Values = field(default_factory=Values)
     expected: Values = field(default_factory=Values)
+    text: str = field(default="", compare=False)  # the Hjson that it was read from
 
     def prepare(self, machine: Machine) -> None:
         """Set the inputs of a run that has just been started."""
@@ -51,10 +53,17 @@ def _check_buffer(program: Program, symbol: str, data: bytes) -> bytes:
     return data
 
 
+def _read(path: str) -> str:
+    text = read_text(path)
+    if not text and Path(path).is_fifo():  # what feeds it has failed, or it has been read already
+        raise SimulatorError(f"{path}: nothing came through this pipe")
+    return text
+
+
 def _read_lines(path: str, form: str, pattern: str, parse: Callable[[str, str], Any]) -> Any:
     """The file's entries by name. Each line must match `pattern`, whose groups are parsed."""
     entries = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(_read(path).split("\n"), 1):
         if text := line.partition("#")[0].strip():
             with located(f"{path}:{number}"):
                 match = re.fullmatch(pattern, text, re.IGNORECASE | re.ASCII)
@@ -153,7 +162,7 @@ def read_case(path: str, program: Program) -> Case:
     """An Hjson test case."""
     import hjson  # slow to import, and most runs have no test case
 
-    text = read_text(path)
+    text = _read(path)
     with located(path):
         try:
             top = hjson.loads(text, object_pairs_hook=_without_duplicates)
@@ -176,4 +185,4 @@ def read_case(path: str, program: Program) -> Case:
                 if program.address(symbol) % 4:
                     raise SimulatorError(f"{symbol} is not aligned to a word")
         with located("output"):
-            return Case(entrypoint, given, _values(top.get("output", {}), program))
+            return Case(entrypoint, given, _values(top.get("output", {}), program), text)

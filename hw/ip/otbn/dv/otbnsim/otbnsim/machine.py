@@ -302,6 +302,9 @@ class Machine(Stateful):
                         return Stop.BREAK
                 if pc < 0:
                     return self._halt(block, pc)
+        except KeyboardInterrupt:
+            self.pc = pc if pc >= 0 else self.pc  # for `explain`; the block may be half done
+            raise
         except Trap as trap:
             assert block is not None
             return self._trap(block, trap, observer)

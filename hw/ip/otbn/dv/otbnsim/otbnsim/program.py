@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from otbn_tools import elf
+from otbn_tools import elf, places
 from otbn_tools.disassembler import disassemble
 from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.registers import DMEM_WINDOW_BYTES, IMEM_WINDOW_BYTES
-from otbnsim.errors import SimulatorError
+from otbnsim.errors import SimulatorError, as_simulator_error
 
 # Labels that the linker or a test adds, which say nothing of what is at their address.
 _MARKER = re.compile(r"_(imem_|dmem_|loop_warp_|public_|expected_end_addr$)")
@@ -81,21 +81,45 @@ class Program:
             raise SimulatorError(f"several objects have a local symbol {name!r}: make one global")
         return self.symbols[name]
 
+    def _place(self, where: str) -> tuple[elf.Symbol, int]:
+        """The symbol of `symbol` or `symbol+offset`, and the address."""
+        name, offset = (where, 0) if where in self.symbols else places.split_offset(where)
+        address = self.symbol(name) + offset
+        return self._symbols[name], address
+
     def address(self, where: str | int) -> int:
-        """A DMEM address, given as a number or a symbol."""
+        """A DMEM address, given as a number, a symbol or `symbol+offset`."""
         if isinstance(where, int):
             return where
-        address = self.symbol(where)
-        if self._symbols[where].in_imem:
+        symbol, address = self._place(where)
+        if symbol.in_imem:
             raise SimulatorError(f"{where} is a label of code, not of data")
         return address
 
+    def instructions_at(self, where: str | int) -> list[int]:
+        """All the instructions of `file:line`, or the one at any other place."""
+        if isinstance(where, str) and (line := places.split_line(where)):
+            with as_simulator_error():
+                return places.line_addresses(self.source_lines, *line)
+        return [self.code_address(where)]
+
+    def arrivals(self, where: str | int) -> list[int]:
+        """The first instruction of a place, for each time that it was assembled."""
+        found = self.instructions_at(where)
+        return sorted(set(found) - {pc + 4 for pc in found})
+
     def code_address(self, where: str | int) -> int:
-        """An instruction's address, given as a number or a symbol."""
-        pc = where if isinstance(where, int) else self.symbol(where)
-        symbol = None if isinstance(where, int) else self._symbols[where]
-        if symbol and not (symbol.in_imem or symbol.is_absolute):
-            raise SimulatorError(f"{where} is a label of data, not of code")
+        """An instruction's address: a number, a symbol, `symbol+offset` or `file:line`."""
+        if isinstance(where, int):
+            pc = where
+        elif places.split_line(where):
+            pc, *others = self.arrivals(where)
+            if others:
+                raise SimulatorError(f"{where} is assembled at {len(others) + 1} addresses")
+        else:
+            symbol, pc = self._place(where)
+            if not (symbol.in_imem or symbol.is_absolute):
+                raise SimulatorError(f"{where} is a label of data, not of code")
         if not self.holds(pc):
             raise SimulatorError(f"the program has no instruction at {pc:#x}")
         return pc

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from otbn_tools.checks import dataflow
 from otbn_tools.checks.marks import DmemMark, Mark, read_marks
-from otbn_tools.isa import Decoded
+from otbn_tools.isa import Decoded, load_isa
 from otbnsim.compiler import Block
 from otbnsim.dmem import DMEM_BYTES, ROW_BYTES, check_range
 from otbnsim.errors import SimulatorError, as_simulator_error
@@ -26,6 +26,7 @@ from otbnsim.lanes import M32, mask
 from otbnsim.machine import Machine
 from otbnsim.program import Program
 from otbnsim.state import REGISTERS
+from otbnsim.units.kmac_block import BEAT_BYTES
 
 _ALL = mask(ROW_BYTES)
 
@@ -33,11 +34,20 @@ _BYTEWISE = {
     *("bn.lid", "bn.sid", "bn.mov", "bn.movr", "bn.wsrr", "bn.wsrw", "bn.ld", "bn.st", "bn.ldt"),
     *("bn.movt", "bn.and", "bn.or", "bn.xor", "bn.not", "bn.sel"),
 }
+# Even a move into these does not keep bytes apart.
+_MIXING = ("fg", "urnd", "kmac-hash")
 
 
 class Leak(NamedTuple):
     pc: int
     what: str  # "control flow", "loop count", "DMEM address", "register index", "sponge position"
+
+
+def _results(decoded: Decoded, rule: dataflow.Rule) -> set[str]:
+    """The nodes that get an instruction's result, which a pointer that it moves on does not."""
+    insn, ops = decoded
+    moved_on = set() if insn.names_of("grd") else {f"x{ops[n]}" for n in insn.names_of("grs")}
+    return rule.writes.keys() - moved_on - {"x1", *dataflow.CONTROL_NODES}
 
 
 class Taint:
@@ -58,6 +68,8 @@ class Taint:
         self._rules: dict[tuple[int, ...], dataflow.Rule] = {}
         self._marks: defaultdict[int, list[Mark]] = defaultdict(list)
         self._used_marks: set[Mark] = set()
+        self._makers: dict[int, str | int] = {}  # instructions with secret results, and their place
+        self._reached: set[str | int] = set()
         with as_simulator_error():
             marks = read_marks(program.all_symbols)
         for mark in marks:
@@ -85,6 +97,14 @@ class Taint:
             span >>= ROW_BYTES
         return was_secret
 
+    def set_results(self, where: str | int) -> None:
+        """Make secret what the instructions at a place write, each time that they run."""
+        found = self.program.instructions_at(where)
+        decoded = (load_isa().decode(self.program.words[pc // 4]) for pc in found)
+        if not any(each and _results(each, dataflow.rule(each)) for each in decoded):
+            raise SimulatorError(f"{where} writes nothing that could be secret")
+        self._makers.update(dict.fromkeys(found, where))
+
     def secret_ranges(self, outputs: Mapping[str, int] | None = None) -> list[range]:
         """The addresses that hold secrets, but for `outputs`, which gives symbols' sizes."""
         secret = [bool(row >> byte & 1) for row in self._rows for byte in range(ROW_BYTES)]
@@ -105,6 +125,9 @@ class Taint:
         for pc, what in self.leaks:
             place = f"{program.describe(pc)}: {program.disassemble(pc)}"
             yield f"a secret steers the {what} at {place}"
+        for where in dict.fromkeys(self._makers.values()):
+            if where not in self._reached:
+                yield f"{where} was to make a secret, but did not run"
         if outputs is not None:
             for span in self.secret_ranges(outputs):
                 yield f"{len(span)} secret bytes are left at {program.describe_data(span.start)}"
@@ -131,13 +154,32 @@ class Taint:
         if key not in self._rules:
             self._rules[key] = dataflow.rule(decoded, gprs)
         top, depth = self._nodes["x1"], len(machine.state.stack)
-        self._apply(pc, decoded, self._rules[key], gprs)
+        rule, digest = self._rules[key], self._nodes["kmac-hash"]
+        made: set[str] = set()
+        if pc in self._makers:
+            made = _results(decoded, rule)
+            self._reached.add(self._makers[pc])
+        self._apply(pc, decoded, rule, gprs, made)
+        if "kmac-hash" in rule.writes and "csr" in ops:
+            self._command_kmac(machine, digest)
         while len(self._covered) < depth:
             self._covered.append(top)
         while len(self._covered) > depth:
             self._nodes["x1"] = self._covered.pop()
 
-    def _apply(self, pc: int, decoded: Decoded, rule: dataflow.Rule, gprs: list[int]) -> None:
+    def _command_kmac(self, machine: Machine, old_digest: int) -> None:
+        """A new session forgets the old one, but for the beat that is left in each data WSR."""
+        nodes, link = self._nodes, machine.inspect("kmac")
+        if link["phase"] == "Starting":
+            for share in ("kmac-data-s0", "kmac-data-s1"):
+                nodes[share] |= old_digest & mask(BEAT_BYTES)
+            keyed = dataflow.uses_kmac_key(int(link["cfg"]))
+            nodes["kmac-hash"] = nodes["kmac-status"] | nodes["key"] * keyed
+
+    def _apply(
+        self, pc: int, decoded: Decoded, rule: dataflow.Rule, gprs: list[int], made: set[str]
+    ) -> None:
+        """The nodes in `made` are secret, whatever they are computed from."""
         insn, ops = decoded
         nodes, mnemonic = self._nodes, insn.mnemonic
         for what, sources in rule.reveals.items():
@@ -150,7 +192,7 @@ class Taint:
             terms = insn.access.target
             address = sum(ops[t] if t == "offset" else gprs[ops[t]] for t in terms) & M32
         if size := dataflow.packed_bytes(decoded):
-            self._move_packed(decoded, address, size)
+            self._move_packed(decoded, address, size, bool(made))
             return
         row, place = address // ROW_BYTES, _ALL
         if mnemonic in ("lw", "sw"):
@@ -162,10 +204,10 @@ class Taint:
         moved = mask(self._sponge_bytes(decoded, gprs)) if insn.sponge else _ALL
         results = {}
         for target, sources in rule.writes.items():
-            secret = 0
+            secret = _ALL if target in made else 0
             for source in sources:
                 secret |= nodes[source] & (moved if source[0] == "w" else _ALL)
-            if secret and not (bytewise and target[:2] != "fg"):
+            if secret and not (bytewise and not target.startswith(_MIXING)):
                 secret = moved if target[0] == "w" else _ALL
             results[target] = secret
         if mnemonic == "bn.mulqacc.so":  # half of the WDR gets what ACC was computed from
@@ -183,15 +225,15 @@ class Taint:
             return min(gprs[ops["grs"]], ROW_BYTES)
         return LAST_ROW_BYTES if ops.get("row") == LAST_ROW else ops.get("size", ROW_BYTES)
 
-    def _move_packed(self, decoded: Decoded, address: int, size: int) -> None:
+    def _move_packed(self, decoded: Decoded, address: int, size: int, made: bool) -> None:
         ops, nodes, start = decoded.ops, self._nodes, address % ROW_BYTES
         place = mask(size) << start  # runs past the row's end if the bytes do
         if "wrd" in ops:
             row = self._rows[(address + size - 1 & M32) // ROW_BYTES]
             both = row if start + size <= ROW_BYTES else nodes["sb"] | row << ROW_BYTES
-            nodes[f"w{ops['wrd']}"], nodes["sb"] = _ALL if both & place else 0, row
+            nodes[f"w{ops['wrd']}"], nodes["sb"] = _ALL if both & place or made else 0, row
             return
-        data = place if nodes[f"w{ops['wrs']}"] else 0
+        data = place if nodes[f"w{ops['wrs']}"] or made else 0
         row = (nodes["sb"] & ~place | data) & _ALL
         if start + size >= ROW_BYTES:
             self._rows[address // ROW_BYTES] = row

@@ -5,14 +5,16 @@
 import hashlib
 import os
 import random
+import re
+import signal
 import sys
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 import pytest
 
 from otbn_tools.build import build_elf
-from otbnsim import progress
+from otbnsim import Breakpoint, Machine, SimulatorError, Stop, progress
 from otbnsim.cli.standalone import main
 
 PROGRAM = """main: li x3, 5 | jal x1, twice | sw x3, 4(x0) | end: ecall
@@ -210,6 +212,71 @@ def test_bad_outputs_lose_nothing(run):
     Path("old").write_text("results")
     assert_one_line(run(None, "--dump-regs=old", "--testcase=missing"), "missing: No such file")
     assert (Path("test.elf").read_bytes(), Path("old").read_text()) == (elf, "results")
+
+
+def test_outputs_that_name_one_file(run):
+    Path("old").write_text("results")
+    assert_one_line(run(PROGRAM, "--dump-regs=old", "--profile=./old"), "would overwrite")
+    assert_one_line(run(None, "--dump-regs=old", "--dump-dmem=old"), "would overwrite")
+    assert_one_line(run(None, "--dump-regs=old", "--profile=no/folder"), "No such file")
+    assert Path("old").read_text() == "results"
+    assert run(None, "--dump-regs=old", "--profile=old", "--dump-dmem=/dev/null")[0] == 0
+    assert Path("old").read_text().startswith(" ERR_BITS") and "twice" in Path("old").read_text()
+    assert_one_line(run(None, "--dump-regs=/dev/full"), "No space left")
+
+
+@pytest.mark.parametrize("flags", [["--testcase="], ["--dump-regs=a", "--dump-regs=b"]])
+def test_a_value_that_would_get_lost_is_refused(run, flags):
+    with pytest.raises(SystemExit, match="2"):
+        run(PROGRAM, *flags)
+
+
+@pytest.mark.parametrize("flags", [[], ["--profile=-", "--dump-regs=regs"]])
+def test_ctrl_c_says_where_it_was(run, monkeypatch, flags):
+    reads = count()
+
+    def read_rnd(machine):
+        if next(reads) == 50:
+            signal.default_int_handler(signal.SIGINT, None)
+        return 0
+
+    monkeypatch.setattr(Machine, "read_rnd", read_rnd)
+    source = "main: jal x1, spin | spin: nop | 1: bn.wsrr w0, rnd | jal x0, 1b"
+    status, out, err = run(source, *flags)
+    assert status == 130 and "interrupted at spin+0x4" in err and "called from main" in err
+    assert bool(re.search(r"spin +1 +\d\d", out)) == bool(flags)
+
+
+@pytest.mark.parametrize(
+    ("place", "stops"),
+    [
+        ("f+4", [12]),
+        ("f + 0x4", [12]),
+        ("f-4", [4]),
+        ("test.s:4", [12]),
+        ("/elsewhere/test.s:4", [12]),
+        ("test.s:6", [20, 28]),
+    ],
+)
+def test_places_of_breakpoints(machine, place, stops):
+    m = machine("jal x1, f | ecall | f: nop | li x2, 0x12345 | .rept 2 | nop | nop | .endr | ret")
+    breakpoint, seen = Breakpoint(m.program, place), []
+    while m.run(observer=breakpoint) is Stop.BREAK:
+        seen.append(m.pc)
+    assert seen == stops
+
+
+@pytest.mark.parametrize(
+    ("place", "message"),
+    [
+        ("main+2", "no instruction"),
+        ("inp+4", "label of data"),
+        ("test.s:9", "nearest is on line 8"),
+    ],
+)
+def test_bad_places(machine, place, message):
+    with pytest.raises(SimulatorError, match=message):
+        Breakpoint(machine(PROGRAM).program, place)
 
 
 def test_damaged_elf_files_never_crash(run):

@@ -169,6 +169,71 @@ def test_command(build, capsys):
         assert main([elf, f"--secret={secret}"]) == 1 and secret in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("secret", "status", "message"),
+    [
+        ("key+4:4", 0, ""),
+        ("plain + 0x20:0x1", 1, "control flow"),
+        ("test.s:5", 1, "control flow at load+0xc (test.s:8)"),
+        ("./test.s:6", 1, "control flow"),
+        ("load+4", 1, "control flow"),
+        ("test.s:9", 0, ""),
+        ("test.s:8", 1, "writes nothing"),
+        ("test.s:11", 1, "did not run"),
+        ("test.s:99", 1, "the nearest is on line 12"),
+        ("other.s:5", 1, "comes from a file 'other.s'"),
+    ],
+)
+def test_places_of_secrets(build, capsys, secret, status, message):
+    source = FRAME.format(
+        f"load: bn.ld w0, 0(x10++) | bn.st w0, 0(x11++) | lw x5, -32(x11) | {BRANCH}"
+        " | bn.ld w1, 0(x10++) | ecall | li x5, 1"
+    )
+    assert main([build(source), f"--secret={secret}"]) == status
+    assert message in capsys.readouterr().err
+
+
+def kmac_session(cfg, message):
+    """Hashes a WDR, and leaves the start of the digest in w0."""
+    wait = "loopi 250, 1 | nop"
+    command = f"li x2, {{}} | csrrw x0, kmac_ctrl, x2 | {wait}".format
+    return " | ".join(
+        [
+            f"li x2, {cfg | (cfg ^ 63) << 16} | csrrw x0, kmac_cfg, x2 | {command(1)}",
+            f"bn.wsrw kmac_data_s0, {message} | bn.wsrw kmac_data_s1, w9",
+            f"li x2, -1 | csrrw x0, kmac_strb, x2 | {command(2)} | {command(4)}",
+            f"bn.wsrr w0, kmac_data_s1 | {command(8)} | {command(16)}",
+        ]
+    )
+
+
+SHAKE256, KMAC256 = 0x14, 0x34
+
+
+@pytest.mark.parametrize(
+    ("code", "leaks"),
+    [
+        (kmac_session(SHAKE256, "w1"), True),
+        (kmac_session(SHAKE256, "w2"), False),
+        (kmac_session(KMAC256, "w2"), True),
+        (kmac_session(SHAKE256, "w1") + " | " + kmac_session(SHAKE256, "w2"), False),
+        (
+            kmac_session(KMAC256, "w2") + " | li x2, 1 | csrrw x0, kmac_ctrl, x2 | bn.wsrr w0, 8",
+            True,
+        ),
+        (
+            "bn.wsrw mai_in1_s1, w1 | li x2, 47 | csrrw x0, mai_ctrl, x2 | bn.wsrr w0, mai_res_s0",
+            True,
+        ),
+        ("bn.wsrw mai_in1_s1, w1 | bn.wsrr w0, mai_in1_s0", False),
+        ("bn.wsrw urnd_state, w1 | bn.wsrr w0, urnd", True),
+    ],
+    ids=range(8),
+)
+def test_units(follow, code, leaks):
+    assert bool(follow(f"bn.ld w1, 0(x10) | {code} | {REVEAL}").leaks) == leaks
+
+
 def test_the_key_may_be_the_only_secret(build):
     elf = build(FRAME.format(f"bn.wsrr w0, key_s0_l | {REVEAL}"))
     assert (main([elf]), main([elf, "--taint"])) == (0, 1)

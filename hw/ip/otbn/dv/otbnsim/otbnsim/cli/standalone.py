@@ -4,15 +4,16 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
-from otbn_tools.command import run_command
+from otbn_tools import places
+from otbn_tools.command import Once, check_outputs, run_command
 from otbn_tools.registers import ErrBits
+from otbnsim.cli.flags import add_max_cycles, positive
 from otbnsim.coverage import lcov
 from otbnsim.debug import Observers
 from otbnsim.dmem import check_range
@@ -40,51 +41,47 @@ _OUTPUTS = (
     "trace",
     "coverage",
 )
+_FILE: dict[str, Any] = {"action": Once, "metavar": "FILE"}
 _SIMULATOR_ONLY = ("dump_units", "verbose", "garbage", "profile", "flame_graph", "trace", "taint")
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"expected a positive number, not {text!r}")
-    return int(text)
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("elf")
     add = parser.add_argument
-    add("--testcase", metavar="FILE", help="take the entry point and inputs from an Hjson file")
-    add("--dump-regs", metavar="FILE", help="write the registers at the end")
-    add("--dump-dmem", metavar="FILE", help="write DMEM at the end, five bytes a word")
-    add("--dump-stats", metavar="FILE", help="write statistics")
+    add("--testcase", **_FILE, help="take the entry point and inputs from an Hjson file")
+    add("--dump-regs", **_FILE, help="write the registers at the end")
+    add("--dump-dmem", **_FILE, help="write DMEM at the end, five bytes a word")
+    add("--dump-stats", **_FILE, help="write statistics")
     add("-v", "--verbose", action="store_true", help="print a line for each cycle")
 
-    add = parser.add_argument_group("running").add_argument
+    running = parser.add_argument_group("running")
+    add = running.add_argument
     add("--no-extension", action="store_true", help="be a stock OTBN")
-    add("--max-cycles", type=_positive, metavar="N", help="fail if the run is longer")
+    add_max_cycles(running)
     add("--fail-on-fault", action="store_true", help="exit with 1 if the program sets ERR_BITS")
-    add("--garbage", type=_positive, metavar="SEED", help="start with random registers, not zeros")
-    add("--urnd-seed", type=_positive, metavar="SEED", help="give URND other values")
+    add("--garbage", type=positive, metavar="SEED", help="start with random registers, not zeros")
+    add("--urnd-seed", type=positive, metavar="SEED", help="give URND other values")
     add("--no-urnd-ctrl", action="store_true", help="clear CTRL.urnd_ctrl_enabled")
     add("--follow-rtl", action="store_true",
         help="where OpenTitan's simulator and RTL differ, do as the RTL does")  # fmt: skip
     add("--backend", choices=("sim", "rtl"), default="sim", help="the model that runs it")
-    add("--waveform", type=Path, metavar="FILE", help="write a VCD file of the RTL")
+    add("--waveform", **_FILE, help="write a VCD file of the RTL")
 
     add = parser.add_argument_group("debugging").add_argument
-    add("--profile", metavar="FILE", help="write the cycles and stalls of each function")
+    add("--profile", **_FILE, help="write the cycles and stalls of each function")
     add("--annotate", metavar="FUNCTION", action="append", default=[],
         help="add the cycles of each of its instructions to the profile")  # fmt: skip
-    add("--flame-graph", metavar="FILE", help="write folded stacks for speedscope or flamegraph.pl")
-    add("--dump-units", metavar="FILE", help="write the state of the sponge and the other units")
-    add("--trace", metavar="FILE", help="write each instruction with its source line and results")
-    add("--trace-routine", metavar="SYMBOL", help="trace only this routine and what it calls")
+    add("--flame-graph", **_FILE, help="write folded stacks for speedscope or flamegraph.pl")
+    add("--dump-units", **_FILE, help="write the state of the sponge and the other units")
+    add("--trace", **_FILE, help="write each instruction with its source line and results")
+    add("--trace-routine", action=Once, metavar="SYMBOL", help="trace only this and what it calls")
     add("--trace-lanes", type=int, choices=(16, 32), help="show all wide values as such lanes")
 
     add = parser.add_argument_group("following secrets").add_argument
     add("--taint", action="store_true",
         help="fail on a fault, or if RND or the key steers time or an address")  # fmt: skip
-    add("--secret", metavar="REGISTER|SYMBOL:BYTES", action="append", default=[],
+    add("--secret", metavar="REGISTER|SYMBOL:BYTES|FILE:LINE", action="append", default=[],
         help="a further secret; implies --taint")  # fmt: skip
     add("--secret-output", metavar="SYMBOL:BYTES", action="append", default=[],
         help="fail if a secret is left in DMEM anywhere else; implies --taint")  # fmt: skip
@@ -108,35 +105,44 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
 def _open_outputs(args: argparse.Namespace, files: ExitStack) -> dict[str, TextIO]:
     """Open them before the run, so that a bad path does not waste it."""
     paths = {name: path for name in _OUTPUTS if (path := getattr(args, name))}
-    inputs = [path for path in (args.elf, args.testcase) if path]
-    opened = {"-": sys.stdout}
-    for path in {*paths.values(), args.waveform} - {"-", None}:
-        if os.path.exists(path) and any(os.path.samefile(path, read) for read in inputs):
-            raise SimulatorError(f"{path}: an output would overwrite this input")
-    for path in paths.values():
-        if path not in opened:
-            file = open(path, "w", errors="backslashreplace")  # noqa: SIM115
-            opened[path] = files.enter_context(file)
-    return {name: opened[path] for name, path in paths.items()}
+    # Reports that are given the very same name follow one another in that file.
+    files_named = [*dict.fromkeys(paths[name] for name in paths if name != "dump_dmem")]
+    files_named += filter(None, (args.dump_dmem, args.waveform))
+    printed = ["/dev/stdout"] if args.verbose or "-" in paths.values() else []
+    check_outputs(
+        [*printed, *(path for path in files_named if path != "-")],
+        filter(None, (args.elf, args.testcase)),
+    )
+    opened = {
+        path: files.enter_context(open(path, "a", errors="backslashreplace"))  # noqa: SIM115
+        for path in files_named
+        if path != "-"
+    }
+    for path in filter(os.path.isfile, opened):  # only now, so that a bad path loses nothing
+        opened[path].truncate(0)
+    return {name: opened.get(path, sys.stdout) for name, path in paths.items()}
 
 
-def _buffer(program: Program, text: str) -> tuple[str, int]:
-    symbol, _, size = text.partition(":")
-    if not re.fullmatch("[0-9]{1,9}", size):
-        raise SimulatorError(f"expected SYMBOL:BYTES, with a decimal size, not {text!r}")
-    check_range(program.address(symbol), int(size))
-    return symbol, int(size)
+def _buffer(program: Program, text: str, least: int = 1) -> tuple[str, int]:
+    place, size = places.parse_size(text, least)
+    check_range(program.address(place), size)
+    return place, size
 
 
 def _follow_secrets(program: Program, secrets: Sequence[str]) -> Taint:
     taint = Taint(program)
     for secret in secrets:
+        name = places.split_offset(secret.partition(":")[0])[0]
+        is_line = places.split_line(secret) and "." in name and name not in program.symbols
+        is_code = any(symbol.in_imem for other, symbol in program.all_symbols if other == name)
         if secret in REGISTERS:
             taint.set_register(secret)
-        elif re.fullmatch(".+:0*[1-9][0-9]*", secret):
+        elif is_line or (is_code and ":" not in secret):
+            taint.set_results(secret)
+        elif ":" in secret:
             taint.set_dmem(*_buffer(program, secret))
         else:
-            raise SimulatorError(f"expected a register, or SYMBOL:BYTES above 0, not {secret!r}")
+            raise SimulatorError(f"expected a register, SYMBOL:BYTES or FILE:LINE, not {secret!r}")
     return taint
 
 
@@ -155,14 +161,26 @@ def _simulate(
         observers.append(SourceTrace(program, out["trace"], args.trace_routine, args.trace_lanes))
     observer = Observers(*observers) if len(observers) > 1 else next(iter(observers), None)
 
-    with nullcontext() if args.verbose or args.trace == "-" else progress(machine, args.max_cycles):
-        result = run_to_end(machine, args.max_cycles, observer)
+    printing = args.verbose or args.trace == "-"
+    try:
+        with nullcontext() if printing else progress(machine, args.max_cycles):
+            result = run_to_end(machine, args.max_cycles, observer)
+    except KeyboardInterrupt:
+        # The registers and DMEM may be half way through a block, so they are not dumped.
+        _write_profile(args, profile, out)
+        print(f"{args.elf}: interrupted {machine.explain()}", file=sys.stderr)
+        raise
 
     _write_dumps(result, out)
     if "dump_units" in out:
         out["dump_units"].writelines(unit_dump(machine))
     if statistics:
         out["dump_stats"].write(statistics.report(machine))
+    _write_profile(args, profile, out)
+    return result
+
+
+def _write_profile(args: argparse.Namespace, profile: Profile, out: dict[str, TextIO]) -> None:
     if "profile" in out:
         tables = [profile.table(), *map(profile.listing, args.annotate)]
         print(*tables, sep="\n\n", file=out["profile"])
@@ -170,7 +188,6 @@ def _simulate(
         out["flame_graph"].writelines(profile.folded_stacks())
     if "coverage" in out:
         out["coverage"].writelines(lcov(profile))
-    return result
 
 
 def _run_rtl(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]) -> Result:
@@ -180,7 +197,7 @@ def _run_rtl(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO])
         machine.dmem,
         extension,
         args.max_cycles,
-        args.waveform,
+        args.waveform and Path(args.waveform),
         machine.urnd_ctrl_enabled,
         machine.urnd_seed,
     )
@@ -230,7 +247,7 @@ def _run(args: argparse.Namespace) -> int:
     on_rtl = args.backend == "rtl"
     if on_rtl and (case.entrypoint or case.given.registers or program.loop_warps()):
         raise SimulatorError("the RTL takes no entry point, input registers or loop warps")
-    outputs = dict(_buffer(program, text) for text in args.secret_output)
+    outputs = dict(_buffer(program, text, 0) for text in args.secret_output)
     taint = _follow_secrets(program, args.secret) if args.taint else None
     with ExitStack() as files:
         out = _open_outputs(args, files)
@@ -250,5 +267,4 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parse(argv)
-    return run_command(lambda: _run(args))
+    return run_command(lambda: _run(_parse(argv)))
