@@ -8,8 +8,8 @@
 /**
  * OP_CHECK_PRIVATE: s1 and s2 lie in [-eta, eta], and t0 and tr follow from them and rho.
  *
- * Only the verdict on the whole key steers a branch. The public key of a damaged private key is
- * nobody's public key, so it counts as a secret here and is erased.
+ * Only the verdict on the whole key steers a branch. A good key leaves its public key in `pk`. That
+ * of a damaged one is nobody's public key, so it counts as a secret and is erased.
  */
 .type check_private, @function
 check_private:
@@ -45,17 +45,15 @@ check_private:
   xori     x5, x5, FLAG_Z
   or       x_faults, x_faults, x5
 
-  addi     x10, x_rho, 0
-  sub      x11, x_out, x_rho
-  srli     x11, x11, 5
-  jal      x1, erase_rows
-
   /* Only whether there is a fault becomes public, not which check found it. */
   sub      x_faults, x0, x_faults
   srli     x_faults, x_faults, 31
-  addi     x10, x0, STATUS_BAD_KEY
   public   x_faults, "the verdict of a key check"
   bne      x_faults, x0, 1f
+  public_dmem 0, x_rho, MAX_PK_BYTES, "this is the public key"
   addi     x10, x0, STATUS_OK
+  jal      x0, finish
 1:
+  jal      x1, erase_public_key
+  addi     x10, x0, STATUS_BAD_KEY
   jal      x0, finish

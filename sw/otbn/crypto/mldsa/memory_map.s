@@ -25,10 +25,11 @@ sig:
   host_buffer sk, 32*MAX_SK_ROWS
 
   host_buffer pk, MAX_PK_BYTES
-  host_buffer ctx, 255
   host_buffer c_tilde, 64
 
-/* Public working values. The challenge and its NTT take the place of the hashed message. */
+/* What a message leaves adjoins too. The challenge and its NTT take the place of the hashed
+   message. */
+  host_buffer ctx, 255
   buffer      mu, 64
   buffer      verify_spill, 32*SPILL_ROWS
 challenge:
@@ -36,6 +37,7 @@ challenge:
 .if MSG_CHUNK < POLY_BYTES
   .error "the challenge does not fit in msg"
 .endif
+.equ MESSAGE_ROWS, (256 + 64 + MSG_CHUNK) / 32 + SPILL_ROWS   /* from `ctx` on */
 
 /* ML-DSA-87 signing fills the scratch half to the last byte. */
   scratch_memory

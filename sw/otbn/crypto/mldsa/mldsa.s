@@ -79,16 +79,16 @@ mldsa_start:
   operation OP_SIGN, sign, KEY_MASK|RANDOM_GIVEN|MESSAGE_FLAGS
   operation OP_CHECK_PRIVATE, check_private, 0
 
-/* Whatever the host meant, its secrets go: erase as much as the largest set has. */
+/* Whatever the host meant, its inputs go: erase as much as the largest set has. */
 bad_mode:
   la       x10, seed
-  addi     x11, x0, 2 + MAX_SK_ROWS
+  addi     x11, x0, 2 + MAX_SK_ROWS + MAX_PK_BYTES / 32 + 2 + MESSAGE_ROWS
   jal      x1, erase_rows
   addi     x10, x0, STATUS_BAD_MODE
   jal      x0, report
 
 /**
- * Erase the secret inputs and all the scratch that the parameter set uses, and end the run.
+ * Erase the inputs and all the scratch that the operation and its set use, and end the run.
  *
  * @param[in] x10: the status
  */
@@ -96,11 +96,20 @@ bad_mode:
 finish:
   addi     x12, x10, 0
   jal      x1, erase_secret_inputs
-/* The same without the inputs, and with the status in x12. */
+  andi     x5, x_mode, OP_MASK
+  addi     x5, x5, -OP_VERIFY
+  beq      x5, x0, finish_verify
+/* The same without the secret inputs, and with the status in x12. */
 finish_scratch:
-  la       x10, w_vector
+  la       x10, c_tilde
+  bn.broadcast w0, x0
+  bn.st    w0, 0(x10)
+  bn.st    w0, 32(x10)
   lw       x11, SET_CACHED(x_set)
   add      x11, x11, x_k
+/* The same without `c_tilde`, and with the number of polynomials at w_vector in x11. */
+finish_polynomials:
+  la       x10, w_vector
   slli     x11, x11, 5
   jal      x1, erase_rows
   /* The vector, and `work` after it. */
@@ -108,6 +117,12 @@ finish_scratch:
   addi     x11, x_l, 1
   slli     x11, x11, 5
   jal      x1, erase_rows
+  la       x10, ctx
+  addi     x11, x0, MESSAGE_ROWS
+  jal      x1, erase_rows
+  la       x5, ctx_len
+  sw       x0, 0(x5)
+  sw       x0, 4(x5)   /* msg_len */
   addi     x10, x12, 0
   /* Falls through. */
 
@@ -154,7 +169,18 @@ select_set:
   ret
 
 /**
- * Erase `seed`, `rnd` and `sk`.
+ * Erase `pk`.
+ *
+ * clobbered: x10, x11, w0
+ */
+erase_public_key:
+  la       x10, pk
+  lw       x11, SET_PK_BYTES(x_set)
+  srli     x11, x11, 5
+  jal      x0, erase_rows
+
+/**
+ * Erase `seed`, `rnd` and `sk`, which is also `sig`.
  *
  * clobbered: x10, x11, w0
  */

@@ -1,7 +1,8 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Verification: ML-DSA.Verify_internal, Algorithm 8. Everything here is public. */
+/* Verification: ML-DSA.Verify_internal, Algorithm 8. Its inputs may steer its time, but they
+   and all that follows from them are erased at the end, as section 3.6.3 asks. */
 
 .text
 
@@ -85,8 +86,26 @@ verify:
   /* STATUS_OK is made from the flag and the norm check, so no one skipped branch gives it. */
   xori     x10, x5, STATUS_OK^FLAG_Z
   xor      x10, x10, x_faults
-  jal      x0, report
+  jal      x0, finish
 
 bad_signature:
   addi     x10, x0, STATUS_BAD_SIGNATURE
-  jal      x0, report
+  jal      x0, finish
+
+/**
+ * The part of `finish` that is particular to verification. Only a valid signature leaves `c_tilde`.
+ *
+ * @param[in] x12: the status
+ */
+.type finish_verify, @function
+finish_verify:
+  jal      x1, erase_public_key
+  addi     x11, x_k, 0
+  addi     x5, x0, STATUS_OK
+  beq      x12, x5, finish_polynomials
+  /* With zeros here, a signature that begins with zeros would pass the host's comparison. */
+  la       x10, c_tilde
+  bn.wsrr  w0, urnd
+  bn.st    w0, 0(x10)
+  bn.st    w0, 32(x10)
+  jal      x0, finish_polynomials

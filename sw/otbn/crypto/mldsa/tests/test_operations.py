@@ -43,7 +43,7 @@ def test_nothing_depends_on_what_dmem_held(host, k):
     case = random_case(k)
     for names, inputs, outputs in (
         (["OP_KEYGEN", "KEY_SEED"], {"seed": case.seed}, {"sk": case.sk}),
-        (["OP_CHECK_PRIVATE"], {"sk": case.sk}, {}),
+        (["OP_CHECK_PRIVATE"], {"sk": case.sk}, {"pk": case.pk}),
         (SIGN, {"sk": case.sk, "rnd": case.rnd, **case.message()}, {"sig": case.sig}),
         (["OP_VERIFY"], {"pk": case.pk, "sig": case.sig, **case.message()}, {}),
         (
@@ -101,9 +101,11 @@ def prehash_mode(host, function):
 def test_prehash_formats_the_message_and_checks_its_length(host, function, size):
     case, digest = random_case(4), bytes(range(size))
     host.start(prehash_mode(host, function), pk=case.pk, sig=case.sig, **case.message(msg=digest))
-    assert host.resume() == "BAD_SIGNATURE"
+    while host.machine.pc != host.symbols["make_challenge"]:
+        host.machine.step()
     formatted = b"\1" + case.prefix[1:] + OID + bytes([function]) + digest
     assert host.read("mu", 64) == hashlib.shake_256(case.sk[64:128] + formatted).digest(64)
+    assert host.resume() == "BAD_SIGNATURE"
 
     for wrong in ({"msg": digest[:-1]}, {"msg": digest + b"x"}, {"msg": digest, "msg_next": 1}):
         host.start(prehash_mode(host, function), pk=case.pk, sig=case.sig, **case.message(**wrong))

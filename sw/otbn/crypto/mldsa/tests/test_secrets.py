@@ -10,6 +10,8 @@ from app_host import VISIBLE_ROWS, flip, rows
 from mldsa_cases import SIGN, SOURCES, key_inputs, random_case, sideload_case
 from observers import VisibleWrites, path
 
+BUFFERS = ["seed", "sig", "pk", "c_tilde", "ctx", "mu", "msg", "w_vector"]
+
 
 def words(*strings):
     return {data[i : i + 4] for data in strings for i in range(0, len(data), 4)}
@@ -35,6 +37,51 @@ def assert_erased(host, result=b""):
     assert not any(dmem[seed:sk] + dmem[end:pk] + dmem[VISIBLE_ROWS:])
 
 
+def left_behind(host):
+    """The rows that hold anything, by the buffer in which they lie, after the control words."""
+    starts = {host.symbols[name] // 32: name for name in BUFFERS}
+    dmem = host.machine.dmem.rows
+    return {
+        starts[max(start for start in starts if start <= row)]
+        for row in range(min(starts), len(dmem))
+        if dmem[row]
+    }
+
+
+@pytest.mark.parametrize("form", ["MSG_PURE", "MSG_MU"])
+def test_verification_leaves_only_the_hash_of_a_valid_signature(host, k, form):
+    case = random_case(k)
+    message = case.message(msg=case.mu) if form == "MSG_MU" else case.message()
+    assert host.run(k, "OP_VERIFY", form, pk=case.pk, sig=case.sig, **message) == "OK"
+    assert left_behind(host) == {"c_tilde"}
+    assert host.holds(c_tilde=case.sig[: 8 * k], ctx_len=bytes(4), msg_len=bytes(4))
+
+
+def test_a_refused_verification_leaves_only_noise(host, k):
+    case = random_case(k)
+    for change, status in (
+        ({"msg": flip(case.msg, 0)}, "BAD_SIGNATURE"),
+        ({"sig": bytes(len(case.sig))}, "BAD_SIGNATURE"),
+        ({"sig": case.sig[:-1] + b"\xff"}, "BAD_SIGNATURE"),
+        ({"ctx_len": 256}, "BAD_CONTEXT"),
+        ({"msg_len": 1025}, "BAD_LENGTH"),
+        ({"msg_next": 2}, "ABORTED"),
+    ):
+        inputs = {"pk": case.pk, "sig": case.sig, **case.message()} | change
+        assert host.run(k, "OP_VERIFY", **inputs) == status
+        assert left_behind(host) == {"c_tilde"}
+        # No hash has two equal halves.
+        assert host.read("c_tilde", 64) == 2 * host.read("c_tilde", 32)
+    assert host.run(k, "OP_VERIFY", "KEY_SEED", **inputs) == "BAD_MODE"
+    assert left_behind(host) == set()
+
+
+def test_signing_leaves_nothing_of_the_message(host, k):
+    case = random_case(k)
+    assert host.run(k, *SIGN, sk=case.sk, rnd=case.rnd, **case.message()) == "OK"
+    assert left_behind(host) == {"sig"}
+
+
 def test_keygen_leaves_only_its_outputs(host, k):
     assert host.run(k, "OP_KEYGEN", "KEY_SEED", seed=random_case(k).seed) == "OK"
     assert_erased(host, random_case(k).sk)
@@ -53,8 +100,9 @@ def test_sign_erases_its_secrets(host, k, source, change, status):
 
 def test_key_check_and_bad_mode_erase_the_secrets(host, k):
     case = random_case(k)
-    for sk, status in ((case.sk, "OK"), (flip(case.sk, 1030), "BAD_KEY")):
+    for sk, status, left in ((case.sk, "OK", {"pk"}), (flip(case.sk, 1030), "BAD_KEY", set())):
         assert host.run(k, "OP_CHECK_PRIVATE", sk=sk) == status
+        assert left_behind(host) == left
         assert_erased(host)
     assert host.run(k + 1, "OP_SIGN", sk=case.sk, seed=case.seed, rnd=case.rnd) == "BAD_MODE"
     assert_erased(host)
