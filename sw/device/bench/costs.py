@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Measures flash, stack and cycle costs, and rewrites their tables in docs/firmware.md."""
 
+import math
 import os
 import struct
 import subprocess
@@ -21,6 +22,8 @@ from otbn_pqc.parameters import ParameterSet, sets_of
 PAGE = Path("docs/firmware.md")
 BEGIN, END = "<!-- Written by //sw/device/bench:costs. -->\n", "<!-- End of its tables. -->\n"
 MAX_PASSES = 1000
+# The means of FIPS 204, table 1, as NIST's errata correct them.
+MEAN_PASSES = {"ML-DSA-44": 4.36, "ML-DSA-65": 5.14, "ML-DSA-87": 3.91}
 # Lengths above one chunk at which the benchmark's first key signs a row of zeros in one pass.
 ONE_PASS_STREAMS = {"ML-DSA-44": 1031, "ML-DSA-65": 1028, "ML-DSA-87": 1026}
 
@@ -31,12 +34,13 @@ FOOTPRINTS = {
     "sha3": "`pqc_sha3`",
     "both": "ML-DSA and ML-KEM",
     "combined": "ML-DSA and ML-KEM, in the combined image",
-    "everything": "All three, with the pairwise tests and the self-test",
+    "checked": "ML-DSA and ML-KEM, with checked transfers",
+    "everything": "All three, with those, the pairwise tests and the self-test",
 }
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return tabulate(rows, headers, tablefmt="pipe", intfmt=",")
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], floats: str = ".1f") -> str:
+    return tabulate(rows, headers, tablefmt="pipe", intfmt=",", floatfmt=floats)
 
 
 def compiler() -> str:
@@ -106,6 +110,21 @@ def cycles_per_chunk(*, checked: bool) -> int:
     return cycles[1] - cycles[0]
 
 
+def transfers() -> list[list[object]]:
+    """Return the cycles per word in and out, for each kind of transfer and of buffer."""
+    output = subprocess.check_output([soc_files()[0], os.environ["TRANSFERS"]])
+    names = [f"{kind}, {at}" for kind in ("Plain", "Checked") for at in ("aligned", "unaligned")]
+    return [
+        [name, *(cycles / (CHUNK_SIZE // 4) for cycles in both)]
+        for name, both in zip(names, struct.iter_unpack("<2I", output), strict=True)
+    ]
+
+
+def rare_passes(mean: float) -> int:
+    """Return the fewest passes that signing exceeds with a probability below 2^-32."""
+    return math.ceil(-32 / math.log2(1 - 1 / mean))
+
+
 def signing(parameters: ParameterSet) -> list[object]:
     """Return the cycles of signing in one pass from each form of key, and the bounds on more."""
     with Otbn("sim") as otbn:
@@ -130,6 +149,7 @@ def refreshed(page: str) -> str:
     parts = [
         f"The compiler is {compiler()}, for RV32IMC.",
         table(["Calls linked", "Code", "Images and constants", "RAM"], footprints()),
+        table(["Cycles per word of a KiB", "In", "Out"], transfers()),
         table(
             ["Transfers", "Deepest stack of a blocking call", "Cycles per KiB of a long message"],
             [
@@ -140,6 +160,11 @@ def refreshed(page: str) -> str:
         table(
             ["Signing", "One pass", "From a seed", "Bound on a further pass", "On 1,000 passes"],
             map(signing, sets_of(Family.ML_DSA)),
+        ),
+        table(
+            ["Passes", "Mean", "Exceeded with a probability below 2^-32"],
+            [[name, mean, rare_passes(mean)] for name, mean in MEAN_PASSES.items()],
+            ".2f",
         ),
         table(["", "Cycles", "Stack"], [self_test()]),
     ]

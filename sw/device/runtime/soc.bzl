@@ -32,7 +32,12 @@ _soc_test = rule(
     attrs = {
         "image": attr.label(allow_single_file = True, mandatory = True),
         "max_cycles": attr.int(mandatory = True),
-        "_model": attr.label(default = "//hw/top_pqc:soc", executable = True, cfg = "target"),
+        "_model": attr.label(
+            default = "//sw/device/runtime:model",
+            allow_files = True,
+            executable = True,
+            cfg = "target",
+        ),
     },
     test = True,
 )

@@ -5,7 +5,7 @@
 
 #include <stdarg.h>
 
-#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/otbn/bytes.h"
 
 typedef uint32_t __attribute__((may_alias)) buffer_word_t;
 
@@ -72,7 +72,7 @@ void soc_sideload(const uint8_t shares[2 * 4 * kSocShareWords]) {
   SOC->key_valid = true;
 }
 
-/** Called by start.S. No program here expects a trap. */
+/** Called by start.S for a trap that has no handler. */
 _Noreturn void soc_trap(unsigned cause, unsigned pc, unsigned value) {
   soc_printf("Ibex trapped: mcause 0x%x, mepc 0x%x, mtval 0x%x\n", cause, pc, value);
   soc_exit(1);

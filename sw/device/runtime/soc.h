@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { kSocShareWords = 12 };
 
 typedef struct soc_control {
@@ -68,14 +72,36 @@ typedef struct soc_cost {
     __asm__ volatile("mv %0, sp" : "=r"(stack_));                                      \
     SOC->lowest_store = stack_;                                                        \
     uint32_t start_ = SOC->cycles;                                                     \
-    __auto_type value_ = (call);                                                       \
+    __typeof__(call) value_ = (call);                                                  \
     (cost)->cycles += SOC->cycles - start_;                                            \
     uint32_t depth_ = stack_ - SOC->lowest_store;                                      \
     (cost)->stack_bytes = depth_ > (cost)->stack_bytes ? depth_ : (cost)->stack_bytes; \
     value_;                                                                            \
   })
 
-_Noreturn void soc_exit(int status);
+/** The bits of mie and mip. OTBN drives Ibex's external interrupt. */
+enum { kSocIrqTimer = 1 << 7, kSocIrqOtbn = 1 << 11 };
+
+/** Clears mstatus.MIE, so that no handler runs. Returns what soc_restore_traps() takes. */
+static inline uint32_t soc_mask_traps(void) {
+  uint32_t mstatus;
+  __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus) : : "memory");
+  return mstatus & 8;
+}
+
+static inline void soc_restore_traps(uint32_t traps) {
+  __asm__ volatile("csrs mstatus, %0" : : "r"(traps) : "memory");
+}
+
+/** Lets OTBN's interrupt call soc_otbn_handler(). */
+static inline void soc_enable_otbn_irq(void) {
+  __asm__ volatile("csrs mie, %0\n\tcsrsi mstatus, 8" : : "r"(kSocIrqOtbn) : "memory");
+}
+
+/** Firmware that enables the interrupt defines this, with __attribute__((interrupt)). */
+void soc_otbn_handler(void);
+
+__attribute__((noreturn)) void soc_exit(int status);
 
 /** Prints to the console. Knows only %s, %u and %x, the last two also in the form %02x. */
 __attribute__((format(printf, 1, 2))) void soc_printf(const char *format, ...);
@@ -86,5 +112,9 @@ void soc_write(const void *buffer, size_t len);
 
 /** Makes the key manager offer the key whose shares are 48 little-endian bytes each. */
 void soc_sideload(const uint8_t shares[2 * 4 * kSocShareWords]);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_RUNTIME_SOC_H_

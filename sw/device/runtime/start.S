@@ -7,7 +7,11 @@
   .option push
   .option norvc
   // Ibex takes its traps here, and starts at the entry after the last of them.
-  .rept 32
+  .rept 11
+  j trap
+  .endr
+  j soc_otbn_handler
+  .rept 20
   j trap
   .endr
   .globl _start
@@ -29,6 +33,8 @@ reset:
   call main
   tail soc_exit
 
+  .weak soc_otbn_handler
+soc_otbn_handler:
 trap:
   // The cause may be that the stack overflowed.
   la sp, soc_stack_top

@@ -8,8 +8,8 @@
 // its length, whether another follows, and its bytes. A response is a response_t and its outputs in
 // order. Numbers are little-endian words.
 
-#include "sw/device/lib/base/memory.h"
-#include "sw/device/lib/crypto/drivers/otbn_access.h"
+#include "sw/device/lib/otbn/bytes.h"
+#include "sw/device/lib/otbn/registers.h"
 #include "sw/device/lib/pqc/abi.h"
 #include "sw/device/lib/pqc/mldsa.h"
 #include "sw/device/lib/pqc/mlkem.h"
@@ -194,7 +194,8 @@ static pqc_status_t serve_mldsa(void) {
     case ABI_OP_VERIFY:
       return verify(set, &message);
     case ABI_OP_CHECK_PRIVATE:
-      return MEASURED(pqc_mldsa_check_private(set, key.bytes));
+      return out[0].len > 0 ? MEASURED(pqc_mldsa_public_key(set, &key, out[0]))
+                            : MEASURED(pqc_mldsa_check_private(set, key.bytes));
     default:
       return kPqcErrArgument;
   }
@@ -202,10 +203,9 @@ static pqc_status_t serve_mldsa(void) {
 
 static pqc_status_t serve_sha3(void) {
   static const pqc_sha3_function_t kFunctions[] = {
-      [ABI_OP_SHA3_256] = kPqcSha3_256,
-      [ABI_OP_SHA3_512] = kPqcSha3_512,
-      [ABI_OP_SHAKE128] = kPqcShake128,
-      [ABI_OP_SHAKE256] = kPqcShake256,
+      [ABI_OP_SHA3_256] = kPqcSha3_256, [ABI_OP_SHA3_512] = kPqcSha3_512,
+      [ABI_OP_SHA3_224] = kPqcSha3_224, [ABI_OP_SHA3_384] = kPqcSha3_384,
+      [ABI_OP_SHAKE128] = kPqcShake128, [ABI_OP_SHAKE256] = kPqcShake256,
   };
   if (request.mode >= ARRAYSIZE(kFunctions)) {
     return kPqcErrArgument;
@@ -267,7 +267,7 @@ static uint32_t abi_status(pqc_status_t status) {
 static void write_response(pqc_status_t status) {
   const char *name = pqc_status_name(status);
   response.status = abi_status(status);
-  response.err_bits = OTBN_REG(ERR_BITS);
+  response.err_bits = pqc_err_bits();
   while (response.status == 0 && name[response.failure_len] != '\0') {
     ++response.failure_len;
   }

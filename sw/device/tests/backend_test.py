@@ -42,6 +42,26 @@ def test_short_and_streamed_transfers_keep_to_the_budget(soc, size, digest_size)
     assert 0 < transfer_cycles(soc) <= IBEX_BUDGET_PER_WORD * words + IBEX_BUDGET_PER_CALL
 
 
+def test_checked_transfers_keep_to_their_budget(soc, backend):
+    """The smallest sets come closest, since each transfer also has a cost of its own."""
+
+    def check(cycles_per_word, *buffers):
+        words = sum(math.ceil(size / 4) for size in buffers)
+        assert transfer_cycles(soc) <= cycles_per_word * words + 2000
+
+    backend.checked = True
+    pair = soc.generate_key(ML_KEM_512, bytes(64))
+    check(30, 64, 800, 1632)
+    sent = soc.encapsulate(pair.public, randomness=bytes(32))
+    check(70, 800, 32, 768, 32)
+    assert soc.decapsulate(pair.private, sent.ciphertext) == sent.shared_secret
+    check(70, 1632, 768, 32)
+    pair = soc.generate_key(ML_DSA_44, bytes(32))
+    check(30, 32, 1312, 2560)
+    assert not soc.verify(pair.public, bytes(2048), signature=bytes(2420))
+    check(70, 1312, 2048, 2420)
+
+
 def test_only_a_cold_request_pays_for_the_load(soc, backend):
     costs = []
     for backend.cold in (False, False, True, True):

@@ -3,6 +3,7 @@
 
 #include "sw/device/lib/base/otbn_platform.h"
 #include "sw/device/lib/dif/dif_otbn.h"
+#include "sw/device/lib/otbn/registers.h"
 #include "sw/device/tests/stock.h"
 #include "sw/device/tests/test.h"
 
@@ -152,6 +153,13 @@ static void a_pause_needs_its_enable_and_freezes_ctrl(void) {
   check_sum();
 }
 
+static void urnd_control_has_its_own_bit(void) {
+  CHECK_DIF_OK(dif_otbn_set_ctrl_urnd_ctrl_enable(&otbn, true));
+  CHECK_EQ(OTBN_REG(CTRL), 6);
+  CHECK(status_ok(otbn_set_ctrl_urnd_ctrl_enable(false)));
+  CHECK_EQ(OTBN_REG(CTRL), 2);
+}
+
 static void a_software_error_can_be_made_fatal(void) {
   dif_otbn_err_bits_t err_bits;
   CHECK_DIF_OK(dif_otbn_set_ctrl_software_errs_fatal(&otbn, true));
@@ -168,6 +176,7 @@ int main(void) {
   RUN(the_interrupt_can_be_forced_masked_and_cleared);
   RUN(an_application_loads_and_runs);
   RUN(a_pause_needs_its_enable_and_freezes_ctrl);
+  RUN(urnd_control_has_its_own_bit);
   RUN(a_software_error_can_be_made_fatal);
   return 0;
 }

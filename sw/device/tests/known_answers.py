@@ -93,6 +93,8 @@ def all_values() -> dict[str, bytes]:
         "Context": CONTEXT,
         "PrehashLengths": bytes([*(hashlib.new(h).digest_size for h in PREHASHES.split()), 32, 64]),
         "Sha3_256Empty": hashlib.sha3_256().digest(),
+        "Sha3_224": hashlib.sha3_224(SHORT_MESSAGE).digest(),
+        "Sha3_384": hashlib.sha3_384(MESSAGE).digest(),
         "Sha3_512": hashlib.sha3_512(MESSAGE).digest(),
         "Shake128": hashlib.shake_128(SHORT_MESSAGE).digest(2051),
         "Shake256": hashlib.shake_256(MESSAGE[:2048]).digest(45),

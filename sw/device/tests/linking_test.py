@@ -73,3 +73,25 @@ def test_the_manuals_code_compiles():
 def test_a_pointer_is_not_taken_for_an_array(macro):
     source = f'#include "{LIB}/pqc/pqc.h"\nsize_t f(uint8_t *p) {{ return {macro}(p).len; }}'
     assert "not an array" in complaints(source)
+
+
+def test_any_array_is_a_buffer():
+    source = f"""#include "{LIB}/pqc/pqc.h"
+        size_t f(void) {{
+          uint32_t words[3] = {{0}};
+          char text[] = "boot";
+          pqc_in_t in[] = {{PQC_IN(words), PQC_IN(text), PQC_IN("boot"), PQC_TEXT("boot")}};
+          pqc_out_t out[] = {{PQC_OUT(words), PQC_OUT(text)}};
+          return in[0].len + out[0].len;
+        }}"""
+    assert complaints(source) == ""
+
+
+@pytest.mark.parametrize(
+    ("use", "complaint"), [("PQC_OUT(constant)", "discards"), ("PQC_TEXT(pointer)", "expected")]
+)
+def test_a_misused_buffer_macro_does_not_compile(use, complaint):
+    source = f"""#include "{LIB}/pqc/pqc.h"
+        extern const uint8_t constant[4], *pointer;
+        size_t f(void) {{ return {use}.len; }}"""
+    assert complaint in complaints(source)

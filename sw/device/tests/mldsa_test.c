@@ -12,6 +12,7 @@
 OTBN_DECLARE_SYMBOL_ADDR(mldsa, status);
 OTBN_DECLARE_SYMBOL_ADDR(mldsa, sig);
 OTBN_DECLARE_SYMBOL_ADDR(mldsa, c_tilde);
+OTBN_DECLARE_SYMBOL_ADDR(mldsa, msg);
 
 static const pqc_mldsa_set_t kSet = kPqcMldsa44;
 static const pqc_key_t kExpanded = {kPqcKeyExpanded, PQC_IN(kDsaSk)};
@@ -41,6 +42,45 @@ static void keys_come_from_a_seed_and_are_checked(void) {
   CHECK_OK(pqc_mldsa_check_private(kSet, PQC_IN(sk)));
   sk[sizeof(sk) - 1] ^= 1;
   CHECK_STATUS(pqc_mldsa_check_private(kSet, PQC_IN(sk)), kPqcErrKey);
+}
+
+static void every_form_of_private_key_gives_its_public_key(void) {
+  const pqc_key_t *keys[] = {&kExpanded, &kSeed};
+  for (size_t i = 0; i < ARRAYSIZE(keys); ++i) {
+    test_mark(pk, sizeof(pk));
+    CHECK_OK(pqc_mldsa_public_key(kSet, keys[i], PQC_OUT(pk)));
+    CHECK_BYTES(pk, kDsaPk);
+    CHECK_STATUS(pqc_mldsa_public_key(kSet, keys[i], PQC_OUT(sig)), kPqcErrLength);
+  }
+  soc_sideload(kShares);
+  CHECK_OK(pqc_mldsa_public_key(kSet, &kPqcSideloadKey, PQC_OUT(pk)));
+  CHECK_BYTES(pk, kDsaSideloadPk);
+  SOC->key_valid = false;
+
+  __builtin_memcpy(sk, kDsaSk, sizeof(sk));
+  sk[200] ^= 1;
+  test_mark(pk, sizeof(pk));
+  CHECK_STATUS(pqc_mldsa_public_key(kSet, &(pqc_key_t){kPqcKeyExpanded, PQC_IN(sk)}, PQC_OUT(pk)),
+               kPqcErrKey);
+  CHECK_STATUS(pqc_mldsa_public_key(kSet, NULL, PQC_OUT(pk)), kPqcErrArgument);
+  CHECK_STATUS(pqc_mldsa_public_key(kSet, &(pqc_key_t){0}, PQC_OUT(pk)), kPqcErrArgument);
+  CHECK_STATUS(pqc_mldsa_public_key(5, &kExpanded, PQC_OUT(pk)), kPqcErrArgument);
+  CHECK(test_marked(pk, sizeof(pk)));
+}
+
+static void nothing_of_a_verification_stays_in_dmem(void) {
+  uint32_t first = OTBN_ADDR_T_INIT(mldsa, sig);
+  uint32_t end = OTBN_ADDR_T_INIT(mldsa, msg) + ABI_MSG_CHUNK;
+  CHECK_OK(pqc_mldsa_load());
+  uint32_t seal = OTBN_REG(LOAD_CHECKSUM);
+  mmio_region_fill32(OTBN_DMEM, first, 0, (end - first) / 4);
+  OTBN_REG(LOAD_CHECKSUM) = seal;
+  CHECK_OK(verify(&kLong, PQC_IN(kDsaLongSig)));
+  for (uint32_t addr = first; addr < end; addr += 4) {
+    if (OTBN_DMEM_WORD(addr) != 0) {
+      CHECK_EQ(addr, end);
+    }
+  }
 }
 
 static void a_fresh_pair_passes_the_pairwise_test_and_a_false_one_fails(void) {
@@ -204,6 +244,8 @@ static void giving_up_has_its_own_status(void) {
 
 int main(void) {
   RUN(keys_come_from_a_seed_and_are_checked);
+  RUN(every_form_of_private_key_gives_its_public_key);
+  RUN(nothing_of_a_verification_stays_in_dmem);
   RUN(a_fresh_pair_passes_the_pairwise_test_and_a_false_one_fails);
   RUN(each_form_of_message_gives_its_known_signature);
   RUN(a_message_may_arrive_in_any_pieces);

@@ -143,6 +143,25 @@ static void bad_entropy_gives_no_output(void) {
   CHECK_OK(pqc_mlkem_check_pair(kSet, &kExpanded, PQC_IN(kKemEk), PQC_OUT(ct)));
 }
 
+static void every_form_of_private_key_gives_its_public_key(void) {
+  static SOC_UNCLEARED uint8_t stored[sizeof(kKemDk)];
+  static SOC_UNCLEARED uint8_t derived[sizeof(kKemEk)];
+  const pqc_key_t keys[] = {{kPqcKeyExpanded, PQC_IN(stored)}, {kPqcKeySeed, PQC_IN(kKemSeed)}};
+  __builtin_memcpy(stored, kKemDk, sizeof(stored));
+  for (size_t i = 0; i < ARRAYSIZE(keys); ++i) {
+    test_mark(derived, sizeof(derived));
+    CHECK_OK(pqc_mlkem_public_key(kPqcMlkem512, &keys[i], PQC_OUT(derived)));
+    CHECK_BYTES(derived, kKemEk);
+  }
+  soc_sideload(kShares);
+  CHECK_OK(pqc_mlkem_public_key(kPqcMlkem512, &kPqcSideloadKey, PQC_OUT(derived)));
+  CHECK_BYTES(derived, kKemSideloadEk);
+  SOC->key_valid = false;
+  stored[1000] ^= 1;
+  CHECK_STATUS(pqc_mlkem_public_key(kPqcMlkem512, &keys[0], PQC_OUT(derived)), kPqcErrKey);
+  CHECK_STATUS(pqc_mlkem_public_key(kPqcMlkem768, &keys[1], PQC_OUT(derived)), kPqcErrLength);
+}
+
 int main(void) {
   RUN(blocking_calls_give_the_known_answers);
   RUN(fresh_keys_and_secrets_differ_and_agree);
@@ -152,5 +171,6 @@ int main(void) {
   RUN(bad_keys_are_refused);
   RUN(the_pairwise_test_tells_pairs_apart);
   RUN(bad_entropy_gives_no_output);
+  RUN(every_form_of_private_key_gives_its_public_key);
   return 0;
 }

@@ -7,17 +7,30 @@ import re
 import struct
 from pathlib import Path
 
+from app_host import Host, elf_paths
 from dilithium_py.ml_dsa import ML_DSA_44
-from known_answers import CountingSigner
 from kyber_py.ml_kem import ML_KEM_512
+
+from otbn_tools import elf
+from otbnsim import Machine, Program
 
 HEADER = Path("sw/device/lib/pqc/self_test_answers.h").read_text()
 INPUT = re.search(r'kSelfTestInput[^"]*"(.*)"', HEADER)[1].encode()
+MARK = re.compile(r"_public_\d+_x")
+CLEAR_X10 = 0x00000513
+
+
+def numbers(name):
+    values = re.search(name + r"(?:\[\])? = \{([^}]*)\}", HEADER)[1]
+    return [int(value, 16) for value in re.findall(r"0x\w+", values)]
 
 
 def answer(name):
-    words = re.search(name + r" = \{([^}]*)\}", HEADER)[1]
-    return struct.pack("<8I", *(int(word, 16) for word in re.findall(r"0x\w+", words)))
+    return struct.pack("<8I", *numbers(name))
+
+
+SIGNING_KEY = ML_DSA_44.key_derive(bytes(numbers("kSelfTestSigningSeed")))[1]
+SIGNED_MESSAGE = bytes(numbers("kSelfTestSignedMessage"))
 
 
 def test_mlkem():
@@ -28,14 +41,34 @@ def test_mlkem():
 
 
 def test_mldsa():
-    size = int(re.search(r"kSelfTestMessageBytes = (\d+)", HEADER)[1])
-    sk = ML_DSA_44.key_derive(INPUT[:32])[1]
-    signature, passes = CountingSigner(ML_DSA_44).sign(sk, b"\0\0" + INPUT[:size], INPUT[:32])
+    signature = ML_DSA_44._sign_internal(SIGNING_KEY, SIGNED_MESSAGE, bytes(32))
     assert answer("kSelfTestCommitmentHash") == signature[:32]
-    assert passes == 2
+
+
+def test_signing_without_any_one_rejection_gives_another_answer():
+    (path,) = elf_paths("MLDSA_ELF")
+    host, linked = Host(path), elf.read_program(path)
+
+    def commitment_hash(imem):
+        host.machine = Machine(Program(imem, linked.dmem, linked))
+        message = {"msg": SIGNED_MESSAGE, "msg_len": len(SIGNED_MESSAGE), "msg_next": 0}
+        names = ("OP_SIGN", "RANDOM_GIVEN", "MSG_INTERNAL")
+        assert host.run(4, *names, sk=SIGNING_KEY, rnd=bytes(32), **message) == "OK"
+        return host.read("sig", 32)
+
+    # Each rejection is a `bne x10, x0` under a mark that makes x10 public.
+    marks = [name[:-2] for name, x in host.symbols.items() if MARK.fullmatch(name) and x == 10]
+    assert len(marks) == 4
+    assert commitment_hash(linked.imem) == answer("kSelfTestCommitmentHash")
+    for mark in marks:
+        imem = bytearray(linked.imem)
+        struct.pack_into("<I", imem, host.symbols[mark], CLEAR_X10)
+        assert commitment_hash(bytes(imem)) != answer("kSelfTestCommitmentHash")
 
 
 def test_sha3():
-    digest = hashlib.sha3_512(INPUT).digest()
-    digest = hashlib.shake_256(hashlib.shake_128(digest).digest(200)).digest(200)
-    assert answer("kSelfTestDigest") == hashlib.sha3_256(digest).digest()
+    first = hashlib.sha3_512(INPUT).digest()
+    second = hashlib.shake_256(hashlib.shake_128(first).digest(200)).digest(200)
+    first = hashlib.sha3_384(second).digest() + first[48:]
+    first = hashlib.sha3_224(first).digest() + first[28:]
+    assert answer("kSelfTestDigest") == hashlib.sha3_256(first).digest()

@@ -27,6 +27,10 @@ static void each_function_gives_its_known_answer(void) {
   CHECK_OK(pqc_sha3(kPqcShake256, (pqc_in_t){kMessage, 2048}, room_for(sizeof(kShake256))));
   CHECK_DIGEST(kShake256);
   CHECK_OK(pqc_sha3(kPqcShake256, PQC_NO_IN, PQC_NO_OUT));
+  CHECK_OK(pqc_sha3(kPqcSha3_224, PQC_IN(kShortMessage), room_for(28)));
+  CHECK_DIGEST(kSha3_224);
+  CHECK_OK(pqc_sha3(kPqcSha3_384, PQC_IN(kMessage), room_for(48)));
+  CHECK_DIGEST(kSha3_384);
 }
 
 static void hash_in_growing_pieces(void) {
@@ -49,8 +53,9 @@ static void checked_transfers_give_the_same(void) {
 
 static void bad_calls_are_refused(void) {
   CHECK_STATUS(pqc_sha3(0, PQC_NO_IN, room_for(32)), kPqcErrArgument);
-  CHECK_STATUS(pqc_sha3(5, PQC_NO_IN, room_for(32)), kPqcErrArgument);
+  CHECK_STATUS(pqc_sha3(7, PQC_NO_IN, room_for(32)), kPqcErrArgument);
   CHECK_STATUS(pqc_sha3(kPqcSha3_256, PQC_NO_IN, room_for(64)), kPqcErrLength);
+  CHECK_STATUS(pqc_sha3(kPqcSha3_224, PQC_NO_IN, room_for(32)), kPqcErrLength);
   CHECK_STATUS(pqc_sha3(kPqcSha3_256, (pqc_in_t){NULL, 1}, room_for(32)), kPqcErrArgument);
   CHECK_STATUS(pqc_sha3(kPqcShake128, PQC_NO_IN, (pqc_out_t){NULL, 1}), kPqcErrArgument);
   CHECK_STATUS(pqc_sha3_update(PQC_IN(kMessage)), kPqcErrSequence);

@@ -5,6 +5,7 @@
 
 #include "sw/device/lib/crypto/drivers/otbn_access.h"
 #include "sw/device/lib/dif/dif_otbn.h"
+#include "sw/device/lib/otbn/io.h"
 #include "sw/device/lib/pqc/mldsa.h"
 #include "sw/device/lib/pqc/mlkem.h"
 #include "sw/device/lib/pqc/sha3.h"
@@ -45,9 +46,9 @@ uint32_t __wrap_otbn_platform_random_word(void) {
 // A real wipe takes millions of cycles to run out, so a test can have the loader say that one did.
 static bool wipes_hang;
 
-status_t __real_otbn_load_plain_app(const otbn_plain_app_t *app);
-status_t __wrap_otbn_load_plain_app(const otbn_plain_app_t *app) {
-  return wipes_hang ? OTCRYPTO_ASYNC_INCOMPLETE : __real_otbn_load_plain_app(app);
+otbn_io_t __real_otbn_io_load(const otbn_plain_app_t *app);
+otbn_io_t __wrap_otbn_io_load(const otbn_plain_app_t *app) {
+  return wipes_hang ? kOtbnIoTimeout : __real_otbn_io_load(app);
 }
 
 static pqc_status_t decaps_start(void) {
@@ -131,35 +132,52 @@ static void an_application_stays_until_it_is_disturbed(void) {
 
 static const dif_otbn_cmd_t kWipes[] = {kDifOtbnCmdSecWipeDmem, kDifOtbnCmdSecWipeImem};
 
-static void wipe_with_the_dif(dif_otbn_cmd_t wipe) {
+/** As the ROM does it: the command, and then the interrupt is cleared. Nothing else changes. */
+static void wipe_quietly(dif_otbn_cmd_t wipe) {
   CHECK_EQ(dif_otbn_write_cmd(&otbn, wipe), kDifOk);
   test_await_otbn(kDifOtbnStatusIdle);
-  CHECK_EQ(dif_otbn_reset(&otbn), kDifOk);
+  CHECK_EQ(dif_otbn_irq_acknowledge_all(&otbn), kDifOk);
 }
 
 static void a_wipe_is_noticed_without_reading_a_wiped_word(void) {
   for (size_t i = 0; i < ARRAYSIZE(kWipes); ++i) {
-    wipe_with_the_dif(kWipes[i]);
+    wipe_quietly(kWipes[i]);
     CHECK(hash_reloads());
     OTBN_REG(CMD) = kWipes[i];
     test_await_otbn(kDifOtbnStatusIdle);
     CHECK(hash_reloads());
     CHECK_OK(decaps_start());
     test_await_otbn(kDifOtbnStatusIdle);
-    wipe_with_the_dif(kWipes[i]);
+    wipe_quietly(kWipes[i]);
     CHECK_STATUS(decaps_finalize(), kPqcErrReplaced);
     CHECK_OK(hash());
   }
 }
 
-static void even_a_raw_wipe_that_hides_its_interrupt_is_noticed(void) {
-  for (size_t i = 0; i < ARRAYSIZE(kWipes); ++i) {
-    OTBN_REG(CMD) = kWipes[i];
-    test_await_otbn(kDifOtbnStatusIdle);
-    CHECK_EQ(dif_otbn_reset(&otbn), kDifOk);
-    CHECK(hash_reloads());
+static void a_change_to_ctrl_through_the_dif_costs_no_load(void) {
+  CHECK_EQ(dif_otbn_set_ctrl_wfi_enable(&otbn, false), kDifOk);
+  CHECK(!hash_reloads());
+}
+
+static void a_block_that_cannot_show_a_wipe_is_loaded_each_time(void) {
+  // Such a block reads 0 in CTRL.kept, as this one does if the write that sets it is spoilt.
+  for (int i = 0; i < 2; ++i) {
+    test_glitch_write(OTBN_CTRL_REG_OFFSET, OTBN_CTRL_KEPT_VALUE_YES << OTBN_CTRL_KEPT_OFFSET);
+    CHECK_OK(hash());
   }
-  test_allow_bad_reads();
+  CHECK(hash_reloads());
+}
+
+static void an_error_is_not_left_in_err_bits(void) {
+  CHECK_STATUS(pqc_mlkem_decaps(kPqcMlkem512, &kPqcSideloadKey, PQC_IN(kKemCt), PQC_OUT(result)),
+               kPqcErrNoSideloadKey);
+  CHECK_EQ(OTBN_REG(ERR_BITS), 0);
+  CHECK_EQ(pqc_err_bits(), kDifOtbnErrBitsKeyInvalid);
+  CHECK_OK(pqc_mlkem_keygen_sideload_start(kPqcMlkem512));
+  CHECK_OK(pqc_abort());
+  CHECK_EQ(OTBN_REG(ERR_BITS), 0);
+  CHECK_OK(hash());
+  CHECK_EQ(pqc_err_bits(), 0);
 }
 
 static void a_running_stock_application_is_left_alone(void) {
@@ -297,7 +315,9 @@ int main(void) {
   RUN(it_alternates_with_a_stock_application);
   RUN(an_application_stays_until_it_is_disturbed);
   RUN(a_wipe_is_noticed_without_reading_a_wiped_word);
-  RUN(even_a_raw_wipe_that_hides_its_interrupt_is_noticed);
+  RUN(a_change_to_ctrl_through_the_dif_costs_no_load);
+  RUN(a_block_that_cannot_show_a_wipe_is_loaded_each_time);
+  RUN(an_error_is_not_left_in_err_bits);
   RUN(a_running_stock_application_is_left_alone);
   RUN(meddling_with_a_pending_operation_voids_it);
   RUN(a_run_that_replaced_an_operation_is_left_alone);

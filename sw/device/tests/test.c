@@ -21,7 +21,7 @@ void test_equal(uint32_t actual, uint32_t expected, const char *text, unsigned l
 void test_status(pqc_status_t actual, pqc_status_t expected, const char *text, unsigned line) {
   if (actual != expected) {
     soc_printf("line %u: %s gave %s, not %s (ERR_BITS 0x%x)\n", line, text, pqc_status_name(actual),
-               pqc_status_name(expected), (unsigned)OTBN_REG(ERR_BITS));
+               pqc_status_name(expected), (unsigned)pqc_err_bits());
     soc_exit(1);
   }
 }

@@ -1,16 +1,11 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Internal. A decoder of raw LZ4 blocks.
+// Internal. OpenTitan has another file at this path, so the libraries include ours directly.
 
 #ifndef SW_DEVICE_LIB_BASE_LZ4_H_
 #define SW_DEVICE_LIB_BASE_LZ4_H_
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/** Decodes a block. Returns false unless it is well formed and gives exactly `out_len` bytes. */
-bool otbn_lz4_decode_block(const uint8_t *in, size_t in_len, uint8_t *out, size_t out_len);
+#include "sw/device/lib/otbn/lz4.h"
 
 #endif  // SW_DEVICE_LIB_BASE_LZ4_H_

@@ -1,54 +1,11 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Internal. Bytes and words in RAM. No function here branches on the data.
+// Internal. OpenTitan has another file at this path, so the libraries include ours directly.
 
 #ifndef SW_DEVICE_LIB_BASE_MEMORY_H_
 #define SW_DEVICE_LIB_BASE_MEMORY_H_
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "sw/device/lib/base/hardened.h"
-
-#define ARRAYSIZE(array) (sizeof(array) / sizeof((array)[0]))
-
-static inline size_t size_min(size_t a, size_t b) { return a < b ? a : b; }
-
-/** The number of words that `len` bytes take up. */
-static inline size_t words_for(size_t len) { return len / 4 + (len % 4 != 0); }
-
-/** The little-endian word made of the first `len` bytes, or of the first four. */
-static inline uint32_t word_from_bytes(const uint8_t *bytes, size_t len) {
-  uint32_t word = 0;
-  for (size_t i = size_min(len, 4); i > 0; --i) {
-    word = word << 8 | bytes[i - 1];
-  }
-  return word;
-}
-
-/** Stores a word's low `len` bytes, or all four. */
-static inline void word_to_bytes(uint32_t word, uint8_t *bytes, size_t len) {
-  for (size_t i = 0; i < size_min(len, 4); ++i) {
-    bytes[i] = (uint8_t)(word >> 8 * i);
-  }
-}
-
-/** Whether two byte strings are equal. */
-static inline bool memory_equal(const void *a, const void *b, size_t len) {
-  uint32_t difference = 0;
-  for (size_t i = 0; i < len; ++i) {
-    difference = launder32(difference | (((const uint8_t *)a)[i] ^ ((const uint8_t *)b)[i]));
-  }
-  return difference == 0;
-}
-
-/** Writes zeros, even where the compiler sees no later read. */
-static inline void memory_erase(void *buffer, size_t len) {
-  for (size_t i = 0; i < len; ++i) {
-    ((volatile uint8_t *)buffer)[i] = 0;
-  }
-}
+#include "sw/device/lib/otbn/bytes.h"
 
 #endif  // SW_DEVICE_LIB_BASE_MEMORY_H_

@@ -9,13 +9,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** A device's address range. Offsets into it are in bytes, and multiples of 4. */
 typedef struct mmio_region {
   volatile void *base;
 } mmio_region_t;
 
 static inline mmio_region_t mmio_region_from_addr(uintptr_t address) {
-  return (mmio_region_t){.base = (volatile void *)address};
+  mmio_region_t region = {(volatile void *)address};
+  return region;
 }
 
 static inline volatile uint32_t *mmio_region_word(mmio_region_t region, size_t offset) {
@@ -40,5 +45,9 @@ void mmio_region_memcpy_from_mmio32(mmio_region_t region, size_t offset, void *d
 
 /** Writes `value` to `count` consecutive words. */
 void mmio_region_fill32(mmio_region_t region, size_t offset, uint32_t value, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_BASE_MMIO_H_

@@ -1,31 +1,16 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// What the OTBN libraries need from the chip that they run on. The integrator defines the two
-// functions; sw/device/runtime/platform.c does so for the simulated system.
+// The platform functions, and OTBN's address for a chip that is not built in an OpenTitan tree.
 
 #ifndef SW_DEVICE_LIB_BASE_OTBN_PLATFORM_H_
 #define SW_DEVICE_LIB_BASE_OTBN_PLATFORM_H_
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "sw/device/lib/otbn/platform.h"
 
 #ifndef OTBN_BASE_ADDR
 /** Where OTBN's registers begin: Earl Grey's address, unless the build gives another. */
 #define OTBN_BASE_ADDR 0x41130000u
 #endif
-
-/**
- * Sleeps until OTBN's `done` interrupt is pending, or for `max_cycles` of OTBN's clock.
- *
- * It must return at once if the interrupt is pending already, and for no other reason before its
- * time. It must leave INTR_STATE alone.
- *
- * @return Whether the interrupt is pending.
- */
-bool otbn_platform_wait_for_irq(uint32_t max_cycles);
-
-/** Returns an unpredictable word. It only chooses the order of transfers, never a key. */
-uint32_t otbn_platform_random_word(void);
 
 #endif  // SW_DEVICE_LIB_BASE_OTBN_PLATFORM_H_

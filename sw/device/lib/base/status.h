@@ -15,6 +15,11 @@ typedef struct status {
   int32_t value;
 } status_t;
 
+#ifndef OTBN_CONSTANT_SYMBOLS
+/** See crypto/drivers/otbn.h. OpenTitan's file at this path leaves this undefined. */
+#define OTBN_CONSTANT_SYMBOLS 1
+#endif
+
 #define OTCRYPTO_OK ((status_t){kHardenedBoolTrue})
 #define OTCRYPTO_BAD_ARGS ((status_t){(int32_t)0x8000fea3})
 #define OTCRYPTO_RECOV_ERR ((status_t){(int32_t)0x8000534a})

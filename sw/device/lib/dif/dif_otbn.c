@@ -3,10 +3,9 @@
 
 #include "sw/device/lib/dif/dif_otbn.h"
 
-#include "sw/device/lib/base/otbn_platform.h"
-#include "sw/device/lib/base/otbn_seal.h"
+// An offset is 16 bits wide, which fits OpenTitan's mmio.h, where offsets are signed, and ours.
 
-static dif_result_t read_register(const dif_otbn_t *otbn, size_t offset, uint32_t *value) {
+static dif_result_t read_register(const dif_otbn_t *otbn, uint16_t offset, uint32_t *value) {
   if (otbn == NULL || value == NULL) {
     return kDifBadArg;
   }
@@ -14,7 +13,7 @@ static dif_result_t read_register(const dif_otbn_t *otbn, size_t offset, uint32_
   return kDifOk;
 }
 
-static dif_result_t write_register(const dif_otbn_t *otbn, size_t offset, uint32_t value) {
+static dif_result_t write_register(const dif_otbn_t *otbn, uint16_t offset, uint32_t value) {
   if (otbn == NULL) {
     return kDifBadArg;
   }
@@ -22,27 +21,16 @@ static dif_result_t write_register(const dif_otbn_t *otbn, size_t offset, uint32
   return kDifOk;
 }
 
-/** Changes one bit of a register, and checks that it took. */
-static dif_result_t write_bit(const dif_otbn_t *otbn, size_t offset, uint32_t bit, bool set) {
+/** Changes one bit of CTRL, and checks that it took. */
+static dif_result_t set_ctrl(const dif_otbn_t *otbn, uint32_t bit, bool set) {
   if (otbn == NULL) {
     return kDifBadArg;
   }
-  uint32_t value = mmio_region_read32(otbn->base_addr, offset);
+  uint32_t value = mmio_region_read32(otbn->base_addr, OTBN_CTRL_REG_OFFSET);
   value = (value & ~(1u << bit)) | (uint32_t)set << bit;
-  mmio_region_write32(otbn->base_addr, offset, value);
-  return mmio_region_read32(otbn->base_addr, offset) == value ? kDifOk : kDifUnavailable;
-}
-
-dif_result_t dif_otbn_init(mmio_region_t base_addr, dif_otbn_t *otbn) {
-  if (otbn == NULL) {
-    return kDifBadArg;
-  }
-  otbn->base_addr = base_addr;
-  return kDifOk;
-}
-
-dif_result_t dif_otbn_init_from_dt(dt_otbn_t dt, dif_otbn_t *otbn) {
-  return dt == kDtOtbn ? dif_otbn_init(mmio_region_from_addr(OTBN_BASE_ADDR), otbn) : kDifBadArg;
+  mmio_region_write32(otbn->base_addr, OTBN_CTRL_REG_OFFSET, value);
+  return mmio_region_read32(otbn->base_addr, OTBN_CTRL_REG_OFFSET) == value ? kDifOk
+                                                                            : kDifUnavailable;
 }
 
 dif_result_t dif_otbn_reset(const dif_otbn_t *otbn) {
@@ -51,14 +39,6 @@ dif_result_t dif_otbn_reset(const dif_otbn_t *otbn) {
 }
 
 dif_result_t dif_otbn_write_cmd(const dif_otbn_t *otbn, dif_otbn_cmd_t cmd) {
-  if (otbn == NULL) {
-    return kDifBadArg;
-  }
-  // Any value but the seal may be a checksum that the caller is still adding to.
-  if ((cmd == kDifOtbnCmdSecWipeDmem || cmd == kDifOtbnCmdSecWipeImem) &&
-      mmio_region_read32(otbn->base_addr, OTBN_LOAD_CHECKSUM_REG_OFFSET) == otbn_seal) {
-    mmio_region_write32(otbn->base_addr, OTBN_LOAD_CHECKSUM_REG_OFFSET, 0);
-  }
   return write_register(otbn, OTBN_CMD_REG_OFFSET, cmd);
 }
 
@@ -91,17 +71,21 @@ dif_result_t dif_otbn_clear_load_checksum(const dif_otbn_t *otbn) {
 }
 
 dif_result_t dif_otbn_set_ctrl_software_errs_fatal(const dif_otbn_t *otbn, bool enable) {
-  return write_bit(otbn, OTBN_CTRL_REG_OFFSET, OTBN_CTRL_SOFTWARE_ERRS_FATAL_BIT, enable);
+  return set_ctrl(otbn, OTBN_CTRL_SOFTWARE_ERRS_FATAL_BIT, enable);
 }
 
 dif_result_t dif_otbn_set_ctrl_wfi_enable(const dif_otbn_t *otbn, bool enable) {
-  return write_bit(otbn, OTBN_CTRL_REG_OFFSET, OTBN_CTRL_WFI_ENABLED_BIT, enable);
+  return set_ctrl(otbn, OTBN_CTRL_WFI_ENABLED_BIT, enable);
+}
+
+dif_result_t dif_otbn_set_ctrl_urnd_ctrl_enable(const dif_otbn_t *otbn, bool enable) {
+  return set_ctrl(otbn, OTBN_CTRL_URND_CTRL_ENABLED_BIT, enable);
 }
 
 /** One of the two memories, as the bus shows it. */
 typedef struct window {
-  size_t offset;
-  size_t size;
+  uint32_t offset;
+  uint32_t size;
 } window_t;
 
 static const window_t kImem = {OTBN_IMEM_REG_OFFSET, OTBN_IMEM_SIZE_BYTES};
@@ -157,87 +141,4 @@ size_t dif_otbn_get_imem_size_bytes(const dif_otbn_t *otbn) {
 size_t dif_otbn_get_dmem_size_bytes(const dif_otbn_t *otbn) {
   (void)otbn;
   return kDmem.size;
-}
-
-dif_result_t dif_otbn_alert_force(const dif_otbn_t *otbn, dif_otbn_alert_t alert) {
-  if (alert != kDifOtbnAlertFatal && alert != kDifOtbnAlertRecov) {
-    return kDifBadArg;
-  }
-  return write_register(otbn, OTBN_ALERT_TEST_REG_OFFSET, 1u << alert);
-}
-
-dif_result_t dif_otbn_irq_get_type(const dif_otbn_t *otbn, dif_otbn_irq_t irq,
-                                   dif_irq_type_t *type) {
-  if (otbn == NULL || irq != kDifOtbnIrqDone || type == NULL) {
-    return kDifBadArg;
-  }
-  *type = kDifIrqTypeEvent;
-  return kDifOk;
-}
-
-dif_result_t dif_otbn_irq_get_state(const dif_otbn_t *otbn,
-                                    dif_otbn_irq_state_snapshot_t *snapshot) {
-  return read_register(otbn, OTBN_INTR_STATE_REG_OFFSET, snapshot);
-}
-
-dif_result_t dif_otbn_irq_is_pending(const dif_otbn_t *otbn, dif_otbn_irq_t irq, bool *is_pending) {
-  if (otbn == NULL || irq != kDifOtbnIrqDone || is_pending == NULL) {
-    return kDifBadArg;
-  }
-  *is_pending = mmio_region_read32(otbn->base_addr, OTBN_INTR_STATE_REG_OFFSET) >> irq & 1;
-  return kDifOk;
-}
-
-dif_result_t dif_otbn_irq_acknowledge_state(const dif_otbn_t *otbn,
-                                            dif_otbn_irq_state_snapshot_t snapshot) {
-  return write_register(otbn, OTBN_INTR_STATE_REG_OFFSET, snapshot);
-}
-
-dif_result_t dif_otbn_irq_acknowledge_all(const dif_otbn_t *otbn) {
-  return dif_otbn_irq_acknowledge_state(otbn, UINT32_MAX);
-}
-
-dif_result_t dif_otbn_irq_acknowledge(const dif_otbn_t *otbn, dif_otbn_irq_t irq) {
-  return irq == kDifOtbnIrqDone ? dif_otbn_irq_acknowledge_state(otbn, 1u << irq) : kDifBadArg;
-}
-
-dif_result_t dif_otbn_irq_force(const dif_otbn_t *otbn, dif_otbn_irq_t irq, bool value) {
-  if (irq != kDifOtbnIrqDone) {
-    return kDifBadArg;
-  }
-  return write_register(otbn, OTBN_INTR_TEST_REG_OFFSET, (uint32_t)value << irq);
-}
-
-dif_result_t dif_otbn_irq_get_enabled(const dif_otbn_t *otbn, dif_otbn_irq_t irq,
-                                      dif_toggle_t *state) {
-  if (otbn == NULL || irq != kDifOtbnIrqDone || state == NULL) {
-    return kDifBadArg;
-  }
-  bool enabled = mmio_region_read32(otbn->base_addr, OTBN_INTR_ENABLE_REG_OFFSET) >> irq & 1;
-  *state = enabled ? kDifToggleEnabled : kDifToggleDisabled;
-  return kDifOk;
-}
-
-dif_result_t dif_otbn_irq_set_enabled(const dif_otbn_t *otbn, dif_otbn_irq_t irq,
-                                      dif_toggle_t state) {
-  if (irq != kDifOtbnIrqDone || (state != kDifToggleEnabled && state != kDifToggleDisabled)) {
-    return kDifBadArg;
-  }
-  return write_bit(otbn, OTBN_INTR_ENABLE_REG_OFFSET, irq, state == kDifToggleEnabled);
-}
-
-dif_result_t dif_otbn_irq_disable_all(const dif_otbn_t *otbn,
-                                      dif_otbn_irq_enable_snapshot_t *snapshot) {
-  if (otbn != NULL && snapshot != NULL) {
-    *snapshot = mmio_region_read32(otbn->base_addr, OTBN_INTR_ENABLE_REG_OFFSET);
-  }
-  return write_register(otbn, OTBN_INTR_ENABLE_REG_OFFSET, 0);
-}
-
-dif_result_t dif_otbn_irq_restore_all(const dif_otbn_t *otbn,
-                                      const dif_otbn_irq_enable_snapshot_t *snapshot) {
-  if (snapshot == NULL) {
-    return kDifBadArg;
-  }
-  return write_register(otbn, OTBN_INTR_ENABLE_REG_OFFSET, *snapshot);
 }

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // Device interface functions for OTBN: one function for each thing that its registers can do,
-// under the names and signatures that OpenTitan uses. None of them waits.
+// under the names and signatures that OpenTitan uses, and with the same bus accesses. None waits.
 
 #ifndef SW_DEVICE_LIB_DIF_DIF_OTBN_H_
 #define SW_DEVICE_LIB_DIF_DIF_OTBN_H_
@@ -11,18 +11,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "hw/ip/otbn/data/otbn_regs.h"
+#include "hw/top/otbn_regs.h"
 #include "sw/device/lib/base/mmio.h"
+#include "sw/device/lib/dif/autogen/dif_otbn_autogen.h"
 #include "sw/device/lib/dif/dif_base.h"
 
-typedef struct dif_otbn {
-  mmio_region_t base_addr;
-} dif_otbn_t;
-
-/** The chip's instances of OTBN. */
-typedef enum dt_otbn {
-  kDtOtbn = 0,
-} dt_otbn_t;
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef enum dif_otbn_cmd {
   kDifOtbnCmdExecute = OTBN_CMD_CMD_VALUE_EXECUTE,
@@ -63,24 +59,6 @@ typedef enum dif_otbn_err_bits {
   kDifOtbnErrBitsFatalSoftware = 1 << OTBN_ERR_BITS_FATAL_SOFTWARE_BIT,
 } dif_otbn_err_bits_t;
 
-typedef enum dif_otbn_alert {
-  kDifOtbnAlertFatal = OTBN_ALERT_TEST_FATAL_BIT,
-  kDifOtbnAlertRecov = OTBN_ALERT_TEST_RECOV_BIT,
-} dif_otbn_alert_t;
-
-typedef enum dif_otbn_irq {
-  kDifOtbnIrqDone = OTBN_INTR_STATE_DONE_BIT,
-} dif_otbn_irq_t;
-
-/** The values of INTR_STATE and INTR_ENABLE. */
-typedef uint32_t dif_otbn_irq_state_snapshot_t;
-typedef uint32_t dif_otbn_irq_enable_snapshot_t;
-
-// Handles. Neither function touches the hardware.
-
-dif_result_t dif_otbn_init(mmio_region_t base_addr, dif_otbn_t *otbn);
-dif_result_t dif_otbn_init_from_dt(dt_otbn_t dt, dif_otbn_t *otbn);
-
 // Commands and state.
 
 /** Disables and clears the interrupt. */
@@ -96,6 +74,7 @@ dif_result_t dif_otbn_clear_load_checksum(const dif_otbn_t *otbn);
 
 dif_result_t dif_otbn_set_ctrl_software_errs_fatal(const dif_otbn_t *otbn, bool enable);
 dif_result_t dif_otbn_set_ctrl_wfi_enable(const dif_otbn_t *otbn, bool enable);
+dif_result_t dif_otbn_set_ctrl_urnd_ctrl_enable(const dif_otbn_t *otbn, bool enable);
 
 // Memories. The offset and the length must be multiples of 4; the buffer may lie anywhere.
 // An access while OTBN is busy locks it.
@@ -112,27 +91,8 @@ size_t dif_otbn_get_imem_size_bytes(const dif_otbn_t *otbn);
 /** The size of the part of DMEM that the host can reach. */
 size_t dif_otbn_get_dmem_size_bytes(const dif_otbn_t *otbn);
 
-// Alerts and the interrupt.
-
-dif_result_t dif_otbn_alert_force(const dif_otbn_t *otbn, dif_otbn_alert_t alert);
-dif_result_t dif_otbn_irq_get_type(const dif_otbn_t *otbn, dif_otbn_irq_t irq,
-                                   dif_irq_type_t *type);
-dif_result_t dif_otbn_irq_get_state(const dif_otbn_t *otbn,
-                                    dif_otbn_irq_state_snapshot_t *snapshot);
-dif_result_t dif_otbn_irq_is_pending(const dif_otbn_t *otbn, dif_otbn_irq_t irq, bool *is_pending);
-dif_result_t dif_otbn_irq_acknowledge_state(const dif_otbn_t *otbn,
-                                            dif_otbn_irq_state_snapshot_t snapshot);
-dif_result_t dif_otbn_irq_acknowledge_all(const dif_otbn_t *otbn);
-dif_result_t dif_otbn_irq_acknowledge(const dif_otbn_t *otbn, dif_otbn_irq_t irq);
-dif_result_t dif_otbn_irq_force(const dif_otbn_t *otbn, dif_otbn_irq_t irq, bool value);
-dif_result_t dif_otbn_irq_get_enabled(const dif_otbn_t *otbn, dif_otbn_irq_t irq,
-                                      dif_toggle_t *state);
-dif_result_t dif_otbn_irq_set_enabled(const dif_otbn_t *otbn, dif_otbn_irq_t irq,
-                                      dif_toggle_t state);
-/** `snapshot` may be null. */
-dif_result_t dif_otbn_irq_disable_all(const dif_otbn_t *otbn,
-                                      dif_otbn_irq_enable_snapshot_t *snapshot);
-dif_result_t dif_otbn_irq_restore_all(const dif_otbn_t *otbn,
-                                      const dif_otbn_irq_enable_snapshot_t *snapshot);
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_DIF_DIF_OTBN_H_

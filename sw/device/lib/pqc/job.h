@@ -13,7 +13,7 @@
 #ifndef SW_DEVICE_LIB_PQC_JOB_H_
 #define SW_DEVICE_LIB_PQC_JOB_H_
 
-#include "sw/device/lib/crypto/drivers/otbn.h"
+#include "sw/device/lib/otbn/image.h"
 #include "sw/device/lib/pqc/abi.h"
 #include "sw/device/lib/pqc/pqc.h"
 
@@ -34,6 +34,8 @@ typedef enum job_phase {
   kJobLoading,
   kJobRunning,
   kJobPaused,
+  /** Running towards a pause. To pqc_job_pending() and pqc_job_return(), it is paused. */
+  kJobPausing,
   kJobEnded,
   /** A wait ran out, and DMEM has still to be wiped. */
   kJobAbandoned,
@@ -68,6 +70,8 @@ PQC_RESULT pqc_job_preload(const job_app_t *app);
 uint32_t pqc_job_pending(const job_app_t *app, job_phase_t phase);
 
 // Transfers, while OTBN is stopped. The next pqc_job_run() or pqc_job_close() reports a failure.
+// Bytes move at any address. A write keeps what lies before them in their first word, and zeroes
+// what lies after them in their last.
 
 void pqc_job_write(otbn_addr_t addr, pqc_in_t bytes);
 void pqc_job_write_word(otbn_addr_t addr, uint32_t word);
@@ -82,6 +86,9 @@ void pqc_job_input(otbn_addr_t addr, pqc_in_t bytes);
 
 /** Starts or resumes OTBN. */
 PQC_RESULT pqc_job_run(void);
+
+/** Resumes OTBN, and leaves the wait for its next pause to pqc_job_return(). */
+PQC_RESULT pqc_job_run_to_pause(void);
 
 /** Sleeps until OTBN stops, which must be in `phase`: paused, or ended with STATUS_OK. */
 PQC_RESULT pqc_job_wait(job_phase_t phase);

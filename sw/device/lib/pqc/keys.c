@@ -3,7 +3,7 @@
 
 #include "sw/device/lib/pqc/keys.h"
 
-#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/otbn/bytes.h"
 
 const keys_set_t *pqc_keys_find(const keys_set_t family[kKeysSetsPerFamily], uint32_t k) {
   for (size_t i = 0; i < kKeysSetsPerFamily; ++i) {
@@ -111,4 +111,18 @@ pqc_status_t pqc_keys_generate(const keys_set_t *set, const pqc_key_t *from, pqc
   PQC_TRY(check_outputs(set, source, seed, public_key, private_key));
   PQC_TRY(pqc_keys_generate_start(set, from));
   return finish(set, source, seed, public_key, private_key);
+}
+
+pqc_status_t pqc_keys_public(const keys_set_t *set, const pqc_key_t *key, otbn_addr_t checked,
+                             pqc_out_t public_key) {
+  if (set == NULL || key == NULL) {
+    return kPqcErrArgument;
+  }
+  if (key->form != kPqcKeyExpanded) {
+    return pqc_keys_generate(set, key, PQC_NO_OUT, public_key, PQC_NO_OUT);
+  }
+  PQC_TRY(JOB_CHECK(public_key, set->public_key.len));
+  PQC_TRY(pqc_keys_open_private(set, ABI_OP_CHECK_PRIVATE, key));
+  PQC_TRY(pqc_job_run());
+  return pqc_job_finish(&(job_output_t){checked, public_key.len, public_key, false}, 1);
 }

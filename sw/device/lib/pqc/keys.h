@@ -39,6 +39,10 @@ PQC_RESULT pqc_keys_open_private(const keys_set_t *set, uint32_t mode, const pqc
 /** Runs ABI_OP_CHECK_PRIVATE. */
 PQC_RESULT pqc_keys_check_private(const keys_set_t *set, pqc_in_t key);
 
+/** The public key of a private one in any form. Checking an expanded key leaves it at `checked`. */
+PQC_RESULT pqc_keys_public(const keys_set_t *set, const pqc_key_t *key, otbn_addr_t checked,
+                           pqc_out_t public_key);
+
 /** Key generation, from a seed or the key manager's key, or from RND if `from` is null. */
 PQC_RESULT pqc_keys_generate(const keys_set_t *set, const pqc_key_t *from, pqc_out_t seed,
                              pqc_out_t public_key, pqc_out_t private_key);

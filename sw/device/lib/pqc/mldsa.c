@@ -3,9 +3,10 @@
 
 #include "sw/device/lib/pqc/mldsa.h"
 
-#include "sw/device/lib/base/memory.h"
-#include "sw/device/lib/crypto/drivers/otbn_access.h"
+#include "sw/device/lib/otbn/bytes.h"
+#include "sw/device/lib/otbn/io.h"
 #include "sw/device/lib/pqc/keys.h"
+#include "sw/device/lib/pqc/signature.h"
 #include "sw/device/lib/pqc/stream.h"
 
 #ifdef PQC_COMBINED_IMAGE
@@ -16,22 +17,22 @@
 #define MODE_FLAGS 0
 #endif
 
-OTBN_DECLARE_APP_SYMBOLS(APP);
-OTBN_DECLARE_SYMBOL_ADDR(APP, mode);
-OTBN_DECLARE_SYMBOL_ADDR(APP, status);
-OTBN_DECLARE_SYMBOL_ADDR(APP, seed);
-OTBN_DECLARE_SYMBOL_ADDR(APP, rnd);
-OTBN_DECLARE_SYMBOL_ADDR(APP, pk);
-OTBN_DECLARE_SYMBOL_ADDR(APP, sk);
-OTBN_DECLARE_SYMBOL_ADDR(APP, sig);
-OTBN_DECLARE_SYMBOL_ADDR(APP, c_tilde);
-OTBN_DECLARE_SYMBOL_ADDR(APP, ctx);
-OTBN_DECLARE_SYMBOL_ADDR(APP, ctx_len);
-OTBN_DECLARE_SYMBOL_ADDR(APP, msg);
-OTBN_DECLARE_SYMBOL_ADDR(APP, msg_len);
-OTBN_DECLARE_SYMBOL_ADDR(APP, msg_next);
+OTBN_DECLARE_IMAGE(APP);
+OTBN_DECLARE_ADDR(APP, mode);
+OTBN_DECLARE_ADDR(APP, status);
+OTBN_DECLARE_ADDR(APP, seed);
+OTBN_DECLARE_ADDR(APP, rnd);
+OTBN_DECLARE_ADDR(APP, pk);
+OTBN_DECLARE_ADDR(APP, sk);
+OTBN_DECLARE_ADDR(APP, sig);
+OTBN_DECLARE_ADDR(APP, c_tilde);
+OTBN_DECLARE_ADDR(APP, ctx);
+OTBN_DECLARE_ADDR(APP, ctx_len);
+OTBN_DECLARE_ADDR(APP, msg);
+OTBN_DECLARE_ADDR(APP, msg_len);
+OTBN_DECLARE_ADDR(APP, msg_next);
 
-#define ADDR(symbol) OTBN_ADDR_T_INIT(APP, symbol)
+#define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
 static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
 static const job_app_t kApp = {
@@ -58,13 +59,6 @@ static const keys_set_t kSets[] = {SET(kPqcMldsa44), SET(kPqcMldsa65), SET(kPqcM
 /** A signature begins with its commitment hash, which has lambda / 4 = 8 k bytes. */
 #define C_TILDE_WORDS(set) (2u * (set))
 
-static const uint8_t kDigestBytes[] = {
-    [kPqcMldsaSha2_224] = 28, [kPqcMldsaSha2_256] = 32,     [kPqcMldsaSha2_384] = 48,
-    [kPqcMldsaSha2_512] = 64, [kPqcMldsaSha2_512_224] = 28, [kPqcMldsaSha2_512_256] = 32,
-    [kPqcMldsaSha3_224] = 28, [kPqcMldsaSha3_256] = 32,     [kPqcMldsaSha3_384] = 48,
-    [kPqcMldsaSha3_512] = 64, [kPqcMldsaShake128] = 32,     [kPqcMldsaShake256] = 64,
-};
-
 /** The commitment hash of the signature that is being verified. */
 static uint32_t claimed_c_tilde[C_TILDE_WORDS(kPqcMldsa87)];
 
@@ -77,32 +71,11 @@ static pqc_status_t check_sig(pqc_mldsa_set_t set, const uint8_t *data, size_t l
 
 // Messages.
 
-/** Checks a message, of which `more` may follow, and adds its form to a mode word. */
 static pqc_status_t check_message(const pqc_mldsa_message_t *message, bool more, uint32_t *mode) {
   if (message == NULL) {
     return kPqcErrArgument;
   }
-  pqc_mldsa_form_t form = message->form;
-  bool is_digest = form != kPqcMldsaPure && form != kPqcMldsaInternal;
-  bool takes_context = (size_t)form < ARRAYSIZE(kDigestBytes);
-  if (form == kPqcMldsaMu || form == kPqcMldsaInternal) {
-    *mode |= is_digest ? ABI_MSG_MU : ABI_MSG_INTERNAL;
-  } else if (takes_context) {
-    *mode |= is_digest ? ABI_MSG_PREHASH | form << ABI_HASH_SHIFT : ABI_MSG_PURE;
-  } else {
-    return kPqcErrArgument;
-  }
-  if ((is_digest && more) || (!takes_context && message->context.len > 0)) {
-    return kPqcErrArgument;
-  }
-  if (message->context.len > PQC_MLDSA_MAX_CONTEXT_BYTES) {
-    return kPqcErrContext;
-  }
-  PQC_TRY(JOB_CHECK(message->context, message->context.len));
-  if (!is_digest) {
-    return JOB_CHECK(message->bytes, message->bytes.len);
-  }
-  return JOB_CHECK(message->bytes, takes_context ? kDigestBytes[form] : PQC_MLDSA_MU_BYTES);
+  return pqc_signature_check_message(message->bytes, message->context, message->form, more, mode);
 }
 
 static pqc_status_t send_message(const pqc_mldsa_message_t *message, bool more) {
@@ -112,6 +85,12 @@ static pqc_status_t send_message(const pqc_mldsa_message_t *message, bool more) 
 }
 
 pqc_status_t pqc_mldsa_update(pqc_in_t piece) { return pqc_stream_update(&kApp, piece); }
+
+pqc_status_t pqc_mldsa_feed(pqc_in_t *rest) { return pqc_stream_feed(&kApp, rest); }
+
+pqc_status_t pqc_mldsa_end_message(void) {
+  return pqc_job_pending(&kApp, kJobPaused) == 0 ? kPqcErrSequence : pqc_stream_end(&kApp);
+}
 
 // Key generation.
 
@@ -143,6 +122,10 @@ pqc_status_t pqc_mldsa_keygen_sideload_start(pqc_mldsa_set_t set) {
 
 pqc_status_t pqc_mldsa_keygen_finalize(pqc_out_t seed, pqc_out_t pk, pqc_out_t sk) {
   return pqc_keys_generate_finalize(kSets, seed, pk, sk);
+}
+
+pqc_status_t pqc_mldsa_public_key(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_out_t pk) {
+  return pqc_keys_public(pqc_keys_find(kSets, set), key, ADDR(pk), pk);
 }
 
 // Signing.
@@ -226,45 +209,12 @@ static pqc_status_t verify_begin(pqc_mldsa_set_t set, pqc_in_t pk,
   PQC_TRY(check_message(message, more, &mode));
   PQC_TRY(pqc_keys_open_public(pqc_keys_find(kSets, set), mode, pk));
   pqc_job_input(ADDR(sig), sig);
-  for (size_t i = 0; i < C_TILDE_WORDS(set); ++i) {
-    claimed_c_tilde[i] = word_from_bytes(sig.data + 4 * i, 4);
-    // Whatever lies here could match, if OTBN rejects the signature before it writes its own.
-    pqc_job_write_word(ADDR(c_tilde) + 4 * i, ~claimed_c_tilde[i]);
-  }
+  pqc_signature_claim(ADDR(c_tilde), claimed_c_tilde, sig.data, C_TILDE_WORDS(set));
   return send_message(message, more);
 }
 
-static pqc_status_t presume_invalid(hardened_bool_t *valid) {
-  if (valid == NULL) {
-    return kPqcErrArgument;
-  }
-  *valid = kHardenedBoolFalse;
-  return kPqcOk;
-}
-
-/** All ones if `value` is zero, else zero, without a branch. */
-static inline uint32_t mask_if_zero(uint32_t value) {
-  return launder32((value | -value) >> 31) - 1;
-}
-
-/**
- * No instruction here holds the value of truth. It can come only from OTBN's status word, and only
- * through a mask that a second comparison of the commitment hash opens.
- */
-static hardened_bool_t verdict(size_t words) {
-  _Static_assert(ABI_STATUS_OK == kHardenedBoolTrue, "The status word is the verdict.");
-  uint32_t difference = 0;
-  size_t i = 0;
-  for (; launder32(i) < words; ++i) {
-    difference |= mmio_region_read32(OTBN_DMEM, ADDR(c_tilde) + 4 * i) ^ claimed_c_tilde[i];
-  }
-  difference |= launder32(i) ^ words;
-  uint32_t status = mmio_region_read32(OTBN_DMEM, ADDR(status));
-  return kHardenedBoolFalse ^ (mask_if_zero(difference) & (status ^ kHardenedBoolFalse));
-}
-
 static pqc_status_t verify_end(job_phase_t phase, hardened_bool_t *valid) {
-  PQC_TRY(presume_invalid(valid));
+  PQC_TRY(pqc_signature_presume_invalid(valid));
   const keys_set_t *set = pqc_keys_pending(kSets, ABI_OP_VERIFY, phase);
   if (set == NULL) {
     return kPqcErrSequence;
@@ -272,8 +222,14 @@ static pqc_status_t verify_end(job_phase_t phase, hardened_bool_t *valid) {
   if (phase == kJobPaused) {
     PQC_TRY(pqc_stream_end(&kApp));
   }
-  PQC_TRY(pqc_job_wait(kJobEnded));
-  hardened_bool_t result = verdict(C_TILDE_WORDS(set->k));
+  pqc_status_t status = pqc_job_wait(kJobEnded);
+  hardened_bool_t result = kHardenedBoolFalse;
+  if (status == kPqcOk) {
+    result = pqc_signature_verdict(&kApp, ADDR(c_tilde), claimed_c_tilde, C_TILDE_WORDS(set->k));
+  }
+  otbn_io_fill(claimed_c_tilde, 0, ARRAYSIZE(claimed_c_tilde));
+  PQC_TRY(status);
+  pqc_job_erase(ADDR(c_tilde), sizeof(claimed_c_tilde));
   PQC_TRY(pqc_job_close());
   if (launder32(result) != kHardenedBoolTrue) {
     return kPqcErrFault;
@@ -284,7 +240,7 @@ static pqc_status_t verify_end(job_phase_t phase, hardened_bool_t *valid) {
 
 pqc_status_t pqc_mldsa_verify(pqc_mldsa_set_t set, pqc_in_t pk, const pqc_mldsa_message_t *message,
                               pqc_in_t sig, hardened_bool_t *valid) {
-  PQC_TRY(presume_invalid(valid));
+  PQC_TRY(pqc_signature_presume_invalid(valid));
   PQC_TRY(verify_begin(set, pk, message, sig, false));
   return verify_end(kJobRunning, valid);
 }
@@ -326,7 +282,7 @@ static pqc_status_t sign_and_verify(pqc_mldsa_set_t set, const pqc_key_t *key, p
     return (pqc_status_t)valid;
   }
   memory_erase(sig.data, sig.len);
-  // A faulty signature can give the key away, and verifying has left it in DMEM.
+  // A faulty signature can give the key away, and the erasure may have been faulty too.
   return status == kPqcOk || status == kPqcErrSignature ? pqc_job_discard(if_invalid) : status;
 }
 

@@ -8,6 +8,10 @@
 
 #include "sw/device/lib/pqc/pqc.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** A parameter set. The value is the standard's k. */
 typedef enum pqc_mldsa_set {
   kPqcMldsa44 = 4,
@@ -30,6 +34,10 @@ typedef enum pqc_mldsa_form {
   /** The message itself, of any length. */
   kPqcMldsaPure = 0,
   // HashML-DSA: the message's digest. The value is the last byte of the function's OID.
+  //
+  // Warning: a signature is no stronger than its digest, and the library does not refuse a short
+  // one. FIPS 204, section 5.4, asks for at least 32 bytes with ML-DSA-44, 48 with ML-DSA-65 and
+  // 64 with ML-DSA-87. So no set is at full strength with one of the 224-bit functions.
   kPqcMldsaSha2_256 = 1,
   kPqcMldsaSha2_384 = 2,
   kPqcMldsaSha2_512 = 3,
@@ -66,6 +74,9 @@ PQC_RESULT pqc_mldsa_keygen_derand(pqc_mldsa_set_t set, pqc_in_t seed, pqc_out_t
 
 /** Derives the public key that belongs to the key manager's key. */
 PQC_RESULT pqc_mldsa_keygen_sideload(pqc_mldsa_set_t set, pqc_out_t pk);
+
+/** The public key of a private key in any form. An expanded one that is damaged: kPqcErrKey. */
+PQC_RESULT pqc_mldsa_public_key(pqc_mldsa_set_t set, const pqc_key_t *key, pqc_out_t pk);
 
 /** Signs, hedged with randomness from RND. It does not check an expanded key. */
 PQC_RESULT pqc_mldsa_sign(pqc_mldsa_set_t set, const pqc_key_t *key,
@@ -133,5 +144,18 @@ PQC_RESULT pqc_mldsa_verify_init(pqc_mldsa_set_t set, pqc_in_t pk,
 PQC_RESULT pqc_mldsa_update(pqc_in_t piece);
 PQC_RESULT pqc_mldsa_sign_final(pqc_out_t sig);
 PQC_RESULT pqc_mldsa_verify_final(hardened_bool_t *valid);
+
+/**
+ * An update that does not wait for OTBN. It takes what there is room for now, which is at most
+ * 1 KiB and nothing until pqc_is_done(), and moves `rest` past that. Call it until `rest` is empty.
+ */
+PQC_RESULT pqc_mldsa_feed(pqc_in_t *rest);
+
+/** In place of a `_final`: returns while OTBN works, as a `_start` does. A `_finalize` follows. */
+PQC_RESULT pqc_mldsa_end_message(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_PQC_MLDSA_H_

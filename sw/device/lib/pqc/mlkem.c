@@ -3,7 +3,7 @@
 
 #include "sw/device/lib/pqc/mlkem.h"
 
-#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/otbn/bytes.h"
 #include "sw/device/lib/pqc/keys.h"
 
 #ifdef PQC_COMBINED_IMAGE
@@ -12,17 +12,17 @@
 #define APP mlkem
 #endif
 
-OTBN_DECLARE_APP_SYMBOLS(APP);
-OTBN_DECLARE_SYMBOL_ADDR(APP, mode);
-OTBN_DECLARE_SYMBOL_ADDR(APP, status);
-OTBN_DECLARE_SYMBOL_ADDR(APP, seed);
-OTBN_DECLARE_SYMBOL_ADDR(APP, m);
-OTBN_DECLARE_SYMBOL_ADDR(APP, ek);
-OTBN_DECLARE_SYMBOL_ADDR(APP, dk);
-OTBN_DECLARE_SYMBOL_ADDR(APP, ct);
-OTBN_DECLARE_SYMBOL_ADDR(APP, ss);
+OTBN_DECLARE_IMAGE(APP);
+OTBN_DECLARE_ADDR(APP, mode);
+OTBN_DECLARE_ADDR(APP, status);
+OTBN_DECLARE_ADDR(APP, seed);
+OTBN_DECLARE_ADDR(APP, m);
+OTBN_DECLARE_ADDR(APP, ek);
+OTBN_DECLARE_ADDR(APP, dk);
+OTBN_DECLARE_ADDR(APP, ct);
+OTBN_DECLARE_ADDR(APP, ss);
 
-#define ADDR(symbol) OTBN_ADDR_T_INIT(APP, symbol)
+#define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
 static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
 static const job_app_t kApp = {.image = &kImage, .mode = ADDR(mode), .status = ADDR(status)};
@@ -75,6 +75,11 @@ pqc_status_t pqc_mlkem_keygen_sideload_start(pqc_mlkem_set_t set) {
 
 pqc_status_t pqc_mlkem_keygen_finalize(pqc_out_t seed, pqc_out_t ek, pqc_out_t dk) {
   return pqc_keys_generate_finalize(kSets, seed, ek, dk);
+}
+
+pqc_status_t pqc_mlkem_public_key(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_out_t ek) {
+  // In dk, ek follows the k polynomials of 384 bytes that are secret.
+  return pqc_keys_public(pqc_keys_find(kSets, set), key, ADDR(dk) + 384u * set, ek);
 }
 
 pqc_status_t pqc_mlkem_check_public(pqc_mlkem_set_t set, pqc_in_t ek) {

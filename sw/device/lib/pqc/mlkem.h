@@ -8,6 +8,10 @@
 
 #include "sw/device/lib/pqc/pqc.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** A parameter set. The value is the standard's k. */
 typedef enum pqc_mlkem_set {
   kPqcMlkem512 = 2,
@@ -33,6 +37,9 @@ PQC_RESULT pqc_mlkem_keygen_derand(pqc_mlkem_set_t set, pqc_in_t seed, pqc_out_t
 
 /** Derives the encapsulation key that belongs to the key manager's key. */
 PQC_RESULT pqc_mlkem_keygen_sideload(pqc_mlkem_set_t set, pqc_out_t ek);
+
+/** The encapsulation key of a private key in any form. An expanded one gets the hash check. */
+PQC_RESULT pqc_mlkem_public_key(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_out_t ek);
 
 /** Encapsulates a secret from RND. An `ek` that fails the modulus check gives kPqcErrKey. */
 PQC_RESULT pqc_mlkem_encaps(pqc_mlkem_set_t set, pqc_in_t ek, pqc_out_t ct, pqc_out_t ss);
@@ -72,5 +79,9 @@ PQC_RESULT pqc_mlkem_encaps_finalize(pqc_out_t ct, pqc_out_t ss);
 
 PQC_RESULT pqc_mlkem_decaps_start(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_in_t ct);
 PQC_RESULT pqc_mlkem_decaps_finalize(pqc_out_t ss);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_PQC_MLKEM_H_

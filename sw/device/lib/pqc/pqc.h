@@ -21,6 +21,10 @@
 
 #include "sw/device/lib/base/hardened.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #ifndef PQC_MAX_WAIT_CYCLES
 /** The bound on each wait for OTBN. It outlasts the 1,000 passes after which signing gives up. */
 #define PQC_MAX_WAIT_CYCLES (1u << 27)
@@ -59,6 +63,8 @@ typedef enum pqc_status {
   kPqcErrFault = 0x80ce,
   /** OTBN is locked until it is reset. */
   kPqcErrLocked = 0x80cf,
+  /** SLH-DSA's signing read another message in its second pass than in its first. */
+  kPqcErrMessageChanged = 0x80c0,
 } pqc_status_t;
 
 #define PQC_RESULT __attribute__((warn_unused_result)) pqc_status_t
@@ -83,7 +89,17 @@ typedef struct pqc_out {
   size_t len;
 } pqc_out_t;
 
-/** The size of an array. A pointer, whose size would pass for a short message, does not compile. */
+// PQC_SIZEOF_ARRAY gives the size of an array. A pointer, whose size would pass for a short
+// message, does not compile.
+#ifdef __cplusplus
+
+extern "C++" template <typename T, size_t N>
+char (&pqc_not_an_array_unless(T (&array)[N]))[sizeof(T) * N];
+#define PQC_SIZEOF_ARRAY(array) sizeof(pqc_not_an_array_unless(array))
+#define PQC_BUFFER_(type, data, len) (type{(data), (len)})
+
+#else
+
 #define PQC_SIZEOF_ARRAY(array)                                                                \
   (sizeof(array) +                                                                             \
    0 * sizeof(struct {                                                                         \
@@ -91,14 +107,29 @@ typedef struct pqc_out {
                     "not an array: give a pointer as {data, len}");                            \
      char unused;                                                                              \
    }))
+#define PQC_BUFFER_(type, data, len) ((type){(data), (len)})
 
-/** A whole byte array as a buffer, and an optional buffer that is left out. */
-#define PQC_IN(array) ((pqc_in_t){(array), PQC_SIZEOF_ARRAY(array)})
-#define PQC_OUT(array) ((pqc_out_t){(array), PQC_SIZEOF_ARRAY(array)})
-#define PQC_NO_IN ((pqc_in_t){NULL, 0})
-#define PQC_NO_OUT ((pqc_out_t){NULL, 0})
+#endif
 
-static inline pqc_in_t pqc_as_in(pqc_out_t buffer) { return (pqc_in_t){buffer.data, buffer.len}; }
+/** Never called: passing it a constant array is what PQC_OUT does not let compile. */
+char pqc_must_be_writable(void *array);
+
+/** All the bytes of an array of any type, as a buffer. For a string, they include its NUL. */
+#define PQC_IN(array) PQC_BUFFER_(pqc_in_t, (const uint8_t *)(array), PQC_SIZEOF_ARRAY(array))
+#define PQC_OUT(array)                       \
+  PQC_BUFFER_(pqc_out_t, (uint8_t *)(array), \
+              PQC_SIZEOF_ARRAY(array) * sizeof(pqc_must_be_writable(array)))
+
+/** A string literal without its NUL: PQC_TEXT("boot") is what `--context boot` means. */
+#define PQC_TEXT(literal) PQC_BUFFER_(pqc_in_t, (const uint8_t *)("" literal), sizeof(literal) - 1)
+
+/** An optional buffer that is left out. */
+#define PQC_NO_IN PQC_BUFFER_(pqc_in_t, NULL, 0)
+#define PQC_NO_OUT PQC_BUFFER_(pqc_out_t, NULL, 0)
+
+static inline pqc_in_t pqc_as_in(pqc_out_t buffer) {
+  return PQC_BUFFER_(pqc_in_t, buffer.data, buffer.len);
+}
 
 typedef enum pqc_key_form {
   /** The standard's dk or sk. */
@@ -115,7 +146,7 @@ typedef struct pqc_key {
   pqc_in_t bytes;
 } pqc_key_t;
 
-static const pqc_key_t kPqcSideloadKey = {.form = kPqcKeySideload};
+static const pqc_key_t kPqcSideloadKey = {kPqcKeySideload, {NULL, 0}};
 
 /**
  * Chooses how inputs and outputs move from now on: plainly, as at first, or in random order, with
@@ -124,12 +155,26 @@ static const pqc_key_t kPqcSideloadKey = {.form = kPqcKeySideload};
 void pqc_set_checked_transfers(bool enable);
 
 /**
+ * Whether OTBN has done what it was given, so that a `_finalize`, a `_feed` or pqc_abort() would
+ * not wait for it. That includes a failure, and there being no operation. It never waits itself;
+ * while it is false, OTBN's interrupt is enabled and still to come.
+ */
+bool pqc_is_done(void);
+
+/**
  * Ends the pending operation, and does nothing if there is none. A run cannot be cut short, so it
  * waits for OTBN to stop, then wipes DMEM.
  */
 PQC_RESULT pqc_abort(void);
 
+/** The ERR_BITS that ended the last operation, or 0. The library clears the register itself. */
+uint32_t pqc_err_bits(void);
+
 /** The name of a status, such as "kPqcErrKey", for logs. */
 const char *pqc_status_name(pqc_status_t status);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_PQC_PQC_H_

@@ -3,11 +3,11 @@
 
 #include "sw/device/lib/pqc/self_test.h"
 
-#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/otbn/bytes.h"
 #include "sw/device/lib/pqc/self_test_answers.h"
 #include "sw/device/lib/pqc/sha3.h"
 
-/** Any input is a part of kSelfTestInput. */
+/** Any input but ML-DSA's is a part of kSelfTestInput. */
 static pqc_in_t input(size_t len) { return (pqc_in_t){(const uint8_t *)kSelfTestInput, len}; }
 
 static pqc_status_t expect(const uint8_t *result, const uint32_t *answer) {
@@ -47,12 +47,13 @@ pqc_status_t pqc_mlkem_self_test(pqc_self_test_space_t *space) {
 // The commitment hash depends on all of pk and on the mask, and verifying checks the rest.
 static pqc_status_t test_mldsa(pqc_out_t pk, pqc_out_t sk, pqc_out_t sig) {
   const pqc_key_t key = {kPqcKeyExpanded, pqc_as_in(sk)};
-  pqc_mldsa_message_t message = {input(kSelfTestMessageBytes), PQC_NO_IN, kPqcMldsaPure};
-  PQC_TRY(pqc_mldsa_keygen_derand(kPqcMldsa44, input(PQC_MLDSA_SEED_BYTES), pk, sk));
+  static const uint32_t kDeterministic[PQC_MLDSA_RND_BYTES / 4] = {0};
+  pqc_mldsa_message_t message = {PQC_IN(kSelfTestSignedMessage), PQC_NO_IN, kPqcMldsaInternal};
+  PQC_TRY(pqc_mldsa_keygen_derand(kPqcMldsa44, PQC_IN(kSelfTestSigningSeed), pk, sk));
   PQC_TRY(pqc_mldsa_sign_verified_derand(kPqcMldsa44, &key, pqc_as_in(pk), &message,
-                                         input(PQC_MLDSA_RND_BYTES), sig));
+                                         PQC_IN(kDeterministic), sig));
   PQC_TRY(expect(sig.data, kSelfTestCommitmentHash));
-  ++message.bytes.len;
+  --message.bytes.len;
   hardened_bool_t valid;
   pqc_status_t status =
       pqc_mldsa_verify(kPqcMldsa44, pqc_as_in(pk), &message, pqc_as_in(sig), &valid);
@@ -78,7 +79,9 @@ pqc_status_t pqc_sha3_self_test(void) {
   PQC_TRY(pqc_sha3(kPqcSha3_512, input(sizeof(first)), PQC_OUT(first)));
   PQC_TRY(pqc_sha3(kPqcShake128, PQC_IN(first), PQC_OUT(second)));
   PQC_TRY(pqc_sha3(kPqcShake256, PQC_IN(second), PQC_OUT(second)));
-  PQC_TRY(pqc_sha3(kPqcSha3_256, PQC_IN(second), last));
+  PQC_TRY(pqc_sha3(kPqcSha3_384, PQC_IN(second), (pqc_out_t){first, 48}));
+  PQC_TRY(pqc_sha3(kPqcSha3_224, PQC_IN(first), (pqc_out_t){first, 28}));
+  PQC_TRY(pqc_sha3(kPqcSha3_256, PQC_IN(first), last));
   return expect(last.data, kSelfTestDigest);
 }
 

@@ -10,6 +10,10 @@
 #include "sw/device/lib/pqc/mldsa.h"
 #include "sw/device/lib/pqc/mlkem.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** Room for the tests' keys and results, none of them secret. It is free again after a test. */
 typedef union __attribute__((aligned(4))) pqc_self_test_space {
   struct {
@@ -27,13 +31,20 @@ typedef union __attribute__((aligned(4))) pqc_self_test_space {
 /** Key generation, encapsulation, decapsulation and implicit rejection. */
 PQC_RESULT pqc_mlkem_self_test(pqc_self_test_space_t *space);
 
-/** Key generation, signing with a rejected pass, and verifying a valid and an invalid signature. */
+/**
+ * Key generation, a signature that takes every path of rejection (FIPS 140-3 IG 10.3.A), and
+ * verifying a valid and an invalid signature.
+ */
 PQC_RESULT pqc_mldsa_self_test(pqc_self_test_space_t *space);
 
-/** All four functions. */
+/** All six functions. */
 PQC_RESULT pqc_sha3_self_test(void);
 
 /** All of the above. */
 PQC_RESULT pqc_self_test(pqc_self_test_space_t *space);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_PQC_SELF_TEST_H_

@@ -3,19 +3,19 @@
 
 #include "sw/device/lib/pqc/sha3.h"
 
-#include "sw/device/lib/base/memory.h"
+#include "sw/device/lib/otbn/bytes.h"
 #include "sw/device/lib/pqc/stream.h"
 
-OTBN_DECLARE_APP_SYMBOLS(sha3);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, mode);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, status);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, msg);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, msg_len);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, msg_next);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, digest);
-OTBN_DECLARE_SYMBOL_ADDR(sha3, digest_len);
+OTBN_DECLARE_IMAGE(sha3);
+OTBN_DECLARE_ADDR(sha3, mode);
+OTBN_DECLARE_ADDR(sha3, status);
+OTBN_DECLARE_ADDR(sha3, msg);
+OTBN_DECLARE_ADDR(sha3, msg_len);
+OTBN_DECLARE_ADDR(sha3, msg_next);
+OTBN_DECLARE_ADDR(sha3, digest);
+OTBN_DECLARE_ADDR(sha3, digest_len);
 
-#define ADDR(symbol) OTBN_ADDR_T_INIT(sha3, symbol)
+#define ADDR(symbol) OTBN_ADDR(sha3, symbol)
 
 static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(sha3);
 static const job_app_t kApp = {
@@ -38,12 +38,11 @@ static pqc_status_t begin(pqc_sha3_function_t function, size_t digest_len, pqc_i
     uint8_t operation;
     uint8_t fixed_len;
   } kFunctions[] = {
-      [kPqcSha3_256] = {ABI_OP_SHA3_256, 32},
-      [kPqcSha3_512] = {ABI_OP_SHA3_512, 64},
-      [kPqcShake128] = {ABI_OP_SHAKE128, 0},
-      [kPqcShake256] = {ABI_OP_SHAKE256, 0},
+      [kPqcSha3_256] = {ABI_OP_SHA3_256, 32}, [kPqcSha3_512] = {ABI_OP_SHA3_512, 64},
+      [kPqcSha3_224] = {ABI_OP_SHA3_224, 28}, [kPqcSha3_384] = {ABI_OP_SHA3_384, 48},
+      [kPqcShake128] = {ABI_OP_SHAKE128, 0},  [kPqcShake256] = {ABI_OP_SHAKE256, 0},
   };
-  if (function < kPqcSha3_256 || function > kPqcShake256) {
+  if (function < kPqcSha3_256 || (size_t)function >= ARRAYSIZE(kFunctions)) {
     return kPqcErrArgument;
   }
   if (kFunctions[function].fixed_len != 0 && kFunctions[function].fixed_len != digest_len) {
@@ -88,6 +87,8 @@ pqc_status_t pqc_sha3_init(pqc_sha3_function_t function, size_t digest_len, pqc_
 }
 
 pqc_status_t pqc_sha3_update(pqc_in_t piece) { return pqc_stream_update(&kApp, piece); }
+
+pqc_status_t pqc_sha3_feed(pqc_in_t *rest) { return pqc_stream_feed(&kApp, rest); }
 
 pqc_status_t pqc_sha3_final(pqc_out_t digest) {
   if (pqc_job_pending(&kApp, kJobPaused) == 0) {

@@ -10,11 +10,17 @@
 
 #include "sw/device/lib/pqc/pqc.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum pqc_sha3_function {
   kPqcSha3_256 = 1,  // a digest of 32 bytes
   kPqcSha3_512 = 2,  // of 64 bytes
   kPqcShake128 = 3,  // of any length
   kPqcShake256 = 4,  // of any length
+  kPqcSha3_224 = 5,  // of 28 bytes
+  kPqcSha3_384 = 6,  // of 48 bytes
 } pqc_sha3_function_t;
 
 /** Loads the application now, so that the next operation need not. */
@@ -27,5 +33,12 @@ PQC_RESULT pqc_sha3(pqc_sha3_function_t function, pqc_in_t message, pqc_out_t di
 PQC_RESULT pqc_sha3_init(pqc_sha3_function_t function, size_t digest_len, pqc_in_t piece);
 PQC_RESULT pqc_sha3_update(pqc_in_t piece);
 PQC_RESULT pqc_sha3_final(pqc_out_t digest);
+
+/** An update that does not wait for OTBN, as pqc_mldsa_feed() describes. */
+PQC_RESULT pqc_sha3_feed(pqc_in_t *rest);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_PQC_SHA3_H_

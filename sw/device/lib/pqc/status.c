@@ -3,6 +3,9 @@
 
 #include "sw/device/lib/pqc/pqc.h"
 
+// A status that the switch lacks is an error, although there is a default.
+#pragma GCC diagnostic error "-Wswitch-enum"
+
 #define NAME(status) \
   case status:       \
     return #status
@@ -25,6 +28,8 @@ const char *pqc_status_name(pqc_status_t status) {
     NAME(kPqcErrTimeout);
     NAME(kPqcErrFault);
     NAME(kPqcErrLocked);
+    NAME(kPqcErrMessageChanged);
+    default:
+      return "not a status";
   }
-  return "not a status";
 }

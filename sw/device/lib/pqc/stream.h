@@ -18,6 +18,9 @@ PQC_RESULT pqc_stream_begin(const job_app_t *app, pqc_in_t piece, bool more);
 /** Adds a piece. A bad piece, or no paused job of `app`, is refused with the job left as it is. */
 PQC_RESULT pqc_stream_update(const job_app_t *app, pqc_in_t piece);
 
+/** The same without waiting: takes what the buffer has room for now, and leaves the rest. */
+PQC_RESULT pqc_stream_feed(const job_app_t *app, pqc_in_t *rest);
+
 /** Ends the message of the paused job, and leaves OTBN running. */
 PQC_RESULT pqc_stream_end(const job_app_t *app);
 

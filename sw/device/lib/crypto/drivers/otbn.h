@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The OTBN driver: loads any application, runs it, and moves its data. Names and signatures are
-// those of OpenTitan's crypto library, but for otbn_plain_app_t and the last four functions.
+// those of OpenTitan's crypto library, but for the last five functions.
 //
 // A function that needs OTBN stopped returns OTCRYPTO_ASYNC_INCOMPLETE while it is busy, and
 // OTCRYPTO_FATAL_ERR once it is locked. A null pointer or an address range outside DMEM gives
@@ -15,19 +15,55 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "sw/device/lib/base/status.h"
+#include "sw/device/lib/crypto/impl/status.h"
+#include "sw/device/lib/otbn/image.h"
 
-/** A byte address in DMEM. */
-typedef uint32_t otbn_addr_t;
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+  kOtbnWideWordNumBits = 256,
+  kOtbnWideWordNumBytes = kOtbnWideWordNumBits / 8,
+  kOtbnWideWordNumWords = kOtbnWideWordNumBits / 32,
+};
 
 // An application's symbols, as the object that otbn_build.py embeds defines them. A PTR is where
 // the host keeps a copy; an ADDR is a place in OTBN's memory.
 
 #define OTBN_SYMBOL_PTR(app, symbol) _otbn_local_app_##app##_##symbol
 #define OTBN_SYMBOL_ADDR(app, symbol) _otbn_remote_app_##app##_##symbol
-#define OTBN_DECLARE_SYMBOL_PTR(app, symbol) extern const uint8_t OTBN_SYMBOL_PTR(app, symbol)[]
-#define OTBN_DECLARE_SYMBOL_ADDR(app, symbol) extern const uint8_t OTBN_SYMBOL_ADDR(app, symbol)[]
+#define OTBN_DECLARE_SYMBOL_PTR(app, symbol) \
+  extern const otbn_symbol_t OTBN_SYMBOL_PTR(app, symbol)[]
+#define OTBN_DECLARE_SYMBOL_ADDR(app, symbol) \
+  extern const otbn_symbol_t OTBN_SYMBOL_ADDR(app, symbol)[]
+
+// C has no expression that is both a constant and able to name an undeclared symbol, so the
+// initialisers have two forms. The default is the first here, and the second in an OpenTitan tree.
+#if defined(OTBN_CONSTANT_SYMBOLS) && OTBN_CONSTANT_SYMBOLS
+
+// Constants, which also serve outside a function.
+typedef uint8_t otbn_symbol_t;
 #define OTBN_ADDR_T_INIT(app, symbol) ((uint32_t)(uintptr_t)OTBN_SYMBOL_ADDR(app, symbol))
+#define OTBN_IMAGE_WORDS_(app, memory) OTBN_ADDR_T_INIT(app, memory##_uncompressed_words)
+
+#else
+
+// Statements, which need no declaration and stay absolute in position-independent code.
+typedef uint32_t otbn_symbol_t;
+#define OTBN_ADDR_T_INIT(app, symbol) OTBN_ABSOLUTE_(app, symbol)
+#define OTBN_ABSOLUTE_(app, symbol)                                    \
+  __extension__({                                                      \
+    uint32_t address_;                                                 \
+    __asm__("lui %0, %%hi(_otbn_remote_app_" #app "_" #symbol          \
+            ")\n\t"                                                    \
+            "addi %0, %0, %%lo(_otbn_remote_app_" #app "_" #symbol ")" \
+            : "=r"(address_));                                         \
+    address_;                                                          \
+  })
+#define OTBN_IMAGE_WORDS_(app, memory) (OTBN_ADDR_T_INIT(app, memory##_uncompressed_bytes) / 4)
+
+#endif
 
 /** An application with compressed images. */
 typedef struct otbn_app {
@@ -42,17 +78,7 @@ typedef struct otbn_app {
   uint32_t checksum;
 } otbn_app_t;
 
-/** An application with plain images, which take more flash but load several times faster. */
-typedef struct otbn_plain_app {
-  const uint8_t *imem_start;
-  const uint8_t *imem_end;
-  const uint8_t *dmem_data_start;
-  const uint8_t *dmem_data_end;
-  otbn_addr_t dmem_data_start_addr;
-  uint32_t checksum;
-} otbn_plain_app_t;
-
-/** Declares what the two initialisers below refer to. */
+/** Declares what OTBN_APP_T_INIT and OTBN_PLAIN_APP_T_INIT refer to. */
 #define OTBN_DECLARE_APP_SYMBOLS(app)                     \
   OTBN_DECLARE_SYMBOL_PTR(app, imem_compressed_start);    \
   OTBN_DECLARE_SYMBOL_PTR(app, imem_compressed_end);      \
@@ -65,29 +91,32 @@ typedef struct otbn_plain_app {
   OTBN_DECLARE_SYMBOL_PTR(app, _dmem_data_start);         \
   OTBN_DECLARE_SYMBOL_PTR(app, _dmem_data_end);           \
   OTBN_DECLARE_SYMBOL_ADDR(app, _dmem_data_start);        \
-  OTBN_DECLARE_SYMBOL_ADDR(app, _checksum)
+  OTBN_DECLARE_SYMBOL_ADDR(app, _checksum);               \
+  OTBN_DECLARE_IMAGE(app)
 
-#define OTBN_APP_T_INIT(app)                                                     \
-  ((otbn_app_t){                                                                 \
-      .imem_compressed_start = OTBN_SYMBOL_PTR(app, imem_compressed_start),      \
-      .imem_compressed_end = OTBN_SYMBOL_PTR(app, imem_compressed_end),          \
-      .imem_uncompressed_words = OTBN_ADDR_T_INIT(app, imem_uncompressed_words), \
-      .dmem_compressed_start = OTBN_SYMBOL_PTR(app, dmem_compressed_start),      \
-      .dmem_compressed_end = OTBN_SYMBOL_PTR(app, dmem_compressed_end),          \
-      .dmem_uncompressed_words = OTBN_ADDR_T_INIT(app, dmem_uncompressed_words), \
-      .dmem_data_start_addr = OTBN_ADDR_T_INIT(app, _dmem_data_start),           \
-      .checksum = OTBN_ADDR_T_INIT(app, _checksum),                              \
+#define OTBN_APP_T_INIT(app)                                                                 \
+  ((otbn_app_t){                                                                             \
+      .imem_compressed_start = (const uint8_t *)OTBN_SYMBOL_PTR(app, imem_compressed_start), \
+      .imem_compressed_end = (const uint8_t *)OTBN_SYMBOL_PTR(app, imem_compressed_end),     \
+      .imem_uncompressed_words = OTBN_IMAGE_WORDS_(app, imem),                               \
+      .dmem_compressed_start = (const uint8_t *)OTBN_SYMBOL_PTR(app, dmem_compressed_start), \
+      .dmem_compressed_end = (const uint8_t *)OTBN_SYMBOL_PTR(app, dmem_compressed_end),     \
+      .dmem_uncompressed_words = OTBN_IMAGE_WORDS_(app, dmem),                               \
+      .dmem_data_start_addr = OTBN_ADDR_T_INIT(app, _dmem_data_start),                       \
+      .checksum = OTBN_ADDR_T_INIT(app, _checksum),                                          \
   })
 
-#define OTBN_PLAIN_APP_T_INIT(app)                                     \
-  ((otbn_plain_app_t){                                                 \
-      .imem_start = OTBN_SYMBOL_PTR(app, _imem_start),                 \
-      .imem_end = OTBN_SYMBOL_PTR(app, _imem_end),                     \
-      .dmem_data_start = OTBN_SYMBOL_PTR(app, _dmem_data_start),       \
-      .dmem_data_end = OTBN_SYMBOL_PTR(app, _dmem_data_end),           \
-      .dmem_data_start_addr = OTBN_ADDR_T_INIT(app, _dmem_data_start), \
-      .checksum = OTBN_ADDR_T_INIT(app, _checksum),                    \
-  })
+/** Unless `expression` is OK, wipes DMEM and returns it, as an error, from the calling function. */
+#define HARDENED_TRY_WIPE_DMEM(expression)                        \
+  do {                                                            \
+    status_t tried_ = (expression);                               \
+    if (launder32((uint32_t)tried_.value) != kHardenedBoolTrue || \
+        tried_.value != kHardenedBoolTrue) {                      \
+      (void)otbn_dmem_sec_wipe();                                 \
+      tried_.value |= INT32_MIN;                                  \
+      return tried_;                                              \
+    }                                                             \
+  } while (false)
 
 /** Wipes both memories, writes the application's images and checks LOAD_CHECKSUM. */
 status_t otbn_load_app(const otbn_app_t app);
@@ -123,6 +152,9 @@ status_t otbn_set_ctrl_wfi_enable(bool enable);
 uint32_t otbn_err_bits_get(void);
 uint32_t otbn_instruction_count_get(void);
 
+/** Lets applications stop, restart and reseed URND. */
+status_t otbn_set_ctrl_urnd_ctrl_enable(bool enable);
+
 /** As otbn_load_app(). */
 status_t otbn_load_plain_app(const otbn_plain_app_t *app);
 
@@ -134,5 +166,9 @@ status_t otbn_dmem_read_bytes(size_t len, otbn_addr_t src, void *dest);
 
 /** Reads words in random order, and gives OTCRYPTO_FATAL_ERR unless they equal `expected`. */
 status_t otbn_dmem_compare_bytes(size_t len, otbn_addr_t src, const void *expected);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif  // SW_DEVICE_LIB_CRYPTO_DRIVERS_OTBN_H_

@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 
-#include "sw/device/lib/base/lz4.h"
+#include "sw/device/lib/otbn/lz4.h"
 
 enum { kNibbleMax = 15, kShortestMatch = 4 };
 
