@@ -14,16 +14,14 @@ from host import Host
 from programs import run, spin
 from tlul import check_bits
 
-from otbn_tools.registers import Cmd, Ctrl, Reg, Status
+from otbn_tools.registers import Cmd, Ctrl, ErrBits, Reg, Status
 
 FILL_DMEM = "li x2, 0\nli x3, 1024\nloop x3, 2\nbn.wsrr w0, urnd\nbn.st w0, 0(x2++)\necall"
-ALL = -1
-DSA_CONTROL = 1 << 36  # the field `dsa` of operand_ctrl_t
+UNKNOWN_MAI_OPERATION = ErrBits.MAI_SOFTWARE_ERROR | ErrBits.REG_INTG_VIOLATION
 
 
 def test_they_hold_on_random_programs(host):
     host["bus_gap_percent"] = host["bus_stall_percent"] = 0
-    host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
     host.set_sideload(1, 2)
     run(host, FILL_DMEM)
     (gprs,) = host.find("*.u_rf_base.regs_q")
@@ -37,11 +35,14 @@ def test_they_hold_on_random_programs(host):
         # The programs expect the simulator's GPRs.
         for gpr in range(gprs.depth):
             host.overwrite(gprs, check_bits(0) << 32, gpr, keep_assertions=True)
+        host.write(Reg.CTRL, Ctrl.WFI_ENABLED | Ctrl.URND_CTRL_ENABLED)
         status = host.run()
         while status == Status.PAUSED:
             status = host.run(Cmd.RESUME)
-        assert status == Status.IDLE, seed
         retired += host.read(Reg.INSN_CNT)
+        if status == Status.LOCKED:
+            assert host.err_bits == UNKNOWN_MAI_OPERATION, seed
+            host.reset()  # This brings back the memories' first key, and so their contents.
     assert retired > 20_000
     assert not host.failed_assertions
 
@@ -57,24 +58,38 @@ def test_an_assertion_watches_the_error_of_every_hardened_primitive(host):
     assert not [mark.name for mark in marks if not mark.value()]
 
 
-@pytest.mark.parametrize(
-    ("instruction", "pattern", "bits", "name"),
-    [
-        ("nop", "*.u_sponge.u_position.value_q", ALL, "PosIsInTheBlock_A"),
-        ("bn.mov w0, w1", "*.u_pending.value_q", ALL, "WriteIsInItsBank_A"),
-        ("bn.addm w0, w1, w2", "*.u_fetch.ctrl_q", ALL, "OneWideResult_A"),
-        ("bn.qaddt.dsa w0, w1, tw", "*.early_q", DSA_CONTROL, "LaneProduct_A"),
-    ],
-)
-def test_flipped_bits_fire_one(capfd, instruction, pattern, bits, name):
+def repeating(instruction, pattern):
     host = Host(seed=0)
     host.reset()
     spin(host, f"li x2, 1000000\nloop x2, 1\n{instruction}")
     assert not host.failed_assertions
-    (register,) = host.find(pattern)
-    host.overwrite(register, (register.value() ^ bits) % 2**register.width, keep_assertions=True)
+    return host, *host.find(pattern)
+
+
+def fired(capfd, host, register, value):
+    host.overwrite(register, value % 2**register.width, keep_assertions=True)
     host.tick(3)
     assert host.failed_assertions
     host.close()
-    fired = set(re.findall(r"\w+_A\b", capfd.readouterr().out))
-    assert name in fired
+    return set(re.findall(r"\w+_A\b", capfd.readouterr().out))
+
+
+@pytest.mark.parametrize(
+    ("instruction", "pattern", "name"),
+    [
+        ("nop", "*.u_sponge.u_position.u_value.*", "PosIsInTheBlock_A"),
+        ("bn.mov w0, w1", "*.u_pending.u_value.*", "WriteIsInItsBank_A"),
+        ("bn.addm w0, w1, w2", "*.u_fetch.u_ctrl.*", "OneWideResult_A"),
+    ],
+)
+def test_flipped_bits_fire_one(capfd, instruction, pattern, name):
+    host, register = repeating(instruction, pattern)
+    assert name in fired(capfd, host, register, ~register.value())
+
+
+def test_two_users_of_the_multiplier_at_once_fire_its_own(capfd):
+    other, whole = repeating("bn.mulqacc w1.0, w2.1, 0", "*.u_fetch.u_ctrl.*")
+    host, lanes = repeating("bn.qmul.dsa w0, w1, w2", "*.u_fetch.u_ctrl.*")
+    names = fired(capfd, host, lanes, whole.value() | lanes.value())
+    assert names >= {"LaneProduct_A", "WholeProduct_A"}
+    other.close()

@@ -207,6 +207,8 @@ uint64_t bench_failed_assertions(Bench *b) {
 
 void bench_script_rnd(Bench *b, uint64_t word) { b->w.rnd.script.push_back(word); }
 
+void bench_script_urnd(Bench *b, uint64_t word) { b->w.urnd.script.push_back(word); }
+
 void bench_set_sideload(Bench *b, const void *pins) {
   std::memcpy(b->dut.keymgr_key_i.data(), pins, sizeof b->dut.keymgr_key_i);
 }

@@ -51,11 +51,13 @@ FAULTS = [
     ("SPONGE.CTRL.REDUN", "*.u_sampler.u_count.*", 0, STATE),
     ("PQC.CTRL.REDUN", "*.u_late_ctrl.*", 0, STATE),
     ("PQC.CTRL.REDUN", "*.u_load_position.*", 0, STATE),
-    ("CTRL.REDUN", "*.u_fetch.ctrl_q", 0, STATE),
-    ("CTRL.REDUN", "*.u_rf_bignum.*.select_q", 0, STATE),
+    ("CTRL.REDUN", "*.u_fetch.u_ctrl.*", 0, STATE),
+    ("CTRL.REDUN", "*.u_rf_bignum.gen_read*.u_select.*", 0, STATE),
     ("CTRL.REDUN", "*.u_phase.*", 0, STATE),
     ("CTRL.REDUN", "*.u_pending.*", 0, STATE),
     ("CTRL.REDUN", "*.u_flags.*", 0, STATE),
+    ("CTRL.REDUN", "*.u_mac.u_order.*", 0, STATE),
+    ("CTRL.REDUN", "*.u_bad_wsr.*", 0, STATE),
     ("PC.CTRL_FLOW.REDUN", "u_otbn_core.*pc_q", 0, STATE),
     ("CTRL_FLOW.COUNT", "*.u_insn_cnt.*", 0, STATE),
     ("STACK_WR_PTR.CTR.REDUN", "*.u_call_stack.u_count.*", 0, STATE),
@@ -65,6 +67,7 @@ FAULTS = [
     ("TLUL_FIFO.CTR.REDUN", "u_tlul.*.u_cnt_flop.*", 0, STATE),
     ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_cycle.*", 0, STATE),
     ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_lock.*", 0, STATE),
+    ("START_STOP_CTRL.STATE.CONSISTENCY", "*.u_otbn_start_stop_control.u_wipe.*", 0, STATE),
     ("LC_CTRL.INTERSIG.MUBI", "u_life_cycle.u_escalate_sync.*.q_o", 0, ESCALATION),
     ("LC_CTRL.INTERSIG.MUBI", "u_life_cycle.u_rma_req.*", 0, STATE),
     ("LC_CTRL.INTERSIG.MUBI", "u_status.u_fatal.*", 0, STATE),
@@ -132,9 +135,9 @@ def test_a_flipped_bit_locks(host, rng, names, pattern, element, cause):
 def test_a_flipped_control_of_a_lattice_instruction_locks(host):
     """PQC.CTRL.REDUN: these controls are live only while the extension executes."""
     spin(host, "li x2, 1000000\nloop x2, 1\nbn.qmul.kem w0, w1, w2")
-    (controls,) = host.find("*.early_q")
+    (controls,) = host.find("*.u_fetch.u_ctrl.*")
     checkpoint = host.save()
-    for bit in range(0, controls.width, 3):
+    for bit in range(0, controls.width, 7):
         host.restore(checkpoint)
         host.flip(controls, bit)
         assert_locks(host, STATE, bit)

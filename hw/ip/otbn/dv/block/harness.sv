@@ -3,7 +3,9 @@
 //
 // The block and the stand-in for KMAC. bench.cc drives the other ports.
 
-module harness (
+module harness #(
+  parameter bit Reduced = 1'b0  // no extension, no masking accelerator, and multiplies in order
+) (
   input  logic clk_i, rst_ni, clk_edn_i, rst_edn_ni, clk_otp_i, rst_otp_ni,
 
   input  tlul_pkg::tl_h2d_t               tl_i,
@@ -26,7 +28,17 @@ module harness (
   kmac_pkg::app_req_t kmac_req;
   kmac_pkg::app_rsp_t kmac_rsp;
 
-  otbn u_otbn (
+  // Not the default, so that a test can see it take effect.
+  function automatic otbn_pkg::bn_mac_urnd_perm_t permutation();
+    for (int i = 0; i < otbn_pkg::WLEN; i++) permutation[i] = 8'(3 * i + 1);
+  endfunction
+
+  otbn #(
+    .PqcEn               (!Reduced),
+    .FeatStubMai         (Reduced),
+    .SecFixMacOpSeq      (Reduced),
+    .RndCnstBnMacUrndPerm(permutation())
+  ) u_otbn (
     .*,
     .ram_cfg_imem_i('0),
     .ram_cfg_dmem_i('0),

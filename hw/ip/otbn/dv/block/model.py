@@ -16,7 +16,7 @@ _REQUEST_BYTES, _RESPONSE_BYTES, _SIDELOAD_BYTES = 16, 12, 100
 # The wires of probes.vlt, and the stand-in for KMAC.
 _NOT_A_REGISTER = re.compile(
     r"\.(select_o|mul_[ab]_o|left_o|right_o|window_o|core_escalate_o|unused_assert_connected)"
-    r"|^u_kmac\."
+    r"|^u_kmac\.|^kmac_req$"
 )
 
 
@@ -31,8 +31,8 @@ class _VariableInfo(ctypes.Structure):
 
 
 @functools.cache
-def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(os.environ["OTBN_BLOCK_MODEL"])
+def _library(variable: str) -> ctypes.CDLL:
+    library = ctypes.CDLL(os.environ[variable])
     pointer, number = ctypes.c_void_p, ctypes.c_uint64
     for name, (result, *arguments) in {
         "new": (pointer, number),
@@ -41,6 +41,7 @@ def _library() -> ctypes.CDLL:
         "stop_assertions": (None, pointer),
         "failed_assertions": (number, pointer),
         "script_rnd": (None, pointer, number),
+        "script_urnd": (None, pointer, number),
         "set_sideload": (None, pointer, pointer),
         "set_reset": (None, pointer, ctypes.c_bool),
         "tick": (None, pointer, number, ctypes.c_bool),
@@ -86,8 +87,9 @@ def matches(variable: Variable, pattern: str) -> bool:
 class Model:
     """Indexing reads and writes the fields of bench.cc's World, as in `model["otp.stalled"]`."""
 
-    def __init__(self, seed: int) -> None:
-        self._lib = _library()
+    def __init__(self, seed: int, model: str = "OTBN_BLOCK_MODEL") -> None:
+        """`model` is the environment variable that names the library."""
+        self._lib = _library(model)
         self._bench = self._lib.bench_new(seed)
         infos = (
             self._lib.bench_variable(self._bench, index)
@@ -123,6 +125,11 @@ class Model:
         """Queues the next words that EDN gives to RND."""
         for word in words:
             self._lib.bench_script_rnd(self._bench, fips << 32 | word)
+
+    def script_urnd(self, words: Sequence[int]) -> None:
+        """Queues the next words of URND's seed."""
+        for word in words:
+            self._lib.bench_script_urnd(self._bench, word)
 
     def set_sideload(self, share0: int, share1: int, valid: bool = True) -> None:
         pins = valid << 768 | share1 << 384 | share0

@@ -4,7 +4,8 @@
 // With SecSkipUrndReseedAtStart set, a run takes one seed instead of two. With a bit of
 // AlertAsyncOn clear, that alert alone answers its receiver without a synchroniser's delay. The
 // other bears a skew of AlertSkewCycles between its wires, and no more. CTRL.kept stays 0 without
-// the extension. RegFile takes a number, as version 1 allowed.
+// the extension. RegFile takes a number, as version 1 allowed. With SecFixMaiOpSeq, every
+// operation of the masking accelerator takes lane 0 first.
 module options_tb;
   import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
@@ -13,6 +14,15 @@ module options_tb;
   localparam logic [NumAlerts-1:0] AsyncOn = NumAlerts'(1 << AlertRecov);
   localparam int SeedWords = 6;
   localparam int SkewCycles = 3;
+  localparam logic [31:0] Program[7] = '{
+    32'h02f00113,  // li x2, 0x2f
+    32'h0030127b,  // loopi 4, 4
+    32'h7e011073,  //   csrrw x0, mai_ctrl, x2
+    32'h0000187b,  //   loopi 16, 1
+    32'h00000013,  //     nop
+    32'h00000013,  //   nop
+    32'h00000000   // an illegal instruction
+  };
 
   logic                                      clk = 1'b0, rst_n = 1'b1;
   tl_h2d_t                                   request = '0;
@@ -32,6 +42,7 @@ module options_tb;
     .AlertAsyncOn            (AsyncOn),
     .AlertSkewCycles         (SkewCycles),
     .RegFile                 (0),
+    .SecFixMaiOpSeq          (1'b1),
     .SecSkipUrndReseedAtStart(1'b1)
   ) u_otbn (
     .clk_i           (clk),
@@ -89,6 +100,18 @@ module options_tb;
         words > 0 && $rose(alert_rx[a].ack_p) |=> alert_tx[a].alert_p == AsyncOn[a]);
   end
 
+  logic [7:0] lane, last_lane = '0;
+  int         operations = 0;
+  assign lane = u_otbn.u_otbn_core.u_units.gen_mai.u_mai.take;
+
+  always @(posedge clk) begin
+    last_lane <= lane;
+    if (lane != '0 && last_lane == '0) begin
+      operations <= operations + 1;
+      if (lane != 8'b1) $fatal(1, "the lanes begin at %b", lane);
+    end
+  end
+
   always #5 clk = !clk;
   always @(posedge clk) if (urnd_rsp.edn_ack) words <= words + 1;
 
@@ -120,9 +143,10 @@ module options_tb;
     #20 rst_n = 1'b1;
     settle_and_expect(.seeds(1), .recov(0), .fatal(0));
 
-    send(PutFullData, 32'(OTBN_IMEM_OFFSET), '0);  // an illegal instruction
+    foreach (Program[i]) send(PutFullData, 32'(OTBN_IMEM_OFFSET) + 4 * i, Program[i]);
     send(PutFullData, 4 * RegCmd, 32'(CmdExecute));
     settle_and_expect(.seeds(2), .recov(1), .fatal(0));
+    if (operations != 4) $fatal(1, "%0d operations", operations);
 
     ping = 1'b1;
     for (int cycle = 0; cycle < 50 && pings == 0; cycle++) @(negedge clk);

@@ -32,6 +32,14 @@ SPREAD = """
     bn.wsrr w11, key_s1_l
     bn.wsrr w12, rnd
     csrrw x0, rnd_prefetch, x0
+    bn.wsrw kmac_data_s0, w0
+    bn.wsrw kmac_data_s1, w1
+    bn.wsrw mai_in0_s0, w2
+    bn.wsrw mai_in0_s1, w3
+    bn.wsrw mai_in1_s0, w4
+    bn.wsrw mai_in1_s1, w5
+    bn.wsrw mai_res_s0, w6
+    bn.wsrw mai_res_s1, w7
     bn.movt w3
     li x2, 0
     bn.ldp.16h w13, 12, x2++
@@ -44,6 +52,10 @@ SPREAD = """
     loopi 300, 1
       nop
     kc.absorb w6, 32
+    li x2, 0x2f  # secAdd, which is under way in the pause
+    csrrw x0, mai_ctrl, x2
+    loopi 4, 1
+      nop
     wfi
     loopi 20, 3
       kc.pad 0x1f
@@ -115,6 +127,11 @@ def end_by_escalation_without_edn(host):
     host.tick(100)
 
 
+def end_by_escalation_in_the_pause(host):
+    host.escalate()
+    host.wait_for(Status.LOCKED)
+
+
 def end_by_rma(host):
     resume_into_a_permutation(host)
     host["rma_req"] = LC_ON
@@ -133,6 +150,7 @@ every_ending = pytest.mark.parametrize(
         end_by_reset,
         end_by_escalation,
         end_by_escalation_without_edn,
+        end_by_escalation_in_the_pause,
         end_by_rma,
         end_by_rma_without_edn,
     ],
@@ -141,11 +159,14 @@ every_ending = pytest.mark.parametrize(
 
 @every_ending
 def test_a_scan_finds_no_planted_secret(rng, end):
-    """DATA_REG_SW.SEC_WIPE, PQC.DATA_REG.SEC_WIPE, DATA.MEM.SEC_WIPE"""
+    """DATA_REG_SW.SEC_WIPE, PQC.DATA_REG.SEC_WIPE, DATA.MEM.SEC_WIPE,
+    MAI.DATA_REG.SEC_WIPE, KMAC.DATA_REG.SEC_WIPE
+    """
     secret = rng.randbytes(SECRET_BYTES)
     host = plant(secret)
     planted = {name.rpartition(".")[2] for name in holders(host, secret)}
     assert planted >= {"regs_q", "entries_q", "mod_q", "acc_q", "tw_q", "buffer_q", "cache_q"}
+    assert {register.name for register in host.find("*.wsr_q")} < holders(host, secret)
     end(host)
     assert not holders(host, secret)
     assert not host.failed_assertions
@@ -171,7 +192,7 @@ def test_no_register_depends_on_the_secret_afterwards(end):
         after.append(contents(host))
         assert not host.failed_assertions
         host.close()
-    for pattern in ("*.u_keccak.state_q", "*.left_q", "*.u_flags.value_q"):
+    for pattern in ("*.u_keccak.state_q", "*.left_q", "*.u_flags.*", "*.u_adder.*"):
         assert any(matches(register, pattern) for register in differing(before)), pattern
     left = [r.name for r in differing(after) if not any(matches(r, p) for p in CIPHERTEXT)]
     assert not left
@@ -200,17 +221,21 @@ def trace(secret, program, patterns):
 ALU = "bn.add w2, w0, w1\nbn.xor w2, w0, w1\nbn.addvm.8s w2, w0, w1\nbn.st w0, 0(x0)\nsw x2, 0(x0)"
 MAC = "bn.mulqacc.z w0.0, w1.1, 0\nbn.mulvm.8s w2, w0, w1"
 LATTICE = "bn.qmul.kem w2, w0, w1\nbn.ct.dsa w0, w1, tw"
+MAI = "bn.wsrw mai_in0_s0, w0\nli x3, 0x2f\ncsrrw x0, mai_ctrl, x3\nloopi 16, 1\nnop"
+KMAC = "bn.wsrw kmac_data_s0, w0\nbn.wsrr w2, kmac_data_s0"
 SPONGE = "kc.absorb w0, 32\nkc.pad 6\nkc.squeeze w2, 32"
 
 
 @pytest.mark.parametrize(
     ("patterns", "user", "others"),
     [
-        (["*.u_mac.mul_?_o"], MAC, [ALU, LATTICE, SPONGE]),
-        (["*.u_operands.*t_o", "*.u_late.*_q"], LATTICE, [ALU, MAC, SPONGE]),
-        (["*.window_o", "*.late_chunk_o"], SPONGE, [ALU, MAC, LATTICE]),
+        (["*.u_mac.mul_?_o"], MAC, [ALU, LATTICE, SPONGE, MAI, KMAC]),
+        (["*.u_operands.*t_o", "*.u_late.*_q"], LATTICE, [ALU, MAC, SPONGE, MAI, KMAC]),
+        (["*.window_o", "*.late_chunk_o"], SPONGE, [ALU, MAC, LATTICE, MAI, KMAC]),
+        (["*.u_mai.*"], MAI, [ALU, MAC, LATTICE, SPONGE, KMAC]),
+        (["*.u_kmac_link.*", "kmac_req"], KMAC, [ALU, MAC, LATTICE, SPONGE, MAI]),
     ],
-    ids=["multiplier", "lattice", "sponge"],
+    ids=["multiplier", "lattice", "sponge", "mai", "kmac"],
 )
 def test_an_idle_unit_sees_no_secret(rng, patterns, user, others):
     """DATA_REG_SW.SCA, PQC.DATA_REG.SCA"""
@@ -223,7 +248,7 @@ def test_an_idle_unit_sees_no_secret(rng, patterns, user, others):
 
 def test_time_does_not_depend_on_data(rng):
     """CTRL_FLOW.SCA"""
-    program = "\n".join(["beq x2, x0, 1f\n1:", ALU, MAC, LATTICE, SPONGE])
+    program = "\n".join(["beq x2, x0, 1f\n1:", ALU, MAC, LATTICE, SPONGE, MAI, KMAC])
     secrets = (bytes(96), b"\xff" * 96, rng.randbytes(96))
     assert len({len(trace(secret, program, [])) for secret in secrets}) == 1
 
