@@ -20,7 +20,8 @@ _INTRODUCTION = """\
 Operands that begin with `gr` are GPRs (x0 to x31), and those with `wr` are WDRs (w0 to w31). In a
 syntax, `[ ]` is optional and `{ | }` is a choice. An encoding lists the word's bits from 31 down to
 0; an operand's field holds its value divided by its step, and the decoder ignores a `-`.
-[tools.md](tools.md) describes the assembler.
+[tools.md](tools.md) describes the assembler, and [accelerators.md](accelerators.md) the units that
+are driven through CSRs and WSRs.
 
 An instruction that raises an error takes one cycle, changes nothing and stops the program. Besides
 the errors listed with it, any instruction can raise CALL_STACK through x1, and BAD_INSN_ADDR by

@@ -4,7 +4,9 @@
 
 import hashlib
 import random
+import re
 import struct
+from pathlib import Path
 
 import pytest
 from Crypto.Hash import KMAC128, KMAC256
@@ -334,6 +336,21 @@ def test_looking_and_going_back_change_nothing(seed, follow_rtl):
     for snapshot in 2 * snapshots[:2]:
         slow.restore(snapshot)
         assert (slow.run(), everything(slow)) == (Stop.DONE, everything(fast))
+
+
+@MODES
+def test_the_manuals_examples(machine, follow_rtl):
+    page = (Path(__file__).parents[6] / "docs/accelerators.md").read_text()
+    sources = re.findall(r"```asm\n(.*?)```", page.replace(" | ", "|"), re.DOTALL)
+    urnd, mai, kmac = runs = [machine(source, follow_rtl=follow_rtl) for source in sources]
+    values, mask = [0, 1, 3328, 7, 8, 9, 10, 11], 3**160
+    mai["w0"], mai["w1"] = vector(values) ^ mask, mask
+    kmac["w0"], kmac["w1"] = int.from_bytes(b"abcd", "little") ^ mask, mask
+    assert [m.run(1000) for m in runs] == [Stop.DONE] * 3
+    assert urnd["w1"] == urnd["w2"] != 0
+    assert [total % 3329 for total in lanes(mai["w2"] + mai["w3"])] == values
+    assert (kmac["w2"] ^ kmac["w3"]).to_bytes(32, "little") == hashlib.sha3_256(b"abc").digest()
+    assert kmac["x3"] == 2
 
 
 def test_misuse(machine):

@@ -32,8 +32,8 @@ _WORDS = lanes.LANES[32]
 _VECTOR = struct.Struct(f"<{LANES}I")
 _NEVER = 1 << 62
 
-# The top of each URND output: the masks k0 and k1, then the lane at which to start next.
-_MASKS_AT = 322
+# The top of each URND output: from bit 322 the masks k0 and k1, then the lane to start at next.
+_MASK_BYTES = struct.Struct(f"<40xQB{RECORD_BYTES - 49}x")
 _FIRST_LANE_AT = 386
 # The adder has drawn its last random bit this many cycles after the last lane was taken.
 _DRAIN_CYCLES = 13
@@ -55,17 +55,18 @@ def _vector(words: list[int]) -> int:
     return int.from_bytes(_VECTOR.pack(*words), "little")
 
 
-def _schedule(job: _Job) -> list[int] | None:
+def _masks(records: bytes) -> list[int]:
+    """For each cycle, k0 with k1 above it."""
+    return [low >> 2 | (high & 3) << 62 for low, high in _MASK_BYTES.iter_unpack(records)]
+
+
+def _schedule(job: _Job, masks: list[int]) -> list[int] | None:
     """For each lane in turn, the record of the cycle that takes it. None if there are too few."""
     if job.operation is not Operation.B2A or not job.q:
         return [*range(LANES)]
-    taken, low = [], mask(job.q.bit_length())
-    for index in range(len(job.records) // RECORD_BYTES - _DRAIN_CYCLES):
-        if block_at(job.records, index) >> _MASKS_AT & low < job.q:
-            taken.append(index)
-            if len(taken) == LANES:
-                return taken
-    return None
+    q, low = job.q, mask(job.q.bit_length())
+    taken = [index for index, both in enumerate(masks) if both & low < q]
+    return taken[:LANES] if len(taken) >= LANES else None
 
 
 def _add_mod(job: _Job, a: Shares, b: Shares, taken: list[int]) -> Shares:
@@ -77,14 +78,14 @@ def _add_mod(job: _Job, a: Shares, b: Shares, taken: list[int]) -> Shares:
     return masked_adder.add(sums, addends, job.records, entries)[0]
 
 
-def _results(job: _Job, in_turn: list[int]) -> Shares:
+def _results(job: _Job, in_turn: list[int], every_mask: list[int]) -> Shares:
     taken = in_turn[-job.first_lane :] + in_turn[: -job.first_lane]  # by lane
     if job.operation is Operation.SEC_ADD:
         return masked_adder.add(job.a, job.b, job.records, [index + 1 for index in taken])[0]
     if job.operation is Operation.SEC_ADD_MOD:
         return _add_mod(job, job.a, job.b, taken)
-    masks = [block_at(job.records, index) >> _MASKS_AT for index in taken]
-    k0, k1 = _vector([both & M32 for both in masks]), _vector([both >> 32 & M32 for both in masks])
+    masks = [every_mask[index] for index in taken]
+    k0, k1 = _vector([both & M32 for both in masks]), _vector([both >> 32 for both in masks])
     if job.operation is Operation.A2B:
         less_q = _WORDS.subtract(job.a[1], job.q * _WORDS.ones)
         return _add_mod(job, (job.a[0] ^ k0, k0), (less_q ^ k1, k1), taken)
@@ -123,11 +124,13 @@ class MaskingAccelerator(Unit):
         past = job.records[: (known_from - job.cycle) * RECORD_BYTES]
         count = LANES + _DRAIN_CYCLES + LANES * b2a
         while True:
-            job = job._replace(records=past + self.core.generator.forecast(known_from, count))
-            if taken := _schedule(job):
+            records = past + self.core.generator.forecast(known_from, count)
+            masks = _masks(records[: -_DRAIN_CYCLES * RECORD_BYTES])
+            if taken := _schedule(job, masks):
                 break
             count *= 2
-        self._job, self._outcome = job, _results(job, taken)
+        self._job = job = _Job(*job[:-1], records)
+        self._outcome = _results(job, taken, masks)
         self._next_first_lane = block_at(job.records, taken[-1]) >> _FIRST_LANE_AT
         last_taken = job.cycle + 1 + taken[-1]
         passes_end = last_taken + (1 if job.operation is Operation.SEC_ADD else 1 + LANES)
