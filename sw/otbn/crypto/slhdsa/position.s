@@ -91,15 +91,14 @@ take_index:
   ret
 
 /**
- * Enter a position's tree on layer d - x_layers. Above layer 0, that moves the position up by one:
- * Algorithm 12, lines 7 to 10.
+ * Enter a position, and then move it up a layer for next time: Algorithm 12, lines 7 to 10.
  *
  * @param[in] x10: DMEM address of the position
  *
  * clobbered: x5 to x7, x11, x_leaf, w0, w1, w_one, w_odd_bytes, w_tree, w_key_pair, FG0
  */
 enter_layer:
-  beq      x_layers, x_d, enter_position
+  jal      x1, enter_position
   lw       x5, POSITION_LAYER(x10)
   addi     x5, x5, 1
   sw       x5, POSITION_LAYER(x10)
@@ -117,13 +116,13 @@ enter_layer:
   sw       x5, POSITION_TREE_LOW(x10)
   srl      x6, x6, x_hp
   sw       x6, POSITION_TREE_HIGH(x10)
-  /* Falls through. */
+  ret
 
 /**
  * Set the addresses of a position's tree and key pair.
  *
  * The constants that addresses are made with are set here too, so that a fault in one of them
- * cannot mislead the signer and the verifier alike.
+ * does not last into the next computation.
  *
  * @param[in] x10: DMEM address of the position
  *

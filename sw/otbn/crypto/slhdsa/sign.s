@@ -6,7 +6,10 @@
    The standard has each part signed, and then takes the next message from it as a verifier would.
    Here the two roles keep apart: the signer has `signer_position` and w_signed, and the verifier
    `position` and w_root. In OP_SIGN the signer copies the verifier's root. In OP_SIGN_TWICE it
-   computes its own from the whole tree, so a fault in either role makes the two differ. */
+   computes its own from the whole tree, so a fault in either role makes the two differ.
+
+   The signer enters its position afresh for that. Otherwise one wrong address could spoil the
+   authentication path and the whole tree alike, and the verifier would follow the path. */
 
 .equ SIGN_FLAGS, KEY_MASK | RANDOM_GIVEN | RANDOM_NONE | MESSAGE_FLAGS
 
@@ -57,6 +60,8 @@ sign:
   jal      x1, enter_position
   jal      x1, fors_sign
   beq      x_twice, x0, 2f
+  la       x10, signer_position
+  jal      x1, enter_position
   jal      x1, fors_pk_gen
   bn.mov   w_signed, w_node
 2:
@@ -68,10 +73,12 @@ sign:
   addi     x_layers, x_d, 0
 .Lsign_layer:
   la       x10, signer_position
-  jal      x1, enter_layer
+  jal      x1, enter_position
   jal      x1, xmss_sign
   addi     x5, x0, 1
   beq      x_layers, x5, .Lsign_top
+  la       x10, signer_position
+  jal      x1, enter_layer
   beq      x_twice, x0, 3f
   jal      x1, xmss_root
   bn.mov   w_signed, w_node

@@ -76,7 +76,7 @@ verify_fors:
   jal      x0, fors_pk_from_sig
 
 /**
- * The root that a SIG_XMSS gives on layer d - x_layers, to which `position` moves.
+ * The root that a SIG_XMSS gives at `position`, which moves up a layer.
  *
  * @param[in,out]   x_in: DMEM address of SIG_XMSS; left just past it
  * @param[in,out] w_root: the root of the layer below, and then this one's

@@ -3,9 +3,9 @@
 
 /* Quicker loops for wots_pk_gen and wots_pk_from_sig, when n is 16.
 
-   A step's input then fits in two registers: the *head* has PK.seed and half of ADRS, and the *tail*
-   the other half and the value. That saves one of the step's 18 cycles, provided that the tail is
-   made while the sponge does something else. So two chains, A and B, take turns. */
+   A step's input then fits in two registers: the *head* has PK.seed and half of ADRS, and the
+   *tail* the other half and the value. That saves one of the step's 18 cycles, provided that the
+   tail is made while the sponge does something else. So two chains, A and B, take turns. */
 
 .equ w_adrs_a, w_adrs
 .equ w_tail_a, w2
@@ -79,9 +79,9 @@ pairs_from_secrets:
   endloop
   ret
 
-/* The rest of wots_pk_from_sig, with its registers. Each new chain is B, and takes turns with A until
-   one of them ends. The other is then A for the next chain. Between passes A has the sponge, and its
-   end belongs at x10. */
+/* The rest of wots_pk_from_sig, with its registers. Each new chain is B, and takes turns with A
+   until one of them ends. The other is then A for the next chain. Between passes A has the sponge,
+   and its end belongs at x10. */
 .type pairs_from_sig, @function
 pairs_from_sig:
   .equ x_left_a, x14   /* steps not yet started */
