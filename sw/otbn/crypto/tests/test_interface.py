@@ -18,12 +18,18 @@ CONSTANTS = """
     HASH_SHIFT 24  MSG_CHUNK 1024  NEXT_LAST 0  NEXT_MORE 1  NEXT_ABORT 2
     STATUS_OK 0x739  STATUS_BAD_SIGNATURE 0x1d4  STATUS_BAD_MODE 0x0a6  STATUS_BAD_KEY 0x24e
     STATUS_BAD_CONTEXT 0x4c3  STATUS_BAD_LENGTH 0x2e5  STATUS_GAVE_UP 0x58e  STATUS_ABORTED 0x656
+    OP_SIGN_TWICE 14  RANDOM_NONE 0x800000  STATUS_MSG_CHANGED 0x017  STATUS_FAULT 0x06b
+    SET_SLH_SHAKE_128S 26  SET_SLH_SHAKE_128F 27  SET_SLH_SHAKE_192S 28  SET_SLH_SHAKE_192F 29
+    SET_SLH_SHAKE_256S 30  SET_SLH_SHAKE_256F 31  MAX_PART 11200
+    REQUEST_CHUNK 1  REQUEST_REWIND 2  REQUEST_READ_PART 3  REQUEST_WRITE_PART 4
 """.split()  # noqa: SIM905
 
 BUFFERS = {
     "mlkem": "mode status seed m dk ek ct ss",
     "mldsa": "mode status seed rnd sk sig pk ctx ctx_len c_tilde msg msg_len msg_next",
     "sha3": "mode status msg msg_len msg_next digest digest_len",
+    "slhdsa": "mode status request seed rnd sk pk root sig sig_len part_len ctx ctx_len msg "
+    "msg_len msg_next",
 }
 BUFFERS["combined"] = f"{BUFFERS['mlkem']} {BUFFERS['mldsa']}"
 
@@ -64,6 +70,16 @@ SIDELOADED_MLDSA = {
         "dcc7c40633425eb2063e54bea2d26fb1c4a17a390e1408bfc49ff59f0d6d17c4",
         "4e2f931432b3a8776715a8237132913b370aae569096f6278061a7ac811bafea",
     ),
+}
+
+# The SHA-256 of the public key, which OpenSSL made from the seed.
+SIDELOADED_SLHDSA = {
+    "128s": "e5574ea1747cd203420a115eba79b4d573ce6add2449dac0d0fda51a3b9201a1",
+    "128f": "3a0d4e5bbebf2d304802e7fcb3646435e64ee1729ef21d536836d32e052d57db",
+    "192s": "b5d9271c2952e97a7ba3598fa50334bb7f7790004160ab23ba5dee0f9a4dbe7f",
+    "192f": "1fcde5c569cd43fe537c9af19859b6e65dfc1c4da72ed638df8ec41645cec2d3",
+    "256s": "907aae8ad0ca76ddfdd0bafa40250533978f2584bbdde237608f21f0360777d4",
+    "256f": "c88831ad185ddb7cd754280b2f1048285778cdf5c2febef6f1e3af6b51451ae6",
 }
 
 
@@ -109,3 +125,12 @@ def test_sideloaded_mldsa_key(image, flags, k, columns):
     assert sideload_seed(f"ML-DSA-{k}{columns}", 32).hex() == seed
     assert host.run(k, "OP_KEYGEN", "KEY_SIDELOAD", *flags) == "OK"
     assert sha256(host.read("pk", 320 * k + 32)) == public
+
+
+@pytest.mark.parametrize("name", SIDELOADED_SLHDSA)
+def test_sideloaded_slhdsa_key(name):
+    host, n = host_of("slhdsa"), int(name[:3]) // 8
+    number = host.symbols[f"SET_SLH_SHAKE_{name.upper()}"]
+    assert host.run(number, "OP_KEYGEN", "KEY_SIDELOAD") == "OK"
+    assert host.read("pk", n) == sideload_seed(f"SLH-DSA-SHAKE-{name}", 3 * n)[2 * n :]
+    assert sha256(host.read("pk", 2 * n)) == SIDELOADED_SLHDSA[name]
