@@ -7,6 +7,7 @@
 .include "abi.inc"
 .include "common/buffers.inc"
 .include "common/constants.inc"
+.include "common/mode.inc"
 .include "common/ntt.inc"
 .include "common/public.inc"
 .include "common/unroll.inc"
@@ -31,18 +32,6 @@
 .include "mldsa/verify.s"
 .include "mldsa/mu.s"
 
-.equ MESSAGE_FLAGS, MSG_MASK | (0xff << HASH_SHIFT)
-
-/* If x6 is `op`, run `target`; but the mode word may have no flags other than these. */
-.macro operation op, target, flags
-  addi     x5, x0, \op
-  bne      x6, x5, 1f
-  li       x5, 0xffffffff ^ (OP_MASK | SET_MASK | \flags)
-  and      x5, x_mode, x5
-  beq      x5, x0, \target
-1:
-.endm
-
 .section .text.start
 
 /**
@@ -52,23 +41,7 @@
 mldsa_start:
   la       x5, mode
   lw       x_mode, 0(x5)
-  /* The fourth value of the key's source has no meaning. */
-  li       x5, KEY_MASK
-  and      x6, x_mode, x5
-  beq      x6, x5, bad_mode
-
-  /* A pre-hashed message names one of the hash functions, and nothing else names any. */
-  srli     x7, x_mode, HASH_SHIFT
-  li       x5, MSG_MASK
-  and      x6, x_mode, x5
-  li       x5, MSG_PREHASH
-  bne      x6, x5, 1f
-  addi     x7, x7, -1
-  addi     x5, x0, PREHASH_FUNCTIONS
-  bltu     x7, x5, 2f
-1:
-  bne      x7, x0, bad_mode
-2:
+  check_mode_fields
   srli     x_k, x_mode, SET_SHIFT
   andi     x_k, x_k, SET_MASK>>SET_SHIFT
   jal      x1, select_set
