@@ -237,7 +237,7 @@ def vector_sets(rng: random.Random) -> Iterator[tuple[Fields, Iterator[Group]]]:
     yield {**dsa, "mode": "keyGen"}, key_gen_groups(rng, DSAS, dsa_key_gen)
     yield {**dsa, "mode": "sigGen"}, sig_gen_groups(rng)
     yield {**dsa, "mode": "sigVer"}, sig_ver_groups(rng)
-    for name in ("SHA3-256", "SHA3-512", *SHAKES):
+    for name in ("SHA3-256", "SHA3-512", *SHAKES, "SHA3-224", "SHA3-384"):
         header = {"algorithm": name, "revision": "1.0" if name in SHAKES else "2.0"}
         yield header, iter([({}, partial(digest, rng, name, size)) for size in (0, 200, 2500)])
 

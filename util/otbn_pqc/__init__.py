@@ -13,7 +13,7 @@ The names in `__all__` are the interface. The modules beneath are not, and may c
 
 from otbn_pqc.backends.interface import Cost
 from otbn_pqc.device import Encapsulation, Otbn
-from otbn_pqc.errors import BackendError, Error, InputError
+from otbn_pqc.errors import BackendError, Error, InputError, WeakHashWarning
 from otbn_pqc.keyfile import dump_key, load_private_key, load_public_key
 from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey
 from otbn_pqc.messages import PRE_HASHES, Digest, Internal, Message, Mu
@@ -25,6 +25,13 @@ from otbn_pqc.parameters import (
     ML_KEM_768,
     ML_KEM_1024,
     PARAMETER_SETS,
+    SLH_DSA_PARAMETER_SETS,
+    SLH_DSA_SHAKE_128F,
+    SLH_DSA_SHAKE_128S,
+    SLH_DSA_SHAKE_192F,
+    SLH_DSA_SHAKE_192S,
+    SLH_DSA_SHAKE_256F,
+    SLH_DSA_SHAKE_256S,
     Family,
     ParameterSet,
 )
@@ -40,6 +47,13 @@ __all__ = [
     "ML_KEM_1024",
     "PARAMETER_SETS",
     "PRE_HASHES",
+    "SLH_DSA_PARAMETER_SETS",
+    "SLH_DSA_SHAKE_128F",
+    "SLH_DSA_SHAKE_128S",
+    "SLH_DSA_SHAKE_192F",
+    "SLH_DSA_SHAKE_192S",
+    "SLH_DSA_SHAKE_256F",
+    "SLH_DSA_SHAKE_256S",
     "BackendError",
     "Cost",
     "Digest",
@@ -56,6 +70,7 @@ __all__ = [
     "PrivateKey",
     "PublicKey",
     "SideloadedKey",
+    "WeakHashWarning",
     "dump_key",
     "load_private_key",
     "load_public_key",

@@ -27,6 +27,7 @@ class Application(enum.Enum):
     MLKEM = "mlkem/mlkem.s"
     MLDSA = "mldsa/mldsa.s"
     SHA3 = "keccak/sha3.s"
+    SLHDSA = "slhdsa/slhdsa.s"
 
 
 class Operation(enum.IntEnum):
@@ -34,10 +35,13 @@ class Operation(enum.IntEnum):
     ENCAPS = CONSTANTS["OP_ENCAPS"]
     DECAPS = CONSTANTS["OP_DECAPS"]
     SIGN = CONSTANTS["OP_SIGN"]
+    SIGN_TWICE = CONSTANTS["OP_SIGN_TWICE"]
     VERIFY = CONSTANTS["OP_VERIFY"]
     CHECK_PUBLIC = CONSTANTS["OP_CHECK_PUBLIC"]
     CHECK_PRIVATE = CONSTANTS["OP_CHECK_PRIVATE"]
+    SHA3_224 = CONSTANTS["OP_SHA3_224"]
     SHA3_256 = CONSTANTS["OP_SHA3_256"]
+    SHA3_384 = CONSTANTS["OP_SHA3_384"]
     SHA3_512 = CONSTANTS["OP_SHA3_512"]
     SHAKE128 = CONSTANTS["OP_SHAKE128"]
     SHAKE256 = CONSTANTS["OP_SHAKE256"]
@@ -52,12 +56,21 @@ class KeySource(enum.IntEnum):
 
 
 class MessageForm(enum.IntEnum):
-    """What ML-DSA is given: a message, its digest, FIPS 204's M', or mu."""
+    """What is signed: a message, its digest, the standards' M', or ML-DSA's mu."""
 
     PURE = CONSTANTS["MSG_PURE"]
     PREHASH = CONSTANTS["MSG_PREHASH"]
     INTERNAL = CONSTANTS["MSG_INTERNAL"]
     MU = CONSTANTS["MSG_MU"]
+
+
+class Pause(enum.IntEnum):
+    """What SLH-DSA waits for."""
+
+    CHUNK = CONSTANTS["REQUEST_CHUNK"]
+    REWIND = CONSTANTS["REQUEST_REWIND"]
+    READ_PART = CONSTANTS["REQUEST_READ_PART"]
+    WRITE_PART = CONSTANTS["REQUEST_WRITE_PART"]
 
 
 class Status(enum.IntEnum):
@@ -69,3 +82,5 @@ class Status(enum.IntEnum):
     BAD_LENGTH = CONSTANTS["STATUS_BAD_LENGTH"]
     GAVE_UP = CONSTANTS["STATUS_GAVE_UP"]
     ABORTED = CONSTANTS["STATUS_ABORTED"]
+    MSG_CHANGED = CONSTANTS["STATUS_MSG_CHANGED"]
+    FAULT = CONSTANTS["STATUS_FAULT"]

@@ -1,44 +1,30 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""ML-KEM, ML-DSA and SHA-3 as methods, each of which runs on OTBN."""
+"""ML-KEM, ML-DSA, SLH-DSA and SHA-3 as methods, each of which runs on OTBN."""
 
+import contextlib
 import dataclasses
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
 from types import TracebackType
 
-from otbn_pqc import backends
-from otbn_pqc.abi import KeySource, MessageForm, Operation, Status
-from otbn_pqc.backends.interface import Backend, Cost, Request, Response
-from otbn_pqc.errors import BackendError, InputError
+from otbn_pqc import backends, key_checks
+from otbn_pqc.abi import Operation, Status
+from otbn_pqc.arguments import checked
+from otbn_pqc.backends.interface import Backend, Cost, Progress, Request
+from otbn_pqc.backends.pool import Pool
+from otbn_pqc.call import Call
+from otbn_pqc.errors import DamagedKeyError, InputError
 from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey, check_size
-from otbn_pqc.messages import (
-    MAX_CONTEXT_SIZE,
-    Data,
-    Digest,
-    Internal,
-    Message,
-    Mu,
-    pieces,
-    pre_hash,
-)
-from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
+from otbn_pqc.messages import Data, Message, pieces
+from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet, SlhDsaSet, check_known
+from otbn_pqc.requests import key_request, rereadable, with_message
 
 MAX_SHAKE_SIZE = 1 << 24
 
-Key = PublicKey | PrivateKey | SideloadedKey
 
-_PUBLIC_BUFFER = {Family.ML_KEM: "ek", Family.ML_DSA: "pk"}
-_EXPANDED_BUFFER = {Family.ML_KEM: "dk", Family.ML_DSA: "sk"}
-_FAMILY_OF = {
-    Operation.ENCAPS: Family.ML_KEM,
-    Operation.DECAPS: Family.ML_KEM,
-    Operation.SIGN: Family.ML_DSA,
-    Operation.VERIFY: Family.ML_DSA,
-}
-_PUBLIC_OPERATIONS = (Operation.ENCAPS, Operation.VERIFY, Operation.CHECK_PUBLIC)
-
-
+@checked
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Encapsulation:
     """Not a tuple: libraries differ in their order, and a swap would send the secret."""
@@ -47,62 +33,34 @@ class Encapsulation:
     shared_secret: bytes = dataclasses.field(repr=False)
 
 
-def _request(operation: Operation, key: Key, **inputs: bytes) -> Request:
-    """Return a request that hands `key` to OTBN."""
-    parameters, family = key.parameters, key.parameters.family
-    if _FAMILY_OF.get(operation, family) is not family:
-        raise InputError(f"this needs an {_FAMILY_OF[operation].value} key, not {parameters}")
-    if (operation in _PUBLIC_OPERATIONS) != isinstance(key, PublicKey):
-        wanted = "public" if operation in _PUBLIC_OPERATIONS else "private"
-        raise InputError(f"this needs a {wanted} key")
-    if isinstance(key, PublicKey):
-        return Request(operation, parameters, {_PUBLIC_BUFFER[family]: key.data, **inputs})
-    if isinstance(key, SideloadedKey):
-        return Request(operation, parameters, inputs, KeySource.SIDELOAD, key.shares)
-    if key.expanded is not None:
-        return Request(operation, parameters, {_EXPANDED_BUFFER[family]: key.expanded, **inputs})
-    assert key.seed is not None
-    return Request(operation, parameters, {"seed": key.seed, **inputs}, KeySource.SEED)
-
-
-def _with_message(request: Request, message: Message, context: bytes) -> Request:
-    if len(context) > MAX_CONTEXT_SIZE:
-        raise InputError(f"a context has at most {MAX_CONTEXT_SIZE} bytes, not {len(context)}")
-    if isinstance(message, Mu | Internal):
-        if context:
-            raise InputError("mu and M' include the context, so none can be given with them")
-        if isinstance(message, Mu):
-            return dataclasses.replace(request, message=[message.value], form=MessageForm.MU)
-        return dataclasses.replace(request, message=pieces(message.data), form=MessageForm.INTERNAL)
-    request = dataclasses.replace(request, inputs={**request.inputs, "ctx": context})
-    if isinstance(message, Digest):
-        hash_id = pre_hash(message.algorithm).id
-        form = MessageForm.PREHASH
-        return dataclasses.replace(request, message=[message.value], form=form, hash_id=hash_id)
-    return dataclasses.replace(request, message=pieces(message))
-
-
-def _given_or_fresh(randomness: bytes | None) -> bytes:
+def _given_or_fresh(randomness: bytes | None, size: int) -> bytes:
     if randomness is None:
-        return secrets.token_bytes(SECRET_SIZE)
-    check_size("the randomness", randomness, SECRET_SIZE)
+        return secrets.token_bytes(size)
+    check_size("the randomness", randomness, size)
     return randomness
 
 
+@checked
 class Otbn:
     """A simulated OTBN, and so no place for production keys.
 
-    `backend` is "sim" or "soc"; the project's own code may also pass a backend object. `checkout`
-    is where to build "soc". Randomness that is not given comes from the operating system. `cost`
-    is that of the latest call, and zero if that did not need OTBN. Use it from one thread.
+    `backend` is "sim" or "soc"; the project's own code may also pass a backend object, for calls
+    that never overlap. `checkout` is where to build "soc". Randomness that is not given comes
+    from the operating system. `cost` is that of the call that ended last, and zero if that did not
+    need OTBN. `progress` is told the share that is done of SLH-DSA's long operations.
     """
 
     def __init__(
-        self, backend: str | Backend = "sim", *, checkout: str | Path | None = None
+        self,
+        backend: str | Backend = "sim",
+        *,
+        checkout: str | Path | None = None,
+        progress: Progress | None = None,
     ) -> None:
         if isinstance(backend, str):
-            backend = backends.prepare(backend, None if checkout is None else Path(checkout))()
+            backend = Pool(backends.prepare(backend, None if checkout is None else Path(checkout)))
         self._backend = backend
+        self._progress = progress
         self.cost = Cost(0)
 
     def close(self) -> None:
@@ -120,46 +78,54 @@ class Otbn:
         self.close()
 
     def generate_key(self, parameters: ParameterSet, seed: bytes | None = None) -> KeyPair:
-        """Generate a key pair, whose private key has both its seed and its expanded form."""
+        """Generate a key pair. A private key of ML-KEM or ML-DSA has its seed too."""
+        check_known(parameters)
         seed = secrets.token_bytes(parameters.seed_size) if seed is None else seed
-        outputs = self._run(_request(Operation.KEYGEN, PrivateKey(parameters, seed))).outputs
-        return KeyPair(
-            private=PrivateKey(parameters, seed, outputs[_EXPANDED_BUFFER[parameters.family]]),
-            public=PublicKey(parameters, outputs[_PUBLIC_BUFFER[parameters.family]]),
-        )
+        with self._call() as call:
+            return key_checks.generate(call, parameters, seed)
+
+    def public_key(self, key: PrivateKey | SideloadedKey) -> PublicKey:
+        """Return the public half of a key. One that fails check_key raises InputError."""
+        with self._call() as call:
+            return key_checks.public_half(call, key)
 
     def sideloaded_public_key(self, key: SideloadedKey) -> PublicKey:
         """Return the public half of a sideloaded key."""
-        if not isinstance(key, SideloadedKey):
-            raise InputError("this needs a sideloaded key")
-        outputs = self._run(_request(Operation.KEYGEN, key)).outputs
-        return PublicKey(key.parameters, outputs[_PUBLIC_BUFFER[key.parameters.family]])
+        return self.public_key(key)
 
     def check_key(self, key: PublicKey | PrivateKey) -> bool:
-        """Return whether a key is well formed; with both forms, whether they are the same key."""
-        self.cost = Cost(0)
-        if isinstance(key, PublicKey):
-            if key.parameters.family is Family.ML_DSA:
-                return True  # Every string of the right length is one.
-            request = _request(Operation.CHECK_PUBLIC, key)
-        elif key.seed is None:
-            request = _request(Operation.CHECK_PRIVATE, key)
-        elif key.expanded is None:
-            return True
-        else:
-            return self.generate_key(key.parameters, key.seed).private == key
-        return self._run(request, Status.BAD_KEY).status is Status.OK
+        """Return whether a key is well formed, and all its parts belong to one key pair."""
+        if isinstance(key, PublicKey) or (key.expanded is None and key.stated_public is None):
+            return self.passes_input_check(key)
+        try:
+            self.public_key(key)
+        except DamagedKeyError:
+            return False
+        return True
+
+    def passes_input_check(self, key: PublicKey | PrivateKey) -> bool:
+        """Make only the checks of FIPS 203, 7.2 and 7.3. The other standards ask for none."""
+        is_public = isinstance(key, PublicKey)
+        is_seed = isinstance(key, PrivateKey) and key.expanded is None
+        with self._call() as call:
+            if key.parameters.family is not Family.ML_KEM or is_seed:
+                return True
+            operation = Operation.CHECK_PUBLIC if is_public else Operation.CHECK_PRIVATE
+            return call.accepts(key_request(operation, key))
 
     def encapsulate(self, key: PublicKey, *, randomness: bytes | None = None) -> Encapsulation:
         """ML-KEM.Encaps. `randomness` is the standard's m, for tests."""
-        outputs = self._run(_request(Operation.ENCAPS, key, m=_given_or_fresh(randomness))).outputs
+        m = _given_or_fresh(randomness, SECRET_SIZE)
+        with self._call() as call:
+            outputs = call.outputs(key_request(Operation.ENCAPS, key, m=m))
         return Encapsulation(ciphertext=outputs["ct"], shared_secret=outputs["ss"])
 
     def decapsulate(self, key: PrivateKey | SideloadedKey, ciphertext: bytes) -> bytes:
         """ML-KEM.Decaps. A damaged ciphertext gives another secret, not an error."""
-        request = _request(Operation.DECAPS, key, ct=ciphertext)
+        request = key_request(Operation.DECAPS, key, ct=ciphertext)
         check_size(f"an {key.parameters} ciphertext", ciphertext, key.parameters.output_size)
-        return self._run(request).outputs["ss"]
+        with self._call() as call:
+            return call.outputs(request)["ss"]
 
     def sign(
         self,
@@ -169,26 +135,45 @@ class Otbn:
         context: bytes = b"",
         deterministic: bool = False,
         randomness: bytes | None = None,
+        twice: bool = False,
     ) -> bytes:
-        """ML-DSA.Sign, hedged by default. `randomness` is the standard's rnd, for tests."""
+        """Sign, hedged by default. `randomness` is the standards' rnd or addrnd, for tests.
+
+        With `twice`, SLH-DSA computes each root that it signs in two ways, to detect a fault.
+        """
         if deterministic and randomness is not None:
             raise InputError("deterministic signing takes no randomness")
-        rnd = bytes(SECRET_SIZE) if deterministic else _given_or_fresh(randomness)
-        request = _request(Operation.SIGN, key, rnd=rnd)
-        return self._run(_with_message(request, message, context)).outputs["sig"]
+        operation, parameters = Operation.SIGN_TWICE if twice else Operation.SIGN, key.parameters
+        if not isinstance(parameters, SlhDsaSet):
+            rnd = bytes(SECRET_SIZE) if deterministic else _given_or_fresh(randomness, SECRET_SIZE)
+            request = key_request(operation, key, rnd=rnd)
+        elif deterministic:
+            request = dataclasses.replace(key_request(operation, key), deterministic=True)
+        else:
+            request = key_request(operation, key, rnd=_given_or_fresh(randomness, parameters.n))
+        with (
+            rereadable(with_message(request, message, context)) as request,
+            self._call() as call,
+        ):
+            return call.outputs(request)["sig"]
 
     def verify(
         self, key: PublicKey, message: Message, *, signature: bytes, context: bytes = b""
     ) -> bool:
-        """ML-DSA.Verify. A signature of the wrong length is invalid."""
-        request = _with_message(_request(Operation.VERIFY, key, sig=signature), message, context)
-        if len(signature) != key.parameters.output_size:
-            self.cost = Cost(0)
-            return False
-        return self._run(request, Status.BAD_SIGNATURE).status is Status.OK
+        """Return whether the signature is valid. One of the wrong length is not."""
+        request = with_message(key_request(Operation.VERIFY, key, sig=signature), message, context)
+        with self._call() as call:
+            whole = len(signature) == key.parameters.output_size
+            return whole and call.accepts(request, Status.BAD_SIGNATURE)
+
+    def sha3_224(self, message: Data) -> bytes:
+        return self._hash(Operation.SHA3_224, message, 28)
 
     def sha3_256(self, message: Data) -> bytes:
         return self._hash(Operation.SHA3_256, message, 32)
+
+    def sha3_384(self, message: Data) -> bytes:
+        return self._hash(Operation.SHA3_384, message, 48)
 
     def sha3_512(self, message: Data) -> bytes:
         return self._hash(Operation.SHA3_512, message, 64)
@@ -203,16 +188,13 @@ class Otbn:
         if not 0 <= size <= MAX_SHAKE_SIZE:
             raise InputError(f"a digest has 0 to {MAX_SHAKE_SIZE} bytes, not {size}")
         request = Request(operation, None, message=pieces(message), digest_size=size)
-        return self._run(request).outputs["digest"]
+        with self._call() as call:
+            return call.outputs(request)["digest"]
 
-    def _run(self, request: Request, *verdicts: Status) -> Response:
-        """Run a request; any status but OK and `verdicts` is an exception."""
-        response = self._backend.run(request)
-        self.cost = response.cost
-        if response.status in (Status.OK, *verdicts):
-            return response
-        if response.status is Status.BAD_KEY:
-            raise InputError(f"the key fails the {request.parameters} key check")
-        if response.status is Status.GAVE_UP:
-            raise InputError("signing gave up, which only a damaged private key makes it do")
-        raise BackendError(f"OTBN refused {request.operation.name}: {response.status.name}")
+    @contextlib.contextmanager
+    def _call(self) -> Iterator[Call]:
+        call = Call(self._backend, self._progress)
+        try:
+            yield call
+        finally:
+            self.cost = call.cost

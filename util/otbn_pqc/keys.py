@@ -4,8 +4,9 @@
 
 from dataclasses import dataclass, field
 
+from otbn_pqc.arguments import checked
 from otbn_pqc.errors import InputError
-from otbn_pqc.parameters import ParameterSet
+from otbn_pqc.parameters import ParameterSet, check_known
 
 SHARE_BITS = 384
 
@@ -16,26 +17,35 @@ def check_size(what: str, data: bytes, size: int) -> None:
         raise InputError(f"{what} has {size} bytes, not {len(data)}")
 
 
+@checked
 @dataclass(frozen=True)
 class PublicKey:
-    """ML-KEM's ek or ML-DSA's pk."""
+    """ML-KEM's ek, or a signature scheme's pk."""
 
     parameters: ParameterSet
     data: bytes = field(repr=False)
 
     def __post_init__(self) -> None:
+        check_known(self.parameters)
         check_size(f"an {self.parameters} public key", self.data, self.parameters.public_size)
 
 
+@checked
 @dataclass(frozen=True)
 class PrivateKey:
-    """A seed (ML-KEM's d || z, ML-DSA's xi), an expanded key (dk, sk), or both."""
+    """A seed, an expanded key (dk, sk), or both.
+
+    The seed is ML-KEM's d || z, ML-DSA's xi, or SLH-DSA's SK.seed || SK.prf || PK.seed.
+    `stated_public` is the public key that its file gave with it, for Otbn.check_key to check.
+    """
 
     parameters: ParameterSet
     seed: bytes | None = field(default=None, repr=False)
     expanded: bytes | None = field(default=None, repr=False)
+    stated_public: PublicKey | None = field(default=None, repr=False, init=False, compare=False)
 
     def __post_init__(self) -> None:
+        check_known(self.parameters)
         if self.seed is None and self.expanded is None:
             raise InputError("a private key needs a seed or an expanded key")
         if self.seed is not None:
@@ -45,6 +55,13 @@ class PrivateKey:
             check_size(what, self.expanded, self.parameters.expanded_size)
 
 
+def with_stated_public(key: PrivateKey, public: PublicKey) -> PrivateKey:
+    copy = PrivateKey(key.parameters, key.seed, key.expanded)
+    object.__setattr__(copy, "stated_public", public)
+    return copy
+
+
+@checked
 @dataclass(frozen=True)
 class SideloadedKey:
     """The private key that OTBN derives when the key manager presents these two shares."""
@@ -53,10 +70,12 @@ class SideloadedKey:
     shares: tuple[int, int] = field(repr=False)
 
     def __post_init__(self) -> None:
-        if len(self.shares) != 2 or any(share >> SHARE_BITS for share in self.shares):
+        check_known(self.parameters)
+        if any(share >> SHARE_BITS for share in self.shares):
             raise InputError(f"a sideloaded key is two shares of {SHARE_BITS} bits")
 
 
+@checked
 @dataclass(frozen=True, kw_only=True)
 class KeyPair:
     """Not a tuple: libraries differ in their order, and a swap would publish the private key."""

@@ -3,12 +3,16 @@
 """The forms in which ML-DSA takes a message."""
 
 import hashlib
+import inspect
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from otbn_pqc.errors import InputError
+from otbn_pqc.arguments import checked, conform
+from otbn_pqc.errors import InputError, WeakHashWarning
 from otbn_pqc.keys import check_size
+from otbn_pqc.parameters import ParameterSet
 
 # A byte string, whole or in pieces such as the blocks of a file.
 Data = bytes | Iterable[bytes]
@@ -44,10 +48,12 @@ PRE_HASHES = tuple(_PRE_HASHES)
 
 
 def pieces(data: Data) -> Iterable[bytes]:
-    """Return `data` as pieces."""
-    if isinstance(data, str):
-        raise InputError("a message is bytes, not text: encode it first")
-    return [bytes(data)] if isinstance(data, bytes | bytearray | memoryview) else data
+    """Return `data` as pieces, each of which is checked as it is read."""
+    if inspect.isgenerator(data) and inspect.getgeneratorstate(data) == inspect.GEN_CLOSED:
+        raise InputError("the message is a generator that has been read to its end already")
+    if isinstance(data, bytes):
+        return [data]
+    return (conform("a piece of a message", piece, bytes) for piece in data)
 
 
 def pre_hash(name: str) -> PreHash:
@@ -56,6 +62,19 @@ def pre_hash(name: str) -> PreHash:
     return _PRE_HASHES[name]
 
 
+def warn_if_weak(name: str, parameters: ParameterSet) -> None:
+    """Warn of a pre-hash whose collisions are easier to find than a forgery (FIPS 204, 5.4)."""
+    strength = 8 * pre_hash(name).size // 2
+    if strength < parameters.strength:
+        warnings.warn(
+            f"{name} gives {strength} bits of security, and {parameters} is meant to give "
+            f"{parameters.strength}; SHA2-512, SHA3-512 and SHAKE-256 suit every set",
+            WeakHashWarning,
+            stacklevel=5,
+        )
+
+
+@checked
 @dataclass(frozen=True)
 class Digest:
     """A message's digest under one of PRE_HASHES, which selects HashML-DSA."""
@@ -77,6 +96,7 @@ class Digest:
         return cls(algorithm, state.digest(*length))
 
 
+@checked
 @dataclass(frozen=True)
 class Mu:
     """The message representative, which already binds the public key and the context."""
@@ -87,6 +107,7 @@ class Mu:
         check_size("mu", self.value, MU_SIZE)
 
 
+@checked
 @dataclass(frozen=True)
 class Internal:
     """M' itself, for the internal interface of FIPS 204, which is meant for testing."""

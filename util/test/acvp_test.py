@@ -2,12 +2,16 @@
 # SPDX-License-Identifier: Apache-2.0
 """`otbn-pqc acvp`, on the simulator."""
 
+import hashlib
 import json
 import sys
 from pathlib import Path
 
 import pytest
 from conftest import VECTORS
+
+from otbn_pqc.acvp import runner
+from otbn_pqc.acvp.vectors import Case
 
 # Each file's output fields.
 OUTPUTS = {
@@ -16,7 +20,7 @@ OUTPUTS = {
     "ML-DSA-keyGen.json": {"pk", "sk"},
     "ML-DSA-sigGen.json": {"signature"},
     "ML-DSA-sigVer.json": {"testPassed"},
-    **{f"{name}.json": {"md"} for name in ("SHA3-256", "SHA3-512", "SHAKE-128", "SHAKE-256")},
+    **{path.name: {"md"} for path in VECTORS.glob("SHA*.json")},
 }
 
 
@@ -35,7 +39,7 @@ def first_test(document):
 def test_every_vector_passes_in_two_processes(command, monkeypatch):
     monkeypatch.setattr("otbn_pqc.acvp.runner._CASES_PER_PROCESS", 1)
     finished = command("acvp --jobs 2", *sorted(VECTORS.glob("*.json")))
-    assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 84 passed, 0 failed")
+    assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 90 passed, 0 failed")
 
 
 @pytest.mark.parametrize("name", OUTPUTS)
@@ -83,7 +87,10 @@ def test_refusing_an_input_counts_as_rejecting_it(command):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("SHA3-256.json", {"testType": "MCT"}, "testType 'MCT' is not supported"),
+        ("SHA3-256.json", {"testType": "LDT"}, "testType 'LDT' hashes gigabytes"),
+        ("SHA3-256.json", {"testType": "MCT", "mctVersion": "alternate"}, "mctVersion 'alt"),
+        ("SHAKE-128.json", {"testType": "MCT", "minOutLen": 8, "maxOutLen": 8}, "minOutLen to"),
+        ("ML-KEM-keyGen.json", {"testType": "MCT"}, "testType 'MCT' is not supported"),
         ("SHA3-256.json", {"len": 3}, "len is not a whole number of bytes"),
         ("SHA3-256.json", {"len": 16}, "len is not the length of msg"),
         ("SHA3-256.json", {"msg": None}, "msg is missing"),
@@ -120,7 +127,7 @@ def test_a_file_as_a_server_or_windows_gives_it(command):
     [
         ('{"testGroups": [', "not JSON at line 1, column 17"),
         ("[" * 100_000, "not an ACVP file"),
-        ("[1, {}]", "an ACVP file has one object with testGroups, and this has 0"),
+        ("[1, {}]", "an ACVP file has an object with testGroups, and this has none"),
         ('{"testGroups": []}', "the file names no algorithm"),
         ('{"algorithm": "", "testGroups": []}', "the file has no testGroups"),
         ('{"algorithm": "", "testGroups": [1]}', "each entry of testGroups must be an object"),
@@ -152,8 +159,74 @@ def test_a_sample_says_what_it_leaves_out(command):
     assert command("acvp v.json --sample 1")[:2] == (0, expected)
 
 
+def test_only_some_parameter_sets(command):
+    save(load("ML-KEM-keyGen.json"))
+    expected = "v.json: 2 passed, 0 failed, 1 outside the sample\n"
+    assert command("acvp v.json --set 512 --set ML-KEM-1024")[:2] == (0, expected)
+    assert command("acvp v.json --set 44").refusal() == "the files have no test of ML-DSA-44"
+
+
 def test_a_dead_worker_is_an_error_and_no_mismatch(command, monkeypatch):
     monkeypatch.setattr("otbn_pqc.acvp.runner._CASES_PER_PROCESS", 1)
     monkeypatch.setattr("otbn_pqc.acvp.runner._start_worker", sys.exit)
     finished = command("acvp --jobs 2", VECTORS / "SHA3-256.json")
     assert finished.status == 2 and "a worker process died" in finished.err
+
+
+def chain(name, results):
+    """A Monte Carlo test of our own, by hashlib, whose first `results` are right."""
+    value, size, listed = bytes(range(16)), 40, []
+    test = {"tcId": 1, "msg": value.hex(), "len": 128, "resultsArray": listed}
+    for number in range(1, 1000 * results + 1):
+        if name == "SHA3-384":
+            value = hashlib.sha3_384(value).digest()
+        else:
+            value = hashlib.shake_256((value + bytes(16))[:16]).digest(size)
+            size = 3 + (256 * value[-2] + value[-1]) % 38
+        if number % 1000 == 0:
+            listed.append({"md": value.hex().upper(), "outLen": 8 * len(value)})
+    listed += [{"md": "00"}] * (100 - results)
+    group = {"tgId": 1, "testType": "MCT", "minOutLen": 17, "maxOutLen": 327, "tests": [test]}
+    return {"algorithm": name, "testGroups": [group]}
+
+
+@pytest.mark.parametrize("name", ["SHA3-384", "SHAKE-256"])
+def test_a_monte_carlo_chain(command, otbn, name):
+    document = chain(name, 2)
+    save(document)
+    assert command("acvp v.json --sample 2 --out out")[:2] == (
+        0,
+        "v.json: tgId 1 tcId 1: the sample has 2 of its 100 results\nv.json: 1 passed, 0 failed\n",
+    )
+    answer = first_test(json.loads(Path("out/v.json").read_text()))
+    assert answer["resultsArray"] == first_test(document)["resultsArray"][:2]
+    otbn.sha3_256(b"")
+    assert answer["cycles"] > 1000 * otbn.cost.otbn_cycles
+
+
+def test_a_whole_monte_carlo_test_has_100_results(command, monkeypatch):
+    monkeypatch.setattr("otbn_pqc.acvp.hashes.HASHES_A_CHECKPOINT", 1)
+    document = chain("SHA3-384", 0)
+    test = first_test(document)
+    value = bytes.fromhex(test["msg"])
+    results = [{"md": (value := hashlib.sha3_384(value).digest()).hex()} for _ in range(100)]
+    for listed, status, line in [
+        (results, 0, "1 passed"),
+        ([*results[:99], results[0]], 1, "resultsArray[99]: md differs"),
+        ([{**results[0], "outLen": 8}, *results[1:]], 1, "[0]: outLen is 384, expected 8"),
+        (results[:99], 1, "resultsArray has 100 entries, expected 99"),
+        ([{}] * 100, 2, "md is missing"),
+    ]:
+        test["resultsArray"] = listed
+        save(document)
+        finished = command("acvp v.json")
+        assert (finished.status, line in finished.out) == (status, True)
+
+
+def test_small_cases_travel_to_workers_in_batches():
+    cases = [Case({"algorithm": "SHA3-256", "msg": "00"})] * 3000
+    long_ones = [Case({"algorithm": "SHA3-256", "testType": "MCT"})] * 2
+    assert [len(batch) for batch in runner._batches(long_ones + cases, 1400)] == [
+        *(1, 1),
+        *(1400, 1400, 200),
+    ]

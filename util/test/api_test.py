@@ -4,6 +4,9 @@
 
 import hashlib
 import random
+import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,7 +15,10 @@ from kyber_py.ml_kem import ML_KEM_512 as OTHER_KEM
 
 from otbn_pqc import (
     ML_DSA_44,
+    ML_DSA_65,
+    ML_DSA_87,
     ML_KEM_512,
+    PRE_HASHES,
     BackendError,
     Digest,
     InputError,
@@ -21,8 +27,10 @@ from otbn_pqc import (
     PrivateKey,
     PublicKey,
     SideloadedKey,
+    WeakHashWarning,
 )
-from otbn_pqc.abi import CHUNK_SIZE, KeySource, Operation
+from otbn_pqc.abi import CHUNK_SIZE, Application, KeySource, Operation
+from otbn_pqc.backends.assembly import application_elf
 from otbn_pqc.backends.interface import Request
 from otbn_pqc.backends.sim import SimBackend
 
@@ -91,6 +99,55 @@ def test_a_cache_that_cannot_be_written_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
     with pytest.raises(BackendError, match="Not a directory; XDG_CACHE_HOME"):
         Otbn().sha3_256(b"")
+
+
+def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch):
+    other_application = application_elf(Application.MLKEM).read_bytes()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    elf = application_elf(Application.SHA3)
+    image = elf.read_bytes()
+    pad = image.index(SimBackend().machine(Application.SHA3).program.imem)
+    flipped = image[:pad] + bytes([image[pad] ^ 0x80]) + image[pad + 1 :]
+    for damaged in (flipped, image[:-40], b"", other_application):
+        elf.write_bytes(damaged)
+        assert Otbn().sha3_256(b"abc") == hashlib.sha3_256(b"abc").digest()
+        assert elf.read_bytes() != damaged
+    made = elf.stat().st_ino
+    assert application_elf(Application.SHA3).stat().st_ino == made
+
+
+def test_threads_get_their_own_secrets():
+    sent = [OTHER_KEM.encaps(EK) for _ in range(24)]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    with Otbn() as otbn, ThreadPoolExecutor(3) as threads:
+        got = list(threads.map(lambda pair: otbn.decapsulate(KEM_PRIVATE, pair[1]), sent))
+    sys.setswitchinterval(interval)
+    assert got == [secret for secret, _ in sent]
+
+
+def test_a_message_may_be_made_by_other_calls():
+    otbn, leaves = Otbn(), [bytes([number]) for number in range(40)]
+    inner = b"".join(hashlib.sha3_256(leaf).digest() for leaf in leaves)
+    assert otbn.sha3_256(map(otbn.sha3_256, leaves)) == hashlib.sha3_256(inner).digest()
+
+
+@pytest.mark.parametrize(
+    ("parameters", "strong"),
+    [
+        (ML_DSA_44, [name for name in PRE_HASHES if "224" not in name]),
+        (ML_DSA_65, ["SHA2-384", "SHA2-512", "SHA3-384", "SHA3-512", "SHAKE-256"]),
+        (ML_DSA_87, ["SHA2-512", "SHA3-512", "SHAKE-256"]),
+    ],
+)
+def test_a_weak_pre_hash_gets_a_warning_at_the_callers_line(otbn, parameters, strong):
+    key = PublicKey(parameters, bytes(parameters.public_size))
+    for name in PRE_HASHES:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            otbn.verify(key, Digest.of(name, b""), signature=b"")
+        expected = [] if name in strong else [(WeakHashWarning, __file__)]
+        assert [(each.category, each.filename) for each in caught] == expected
 
 
 def test_a_fault_is_reported_and_the_next_call_works():

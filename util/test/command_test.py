@@ -2,9 +2,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """`otbn-pqc mlkem` and `mldsa`: their files, messages and exit codes."""
 
+import base64
 import contextlib
 import hashlib
 import io
+import json
 import os
 import random
 import signal
@@ -158,6 +160,7 @@ REFUSED = {
     f"{SIGN} --context {'x' * 256} msg": "a context has at most 255 bytes",
     f"{SIGN} --mu sig": "sig: mu has 64 bytes",
     "mldsa verify --public pub --signature msg msg": "msg: not hex",
+    "acvp msg --for-server": "--for-server needs --out",
     "mlkem encaps --public pub --ciphertext a --secret b": "pub: the key is for ML-DSA-44, not",
 }
 
@@ -210,6 +213,104 @@ def test_a_failing_stdout_leaves_the_old_key(command, signed, monkeypatch):
     assert folder() == before
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("step", ["fsync", "replace"])
+def test_a_signal_leaves_both_files_old_or_both_new(command, signed, monkeypatch, stop, step):
+    before, real = folder(), getattr(os, step)
+
+    def interrupted(*arguments):
+        real(*arguments)
+        signal.raise_signal(stop)
+
+    earlier = signal.signal(stop, signal.default_int_handler)  # It may have been ignored.
+    monkeypatch.setattr(os, step, interrupted)
+    monkeypatch.setattr(Path, "replace", lambda self, to: os.replace(self, to) or Path(to))
+    assert command("mldsa keygen --private key --public pub --force").status == 128 + stop
+    signal.signal(stop, earlier)
+    after = folder()
+    assert after.keys() == before.keys()
+    changed = [after[name] != before[name] for name in ("key", "pub")]
+    assert changed == [step == "replace"] * 2
+
+
+@pytest.mark.parametrize("private", ["key", "new"])
+def test_a_failing_rename_puts_the_old_key_back(command, signed, monkeypatch, private):
+    before, real = folder(), Path.replace
+
+    def replace(self, target):
+        if target.name == "pub":
+            raise OSError(1, "Operation not permitted")
+        return real(self, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    finished = command(f"mldsa keygen --private {private} --public pub --force")
+    assert finished.refusal() == "pub: Operation not permitted"
+    assert folder() == before
+
+
+def test_only_a_bare_dash_is_a_standard_stream(command):
+    finished = command("mldsa keygen --set 44 --private ./- --public -")
+    assert finished.out.startswith("-----BEGIN PUBLIC") and "PRIVATE" not in finished.out
+    assert folder()["-"].startswith(b"-----BEGIN PRIVATE")
+    assert command("key public --private ./- --public -").out == finished.out
+
+
+@pytest.mark.parametrize(
+    "words", ["mldsa keygen --public p --private keys/", f"{VERIFY} --signature other msg"]
+)
+def test_a_name_that_would_be_misread_is_refused(command, words):
+    with pytest.raises(SystemExit, match="2"):
+        command(words)
+    assert not folder()
+
+
+def test_a_pipe_under_two_names_is_not_read_twice(signed):
+    arguments = [sys.executable, "-m", "otbn_pqc", *SIGN.replace("key", "/dev/stdin").split(), "-"]
+    done = subprocess.run(arguments, input=folder()["key"], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (
+        2,
+        b"otbn-pqc: -: only one input can be standard input\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("redirection", "message", "status"),
+    [
+        (">/dev/full", "msg", 2),
+        (">&-", "pub", 2),
+        ("2>/dev/full", "absent", 2),
+        ("2>&-", "absent", 2),
+        ("2>&- >/dev/null", "--prehash SHA2-224 msg", 1),
+    ],
+)
+def test_a_broken_stream_is_no_verdict(signed, redirection, message, status):
+    script = f'"$0" -m otbn_pqc {VERIFY} {message} {redirection}'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, check=False)
+    assert (done.returncode, done.stdout) == (status, b"")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_text_that_is_not_hex_is_no_invalid_signature(command, signed, encoding):
+    raw = folder()["sig"]
+    digits = raw.hex()
+    for text, cause in [
+        (f"{digits[:70]}\u200b{digits[70:]}", "after 70 digits comes U+200B ZERO WIDTH SPACE"),
+        (f"\u201c{digits}\u201d", "U+201C LEFT DOUBLE QUOTATION MARK"),
+        (f"{digits}\x1a", "U+001A"),
+        (digits.replace("ff", "\ufb00"), "LIGATURE FF"),
+        (base64.encodebytes(raw).decode(), "base64"),
+    ]:
+        Path("sig").write_text(text, encoding)
+        assert cause in command(VERIFY, "msg").refusal()
+
+
+def test_a_weak_pre_hash_gets_a_warning(command, signed):
+    finished = command(f"{SIGN} --prehash SHA2-224 msg")
+    assert finished[:2] == (0, "") and finished.err.count("\n") == 1
+    assert finished.err.startswith("otbn-pqc: warning: SHA2-224 gives 112 bits of security, and ML")
+    assert command(f"{SIGN} --force --prehash SHA2-256 msg") == (0, "", "")
+
+
 def test_an_unwritable_folder_is_refused_before_any_work(command, signed, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # No mode would stop root.
     assert command(SIGN, "/dev/zero").refusal() == "new: its folder cannot be written to"
@@ -225,16 +326,21 @@ def heed_sigint():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
-def test_a_signal_leaves_no_worker_behind(stop):
-    files = [VECTORS / "SHA3-256.json", *20 * [VECTORS / "ML-DSA-sigGen.json"]]
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=str)
+def test_a_signal_leaves_no_worker_behind(stop, tmp_path):
+    # Signing with this set takes minutes, so a worker that went on would be noticed.
+    test = {"tcId": 1, "sk": "00" * 96, "message": "", "deterministic": True}
+    group = {"tgId": 1, "parameterSet": "SLH-DSA-SHAKE-192s", "tests": [test]}
+    slow = tmp_path / "slow.json"
+    slow.write_text(json.dumps({"algorithm": "SLH-DSA", "mode": "sigGen", "testGroups": [group]}))
+    files = [VECTORS / "SHA3-256.json", *8 * [VECTORS / "ML-DSA-keyGen.json"], *50 * [slow]]
     arguments = [sys.executable, "-m", "otbn_pqc", "acvp", "--jobs", "2", *files]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, preexec_fn=heed_sigint) as process:
         assert process.stdout.readline().endswith(b"3 passed, 0 failed\n")
         process.send_signal(stop)
         # Each worker holds the pipe open for as long as it lives.
         process.communicate(timeout=120)
-    assert process.returncode == 128 + stop
+    assert process.returncode == (-stop if stop == signal.SIGKILL else 128 + stop)
 
 
 def test_the_help_warns_against_production_keys(command, capsys):

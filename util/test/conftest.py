@@ -39,6 +39,10 @@ class _Borrowed:
         pass
 
 
+def _borrowing(name, checkout, progress):
+    return Otbn(_Borrowed(name), progress=progress)
+
+
 @pytest.fixture
 def otbn():
     return Otbn(_Borrowed("sim"))
@@ -48,7 +52,7 @@ def otbn():
 def command(tmp_path, monkeypatch, capsys):
     """Runs `otbn-pqc` in an empty folder, on the words of a string and any further arguments."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("otbn_pqc.cli.key_options.Otbn", lambda name, **_: Otbn(_Borrowed(name)))
+    monkeypatch.setattr("otbn_pqc.cli.key_options.Otbn", _borrowing)
 
     def run(words, *more):
         status = main([*words.split(), *map(str, more)])

@@ -15,16 +15,20 @@ import otbn_pqc
 
 # A parameter that has a default ends in =.
 CALLS = {
-    "Otbn": "backend= * checkout=",
+    "Otbn": "backend= * checkout= progress=",
     "Otbn.close": "self",
     "Otbn.generate_key": "self parameters seed=",
     "Otbn.sideloaded_public_key": "self key",
+    "Otbn.public_key": "self key",
     "Otbn.check_key": "self key",
+    "Otbn.passes_input_check": "self key",
     "Otbn.encapsulate": "self key * randomness=",
     "Otbn.decapsulate": "self key ciphertext",
-    "Otbn.sign": "self key message * context= deterministic= randomness=",
+    "Otbn.sign": "self key message * context= deterministic= randomness= twice=",
     "Otbn.verify": "self key message * signature context=",
+    "Otbn.sha3_224": "self message",
     "Otbn.sha3_256": "self message",
+    "Otbn.sha3_384": "self message",
     "Otbn.sha3_512": "self message",
     "Otbn.shake128": "self message size",
     "Otbn.shake256": "self message size",
@@ -46,7 +50,9 @@ FIELDS = {
     "ParameterSet": "name family k oid seed_size public_size expanded_size output_size",
 }
 OTHER_NAMES = """ML_KEM_512 ML_KEM_768 ML_KEM_1024 ML_DSA_44 ML_DSA_65 ML_DSA_87 PARAMETER_SETS
-    PRE_HASHES Family Message Error InputError BackendError"""
+    PRE_HASHES Family Message Error InputError BackendError WeakHashWarning SLH_DSA_PARAMETER_SETS
+    SLH_DSA_SHAKE_128S SLH_DSA_SHAKE_128F SLH_DSA_SHAKE_192S SLH_DSA_SHAKE_192F SLH_DSA_SHAKE_256S
+    SLH_DSA_SHAKE_256F"""
 
 KEYGEN = "private public set seed format private-form force"
 MESSAGE = "set signature context context-hex prehash mu"
@@ -57,7 +63,13 @@ FLAGS = {
     "mldsa keygen": KEYGEN,
     "mldsa sign": f"private {MESSAGE} deterministic format force",
     "mldsa verify": f"public {MESSAGE}",
-    "acvp": "out sample jobs force",
+    "slhdsa keygen": "private public set seed format force masked",
+    "slhdsa sign": "private set signature context context-hex prehash deterministic twice format "
+    "force masked",
+    "slhdsa verify": "public set signature context context-hex prehash masked",
+    "key public": "private sideload set public format force",
+    "key info": "set",
+    "acvp": "out for-server sample set jobs force",
     "bench": "set json chart vectors check force",
 }
 

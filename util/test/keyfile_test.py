@@ -101,6 +101,30 @@ def test_pkcs8_may_carry_attributes_and_the_public_key():
     assert load_private_key(der) == PrivateKey(ML_DSA_44, PRIVATE.seed)
 
 
+def der(tag, body):
+    size = len(body)
+    return bytes([tag, size] if size < 128 else [tag, 0x82, *size.to_bytes(2, "big")]) + body
+
+
+def pkcs8(oid, key):
+    *_, family, number = map(int, oid.split("."))
+    algorithm = der(0x30, der(6, bytes.fromhex("60864801650304") + bytes([family, number])))
+    return der(0x30, der(2, b"\0") + algorithm + der(4, key))
+
+
+@pytest.mark.parametrize("parameters", PARAMETER_SETS, ids=str)
+def test_older_layouts_of_pkcs8(parameters):
+    # This seed would also pass for the newer layout of a shorter one.
+    seed = der(0x80, rng.randbytes(parameters.seed_size - 2))
+    expanded = PrivateKey(parameters, expanded=rng.randbytes(parameters.expanded_size))
+    public = PublicKey(parameters, rng.randbytes(parameters.public_size))
+    assert load_private_key(pkcs8(parameters.oid, seed)) == PrivateKey(parameters, seed)
+    assert load_private_key(pkcs8(parameters.oid, expanded.expanded)) == expanded
+    for pair in (expanded.expanded + public.data, der(4, expanded.expanded + public.data)):
+        key = load_private_key(pem("PRIVATE KEY", pkcs8(parameters.oid, pair)))
+        assert (key, key.stated_public) == (expanded, public)
+
+
 ED25519 = bytes.fromhex("302a300506032b6570032100") + bytes(32)
 BAD_PUBLIC = [
     (dump_key(PRIVATE), "is a PRIVATE KEY, not a PUBLIC KEY"),
@@ -124,6 +148,14 @@ BAD_PRIVATE = [
     (SEED_DER.replace(b"\x80\x20", b"\x81\x20", 1), "not a seed, an expanded key or both"),
     (SEED_DER.replace(b"\x02\x01\x00", b"\x02\x01\x07", 1), "version"),
     (PRIVATE.seed, "name the set"),
+    (f"\u200b{PRIVATE.seed.hex()}".encode(), "ZERO WIDTH SPACE"),
+    (dump_key(PRIVATE).replace(b"M", "\u041c".encode(), 1), "U.041C CYRILLIC"),
+    (base64.b64encode(SEED_DER), "base64"),
+    (der(0x30, SEED_DER[2:] + der(0x81, bytes(6))), "public key has 1312 bytes, not 5"),
+    *((pkcs8(f"3.{number}", bytes(32)), "HashML-DSA's own key type") for number in (32, 33, 34)),
+    *((pkcs8(f"3.{number}", bytes(64)), "HashSLH-DSA's own key type") for number in (35, 46)),
+    *((pkcs8(f"3.{number}", bytes(64)), "SHA2 sets, .* no SHA-2 unit") for number in (20, 25)),
+    (pkcs8("3.26", bytes(48)), "128s private key has 64 bytes, not 48"),
 ]
 
 

@@ -8,7 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from otbn_pqc import PARAMETER_SETS, Family
+from otbn_pqc import (
+    ML_DSA_44,
+    ML_KEM_512,
+    PARAMETER_SETS,
+    Family,
+    InputError,
+    load_private_key,
+    load_public_key,
+)
 from otbn_pqc.parameters import sets_of
 
 # Our name for each form of a private key, and OpenSSL's.
@@ -80,3 +88,75 @@ def test_signatures_are_accepted(command, parameters, form):
     sign = "mldsa sign --private their.key --signature sig --context boot --force msg"
     assert command(sign).status == 0
     openssl(f"pkeyutl -verify -pubin -inkey their.pub {context} -sigfile sig")
+
+
+def issue(name, issuer=None):
+    """Make NAME.key, NAME.pub, the request NAME.csr and the certificate NAME.crt."""
+    openssl(f"genpkey -algorithm ML-DSA-44 -out {name}.key -outpubkey {name}.pub")
+    openssl(f"req -config /dev/null -new -key {name}.key -subj /CN={name} -out {name}.csr")
+    signer = f"-CA {issuer}.crt -CAkey {issuer}.key" if issuer else f"-key {name}.key"
+    openssl(f"x509 -req -in {name}.csr {signer} -out {name}.crt")
+
+
+def test_certificates_and_requests_give_their_keys(command):
+    issue("root")
+    issue("leaf", "root")
+    issue("other", "root")
+    expected = load_public_key(read("leaf.pub"))
+    for words in (
+        "x509 -in leaf.crt -text",
+        "x509 -in leaf.crt -outform der",
+        "x509 -in leaf.crt -trustout -addtrust codeSigning",
+        "req -config /dev/null -in leaf.csr -newhdr",
+        "req -config /dev/null -in leaf.csr -outform der",
+    ):
+        openssl(f"{words} -out saved")
+        assert load_public_key(read("saved")) == expected
+        with pytest.raises(InputError, match=r"(?i)not a private key"):
+            load_private_key(read("saved"))
+        with pytest.raises(InputError):
+            load_public_key(read("saved")[:-99])
+    for chain in (["leaf.crt", "root.crt"], ["root.crt", "leaf.key", "leaf.crt"]):
+        assert load_public_key(b"".join(map(read, chain))) == expected
+    with pytest.raises(InputError, match="2 certificates are not one chain"):
+        load_public_key(read("leaf.crt") + read("other.crt"))
+
+    openssl("pkeyutl -sign -inkey leaf.key -rawin -in leaf.pub -out sig")
+    verify = "mldsa verify --signature sig leaf.pub --public"
+    assert [command(verify, name).status for name in ("leaf.crt", "leaf.csr", "root.crt")] == [
+        0,
+        0,
+        1,
+    ]
+
+
+def test_a_certificate_may_hold_an_ml_kem_key(command):
+    issue("root")
+    their_keys(ML_KEM_512, "seed")
+    openssl("x509 -new -subj /CN=kem -force_pubkey their.pub -key root.key -out kem.crt")
+    assert command("mlkem encaps --public kem.crt --ciphertext ct --secret sent").status == 0
+    openssl("pkeyutl -decap -inkey their.key -in ct -secret got")
+    assert read("got") == read("sent")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("pkcs8 -topk8 -outform der -in root.key", "the key is encrypted"),
+        ("pkcs8 -topk8 -scrypt -outform der -in root.key", "the key is encrypted"),
+        ("pkcs8 -topk8 -in root.key", "the key is encrypted"),
+        ("pkcs12 -export -inkey root.key -in root.crt", "PKCS#12"),
+    ],
+)
+def test_a_locked_key_is_told_as_such(command, words, cause):
+    issue("root")
+    openssl(f"{words} -passout pass:secret -out locked")
+    assert cause in command("mldsa sign --private locked --signature sig root.pub").refusal()
+
+
+@pytest.mark.parametrize("layout", ["bare-seed", "bare-priv", "oqskeypair"])
+@pytest.mark.parametrize("parameters", [ML_KEM_512, ML_DSA_44], ids=str)
+def test_older_layouts_as_openssl_writes_them(command, parameters, layout):
+    setting = f"-provparam {parameters.family.value.lower()}.output_formats={layout}"
+    openssl(f"genpkey -algorithm {parameters} {setting} -out their.key -outpubkey their.pub")
+    assert command("key public --private their.key --public -").out.encode() == read("their.pub")

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Ibex and the RTL give the vectors' answers, in the simulator's cycles."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -9,13 +10,15 @@ from pathlib import Path
 
 from conftest import VECTORS
 
+from otbn_pqc import Otbn
+
 
 def test_both_backends_write_the_same_responses(command):
     files = sorted(VECTORS.glob("*.json"))
     responses = {}
     for backend in ("sim", "soc"):
         finished = command(f"acvp --backend {backend} --out {backend}", *files)
-        assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 84 passed, 0 failed")
+        assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 90 passed, 0 failed")
         responses[backend] = [json.loads(Path(backend, file.name).read_text()) for file in files]
     assert responses["soc"] == responses["sim"]
 
@@ -35,6 +38,44 @@ def test_bench_measures_each_way_of_calling(command):
     assert " ".join(host) == "resident loading checked budget words stack_bytes"
     assert host["words"] == (64 + 800 + 1632) // 4
     assert host["words"] < host["resident"] < min(host["loading"], host["checked"])
+
+
+def test_each_form_of_a_key_gives_its_public_key(command):
+    for family in ("mlkem", "mldsa"):
+        command(f"{family} keygen --private-form expanded --private key --public pub --force")
+        finished = command("key public --backend soc --private key --public -")
+        assert finished.out == Path("pub").read_text()
+
+
+def test_a_forked_process_gets_a_model_of_its_own():
+    def all_right(otbn, salt):
+        messages = [bytes([salt, number]) for number in range(8)]
+        return all(otbn.sha3_256(text) == hashlib.sha3_256(text).digest() for text in messages)
+
+    with Otbn("soc") as otbn:
+        assert all_right(otbn, 0)
+        if (child := os.fork()) == 0:
+            try:
+                with otbn:
+                    right = all_right(otbn, 1)
+                os._exit(0 if right else 1)
+            finally:
+                os._exit(2)
+        assert all_right(otbn, 2)
+        assert os.waitpid(child, 0)[1] == 0
+        assert all_right(otbn, 3)
+
+
+def test_the_model_explains_itself():
+    def model(*arguments):
+        command = [os.environ["OTBN_PQC_SOC_MODEL"], *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    done = model("--help")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("usage: soc") and "\n  --waveform FILE" in done.stdout
+    done = model("--waveform", "run.vcd", os.environ["OTBN_PQC_SOC_FIRMWARE"])
+    assert done.returncode == 2 and "soc_waves" in done.stderr
 
 
 def test_the_demo_passes():

@@ -3,6 +3,7 @@
 """What users have stored still opens. The files in stored/ are never made again."""
 
 import base64
+import hashlib
 import json
 from pathlib import Path
 
@@ -10,11 +11,12 @@ import pytest
 
 STORED = Path(__file__).with_name("stored")
 SECRET = "c37d1a4ad2816cc40f9216cee92dba5d4f2f0482acec1ee2e1af9706a833a222"
-SETS = {"mlkem": "512", "mldsa": "44"}
+SETS = {"mlkem": "512", "mldsa": "44", "slhdsa": "128f"}
 # The raw key is the end of the DER, and has this many bytes.
 RAW_SIZES = {
     "mlkem": {"seed": 64, "expanded": 1632, "both": 1632, "public": 800},
     "mldsa": {"seed": 32, "expanded": 2560, "both": 2560, "public": 1312},
+    "slhdsa": {"expanded": 64, "public": 32},
 }
 
 each_format = pytest.mark.parametrize("format", ["pem", "der", "raw", "hex"])
@@ -61,6 +63,29 @@ def test_an_mldsa_key_signs_for_its_public_half(command, form, format):
     Path("msg").touch()
     assert command(f"mldsa sign {key('mldsa', form, format)} --signature sig msg").status == 0
     assert command(f"mldsa verify {key('mldsa', 'public', 'pem')} --signature sig msg").status == 0
+
+
+# Of the deterministic signature that OpenSSL makes.
+SLHDSA_SHA256 = "01471d9f5ac8c045aca451ecadf07f593bc82f1eb1e2a9fffa09303bc1a8ff7b"
+
+
+@each_format
+def test_an_slhdsa_key_has_its_public_half(command, format):
+    words = f"key public {key('slhdsa', 'expanded', format)} --public -"
+    assert command(words).out == (STORED / "slhdsa-public.pem").read_text()
+    words = f"key info {key('slhdsa', 'public', format).removeprefix('--public')}"
+    assert command(words).out.endswith(
+        command("key info", STORED / "slhdsa-expanded.pem").out[-99:]
+    )
+
+
+def test_an_slhdsa_key_signs_as_it_did(command):
+    Path("msg").write_text("a stored message")
+    sign = f"slhdsa sign {key('slhdsa', 'expanded', 'pem')} --deterministic --signature sig msg"
+    assert command(sign).status == 0
+    assert hashlib.sha256(Path("sig").read_bytes()).hexdigest() == SLHDSA_SHA256
+    verify = f"slhdsa verify {key('slhdsa', 'public', 'pem')} --signature sig msg"
+    assert command(verify).status == 0
 
 
 PROMPT = """{"vsId": 7, "algorithm": "SHAKE-128", "revision": "1.0", "testGroups": [

@@ -2,14 +2,22 @@
 # SPDX-License-Identifier: Apache-2.0
 """What each kind of ACVP test asks of OTBN."""
 
+import warnings
 from collections.abc import Callable
 
+from otbn_pqc.acvp import hashes
 from otbn_pqc.acvp.vectors import Answer, CannotRun, Case
 from otbn_pqc.device import Otbn
-from otbn_pqc.errors import InputError
+from otbn_pqc.errors import InputError, WeakHashWarning
 from otbn_pqc.keys import PrivateKey, PublicKey, check_size
 from otbn_pqc.messages import Digest, Internal, Message, Mu
-from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet, parameter_set
+from otbn_pqc.parameters import Family, ParameterSet, parameter_set
+
+_SEED_FIELDS = {
+    Family.ML_KEM: ["d", "z"],
+    Family.ML_DSA: ["seed"],
+    Family.SLH_DSA: ["skSeed", "skPrf", "pkSeed"],
+}
 
 
 def _parameters(case: Case) -> ParameterSet:
@@ -20,10 +28,11 @@ def _parameters(case: Case) -> ParameterSet:
 
 
 def _seed(case: Case) -> bytes:
-    if "seed" in case or _parameters(case).family is Family.ML_DSA:
-        return case.hex("seed")
-    check_size("d", case.hex("d"), SECRET_SIZE)
-    return case.hex("d") + case.hex("z")
+    parameters = _parameters(case)
+    names = ["seed"] if "seed" in case else _SEED_FIELDS[parameters.family]
+    for name in names:
+        check_size(name, case.hex(name), parameters.seed_size // len(names))
+    return b"".join(map(case.hex, names))
 
 
 def _private_key(case: Case, expanded: str) -> PrivateKey:
@@ -58,14 +67,14 @@ def _encap_decap(otbn: Otbn, case: Case) -> Answer:
     if function == "decapsulation":
         return {"k": otbn.decapsulate(_private_key(case, "dk"), case.hex("c"))}
     if function == "encapsulationKeyCheck":
-        return _verdict(lambda: otbn.check_key(PublicKey(parameters, case.hex("ek"))))
+        return _verdict(lambda: otbn.passes_input_check(PublicKey(parameters, case.hex("ek"))))
     if function == "decapsulationKeyCheck":
-        return _verdict(lambda: otbn.check_key(_private_key(case, "dk")))
+        return _verdict(lambda: otbn.passes_input_check(_private_key(case, "dk")))
     raise CannotRun(f"function {function!r} is not supported")
 
 
 def _message(case: Case) -> tuple[Message, bytes]:
-    """Return an ML-DSA test's message and context."""
+    """Return a signature test's message and context."""
     # Files from before the external interface was tested name none.
     interface = case.text("signatureInterface", "internal")
     if interface == "internal":
@@ -86,9 +95,13 @@ def _message(case: Case) -> tuple[Message, bytes]:
 
 def _sig_gen(otbn: Otbn, case: Case) -> Answer:
     message, context = _message(case)
-    rnd = bytes(SECRET_SIZE) if case.flag("deterministic") else case.hex("rnd")
-    key = _private_key(case, "sk")
-    return {"signature": otbn.sign(key, message, context=context, randomness=rnd)}
+    key, deterministic = _private_key(case, "sk"), case.flag("deterministic")
+    field = "additionalRandomness" if key.parameters.family is Family.SLH_DSA else "rnd"
+    rnd = None if deterministic else case.hex(field)
+    signature = otbn.sign(
+        key, message, context=context, deterministic=deterministic, randomness=rnd
+    )
+    return {"signature": signature}
 
 
 def _sig_ver(otbn: Otbn, case: Case) -> Answer:
@@ -100,39 +113,16 @@ def _sig_ver(otbn: Otbn, case: Case) -> Answer:
     return _verdict(verify)
 
 
-def _whole_bytes(case: Case, name: str) -> int:
-    size, spare_bits = divmod(case.number(name), 8)
-    if spare_bits:
-        raise CannotRun(f"{name} is not a whole number of bytes")
-    return size
-
-
-def _hash_input(case: Case) -> bytes:
-    message, size = case.hex("msg"), _whole_bytes(case, "len")
-    # An empty message may be written as 00.
-    if size != len(message) and (size, message) != (0, b"\0"):
-        raise CannotRun("len is not the length of msg")
-    return message[:size]
-
-
-def _sha3(method: Callable[[Otbn, bytes], bytes]) -> Callable[[Otbn, Case], Answer]:
-    return lambda otbn, case: {"md": method(otbn, _hash_input(case))}
-
-
-def _shake(method: Callable[[Otbn, bytes, int], bytes]) -> Callable[[Otbn, Case], Answer]:
-    return lambda otbn, case: {"md": method(otbn, _hash_input(case), _whole_bytes(case, "outLen"))}
-
-
 _KINDS: dict[str, Callable[[Otbn, Case], Answer]] = {
     "ML-KEM keyGen": _key_gen,
     "ML-KEM encapDecap": _encap_decap,
     "ML-DSA keyGen": _key_gen,
     "ML-DSA sigGen": _sig_gen,
     "ML-DSA sigVer": _sig_ver,
-    "SHA3-256": _sha3(Otbn.sha3_256),
-    "SHA3-512": _sha3(Otbn.sha3_512),
-    "SHAKE-128": _shake(Otbn.shake128),
-    "SHAKE-256": _shake(Otbn.shake256),
+    "SLH-DSA keyGen": _key_gen,
+    "SLH-DSA sigGen": _sig_gen,
+    "SLH-DSA sigVer": _sig_ver,
+    **dict.fromkeys(hashes.ALGORITHMS, hashes.digest),
 }
 
 
@@ -141,6 +131,12 @@ def answer(otbn: Otbn, case: Case) -> Answer:
     kind = f"{case.text('algorithm')} {case.text('mode', '')}".strip()
     if kind not in _KINDS:
         raise CannotRun(f"algorithm {kind!r} is not supported")
-    if (test_type := case.text("testType", "AFT")) not in ("AFT", "VAL", "VOT"):
+    if case.is_monte_carlo and kind in hashes.ALGORITHMS:
+        return hashes.monte_carlo(otbn, case)
+    if (test_type := case.text("testType", "AFT")) == "LDT":
+        raise CannotRun("testType 'LDT' hashes gigabytes, which is too much to simulate")
+    if test_type not in ("AFT", "VAL", "VOT"):
         raise CannotRun(f"testType {test_type!r} is not supported")
-    return _KINDS[kind](otbn, case)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", WeakHashWarning)  # NIST tests every hash with every set.
+        return _KINDS[kind](otbn, case)

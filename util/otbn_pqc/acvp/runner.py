@@ -5,19 +5,24 @@
 import enum
 import json
 import multiprocessing
-import signal
-from collections.abc import Callable, Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 
 from otbn_pqc.acvp.answers import answer
-from otbn_pqc.acvp.vectors import Answer, CannotRun, Case
+from otbn_pqc.acvp.hashes import HASHES_A_CHECKPOINT
+from otbn_pqc.acvp.vectors import CHECKPOINTS, Answer, CannotRun, Case
 from otbn_pqc.backends.interface import Backend, Cost
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError, InputError
+from otbn_tools.processes import start_worker
 
-# Fewer cases than this do not repay the start of another process.
-_CASES_PER_PROCESS = 40
+# Less work than this many short hashes does not repay the start of another process.
+_CASES_PER_PROCESS = 20_000
+_BATCHES_PER_PROCESS = 20
+_WEIGHTS = {"ML-KEM": 20, "ML-DSA": 200, "SLH-DSA": 10_000}
+_HEX_DIGITS_A_UNIT = 1000
 
 
 class Outcome(enum.Enum):
@@ -37,11 +42,26 @@ class Result:
     notes: tuple[str, ...] = ()
 
 
-def _mismatch(case: Case, name: str, actual: bytes | bool) -> str | None:
-    if isinstance(actual, bool):
-        if actual == case.flag(name):
+def _chain_mismatch(case: Case, name: str, actual: list[Answer]) -> str | None:
+    """Tell only the first: each result of a Monte Carlo test comes from the one before."""
+    entries = case.entries(name)
+    if len(entries) != CHECKPOINTS:
+        return f"{name} has {CHECKPOINTS} entries, expected {len(entries)}"
+    for number, (entry, outputs) in enumerate(zip(entries, actual, strict=False)):
+        for field, value in outputs.items():
+            if (field == "md" or field in entry) and (note := _mismatch(entry, field, value)):
+                return f"{name}[{number}]: {note}"
+    return None
+
+
+def _mismatch(case: Case, name: str, actual: bytes | int | list[Answer]) -> str | None:
+    if isinstance(actual, list):
+        return _chain_mismatch(case, name, actual)
+    if isinstance(actual, int):
+        value = case.flag(name) if isinstance(actual, bool) else case.number(name)
+        if actual == value:
             return None
-        return f"{name} is {json.dumps(actual)}, expected {json.dumps(not actual)}"
+        return f"{name} is {json.dumps(actual)}, expected {json.dumps(value)}"
     expected = case.hex(name)
     for offset, (got, wanted) in enumerate(zip(actual, expected, strict=False)):
         if got != wanted:
@@ -60,9 +80,34 @@ def run_case(otbn: Otbn, case: Case) -> Result:
         compared = [_mismatch(case, name, value) for name, value in outputs.items() if name in case]
     except (CannotRun, InputError) as error:
         return Result(Outcome.NOT_RUN, {}, notes=(str(error),))
+    if case.results_file and not compared:
+        note = f"{case.results_file} has no result to compare with"
+        return Result(Outcome.NOT_RUN, outputs, otbn.cost.otbn_cycles, (note,))
     notes = tuple(filter(None, compared))
     outcome = Outcome.FAILED if notes else Outcome.PASSED if compared else Outcome.ANSWERED
     return Result(outcome, outputs, otbn.cost.otbn_cycles, notes)
+
+
+def _weight(case: Case) -> int:
+    """Return about how long a case takes, in units of the quickest: a short hash."""
+    fields = case.fields
+    if case.is_monte_carlo:
+        return case.checkpoints * HASHES_A_CHECKPOINT
+    weight = _WEIGHTS.get(str(fields.get("algorithm")), 1)
+    return weight + len(str(fields.get("msg"))) // _HEX_DIGITS_A_UNIT
+
+
+def _batches(cases: Sequence[Case], weight: float) -> Iterator[list[Case]]:
+    """Cut the cases into runs of at least this weight, apart from the last."""
+    batch, total = [], 0
+    for case in cases:
+        batch.append(case)
+        total += _weight(case)
+        if total >= weight:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 _worker: Otbn
@@ -70,29 +115,49 @@ _worker: Otbn
 
 def _start_worker(start_backend: Callable[[], Backend]) -> None:
     global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    start_worker()
     _worker = Otbn(start_backend())
 
 
-def _run_in_worker(case: Case) -> Result:
-    return run_case(_worker, case)
+def _run_in_worker(batch: list[Case]) -> list[Result | BackendError]:
+    """A failure comes in its case's place, so that the right case is blamed."""
+    results: list[Result | BackendError] = []
+    try:
+        results.extend(run_case(_worker, case) for case in batch)
+    except BackendError as error:
+        results.append(error)
+    return results
 
 
 def run_cases(
-    cases: Sequence[Case], start_backend: Callable[[], Backend], jobs: int
+    cases: Sequence[Case], start_backend: Callable[[], Backend], jobs: int, slowness: int = 1
 ) -> Generator[Result, None, None]:
-    """Yield each case's result in order, using up to `jobs` processes."""
-    processes = min(jobs, len(cases) // _CASES_PER_PROCESS)
+    """Yield each case's result in order, using up to `jobs` processes.
+
+    `slowness` is how many times slower than the simulator the backend is.
+    """
+    worth_a_process = _CASES_PER_PROCESS / slowness
+    batches = list(_batches(cases, worth_a_process / _BATCHES_PER_PROCESS))
+    processes = min(jobs, len(batches), int(sum(map(_weight, cases)) / worth_a_process))
     # Started here in any case, so that a backend that cannot start says why.
     with Otbn(start_backend()) as otbn:
         if processes <= 1:
             yield from (run_case(otbn, case) for case in cases)
             return
+    others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, context, _start_worker, (start_backend,))
     try:
-        yield from pool.map(_run_in_worker, cases)
+        futures = deque(pool.submit(_run_in_worker, batch) for batch in batches)
+        while futures:
+            for result in futures.popleft().result():
+                if isinstance(result, BackendError):
+                    raise result
+                yield result
     except BrokenExecutor:
         raise BackendError("a worker process died; if memory ran out, lower --jobs") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        # Shutting down alone would wait for the cases in hand, which can take minutes.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        pool.shutdown()

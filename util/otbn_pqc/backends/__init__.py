@@ -9,7 +9,9 @@ from pathlib import Path
 from otbn_pqc.backends.interface import Backend
 from otbn_pqc.errors import InputError
 
-NAMES = ("sim", "soc")
+# About how many times as long as the simulator each takes.
+SLOWNESS = {"sim": 1, "soc": 50}
+NAMES = tuple(SLOWNESS)
 
 
 def prepare(name: str, checkout: Path | None = None) -> Callable[[], Backend]:

@@ -15,6 +15,8 @@ from otbn_pqc.errors import BackendError
 from otbn_tools.errors import ToolError
 from otbn_tools.isa import DATA_DIR
 
+_SEAL_SIZE = hashlib.sha256().digest_size
+
 
 @functools.cache
 def _fingerprint() -> str:
@@ -33,30 +35,43 @@ def _fingerprint() -> str:
     return digest.hexdigest()[:32]
 
 
+def _seal(elf: Path, image: bytes) -> bytes:
+    """Return the checksum that follows an image in the cache. It covers the file's name too."""
+    return hashlib.sha256(elf.name.encode() + image).digest()
+
+
+def _is_intact(elf: Path) -> bool:
+    try:
+        stored = elf.read_bytes()
+    except OSError:
+        return False
+    return stored[-_SEAL_SIZE:] == _seal(elf, stored[:-_SEAL_SIZE])
+
+
 def _assemble(source: Path, elf: Path) -> None:
     from otbn_tools.build import build_elf  # Slow to load, and seldom needed.
 
     try:
         elf.parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(dir=elf.parent)
+        with tempfile.TemporaryDirectory(dir=elf.parent) as scratch:
+            fresh = Path(scratch) / elf.name
+            build_elf([source], fresh, includes=[SOURCES])
+            image = fresh.read_bytes()
+            fresh.write_bytes(image + _seal(elf, image))
+            fresh.replace(elf)
+    except ToolError as error:
+        raise BackendError(f"cannot assemble {source.name}: {error}") from None
     except OSError as error:
         raise BackendError(
-            f"{elf.parent}: {error.strerror}; XDG_CACHE_HOME can name another place for the cache"
+            f"{elf}: {error.strerror}; XDG_CACHE_HOME can name another place for the cache"
         ) from None
-    with scratch:
-        fresh = Path(scratch.name) / elf.name
-        try:
-            build_elf([source], fresh, includes=[SOURCES])
-        except ToolError as error:
-            raise BackendError(f"cannot assemble {source.name}: {error}") from None
-        fresh.replace(elf)
 
 
 def application_elf(application: Application) -> Path:
-    """Return an application's ELF file. Assembling it takes RISC-V binutils."""
+    """Return an application's ELF file, which RISC-V binutils make if it is absent or damaged."""
     source = SOURCES / application.value
     folder = platformdirs.user_cache_path("otbn-pqc")
     elf = folder / f"{source.stem}-{_fingerprint()}.elf"
-    if not elf.is_file():
+    if not _is_intact(elf):
         _assemble(source, elf)
     return elf

@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """What a backend is asked and what it answers: one whole operation at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from otbn_pqc.abi import (
     CHUNK_SIZE,
@@ -15,7 +15,17 @@ from otbn_pqc.abi import (
     Operation,
     Status,
 )
+from otbn_pqc.arguments import checked
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
+
+# Is told now and then what share of a long operation is done, from 0 to 1.
+Progress = Callable[[float], object]
+
+_APPLICATIONS = {
+    Family.ML_KEM: Application.MLKEM,
+    Family.ML_DSA: Application.MLDSA,
+    Family.SLH_DSA: Application.SLHDSA,
+}
 
 
 @dataclass(frozen=True)
@@ -24,7 +34,8 @@ class Request:
 
     `inputs` has the names of the applications' buffers: seed, ek, dk, ct and m; or seed, pk, sk,
     sig, rnd and ctx. Without m or rnd, OTBN draws its own randomness. `parameters` is None for
-    a hash. `message` comes in pieces of any size, and can be read once.
+    a hash. `message` comes in pieces of any size, and can be read once, or twice if SLH-DSA signs
+    it. `deterministic` is SLH-DSA's alone: ML-DSA takes an rnd of zeros.
     """
 
     operation: Operation
@@ -36,20 +47,25 @@ class Request:
     form: MessageForm = MessageForm.PURE
     hash_id: int = 0
     digest_size: int = 0
+    deterministic: bool = False
+    progress: Progress | None = None
 
     @property
     def application(self) -> Application:
-        if self.parameters is None:
-            return Application.SHA3
-        return Application.MLKEM if self.parameters.family is Family.ML_KEM else Application.MLDSA
+        return _APPLICATIONS[self.parameters.family] if self.parameters else Application.SHA3
+
+    @property
+    def signs(self) -> bool:
+        return self.operation in (Operation.SIGN, Operation.SIGN_TWICE)
 
     @property
     def mode(self) -> int:
         """The applications' mode word."""
-        k = self.parameters.k if self.parameters else 0
-        random_given = CONSTANTS["RANDOM_GIVEN"] if self.inputs.keys() & {"m", "rnd"} else 0
-        fields = k << CONSTANTS["SET_SHIFT"] | self.hash_id << CONSTANTS["HASH_SHIFT"]
-        return self.operation | self.key_source | self.form | random_given | fields
+        number = self.parameters.number if self.parameters else 0
+        random = CONSTANTS["RANDOM_GIVEN"] if self.inputs.keys() & {"m", "rnd"} else 0
+        random |= CONSTANTS["RANDOM_NONE"] if self.deterministic else 0
+        fields = number << CONSTANTS["SET_SHIFT"] | self.hash_id << CONSTANTS["HASH_SHIFT"]
+        return self.operation | self.key_source | self.form | random | fields
 
     @property
     def output_sizes(self) -> dict[str, int]:
@@ -65,10 +81,13 @@ class Request:
             if self.key_source is KeySource.DEFAULT:
                 sizes["seed"] = parameters.seed_size
             return sizes
+        if self.signs:
+            return {"sig": parameters.output_size}
+        if self.operation is Operation.CHECK_PRIVATE and parameters.family is Family.ML_DSA:
+            return {"pk": parameters.public_size}
         return {
             Operation.ENCAPS: {"ct": parameters.output_size, "ss": SECRET_SIZE},
             Operation.DECAPS: {"ss": SECRET_SIZE},
-            Operation.SIGN: {"sig": parameters.output_size},
         }.get(self.operation, {})
 
     def chunks(self) -> Iterator[tuple[bytes, bool]]:
@@ -86,6 +105,7 @@ class Request:
         yield pending, False
 
 
+@checked
 @dataclass(frozen=True)
 class Cost:
     """What an operation took. Only a backend with a processor knows the last two."""
@@ -104,6 +124,7 @@ class Response:
     cost: Cost
 
 
+@runtime_checkable
 class Backend(Protocol):
     def run(self, request: Request) -> Response:
         """Run one operation. A fault of OTBN or of the backend raises BackendError."""

@@ -6,28 +6,34 @@ sw/device/server/server.c is the firmware, and describes what goes through the p
 """
 
 import contextlib
+import os
 import secrets
 import struct
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 from typing import IO, cast
 
 from otbn_pqc.abi import Application, Status
 from otbn_pqc.backends.interface import Cost, Request, Response
 from otbn_pqc.errors import BackendError, InputError
+from otbn_pqc.parameters import SlhDsaSet
+from otbn_tools.processes import ends_with_parent
 from otbn_tools.registers import ErrBits
 from otbnsim.machine import OVERHEAD_CYCLES
 
 # The firmware keeps a request's inputs and outputs, but not its message, in RAM.
 MAX_BUFFERED_BYTES = 512 * 1024
 
-_APPLICATIONS = (Application.MLKEM, Application.MLDSA, Application.SHA3)
+_APPLICATIONS = (Application.MLKEM, Application.MLDSA, Application.SHA3, Application.SLHDSA)
 # After the shares: the buffers that each of the firmware's inputs can hold.
 _INPUTS = (("seed", "dk", "sk"), ("ek", "pk"), ("ct", "sig"), ("m", "rnd"), ("ctx",))
 _OUTPUTS = 3
 _SHARE_SIZE = 48
 _RESPONSE = struct.Struct("<6I")
+# Before its response, SLH-DSA's signing sends this for each part: R, SIG_FORS and d layers.
+_PART_DONE = b"\xff" * 4
 
 
 def _words(*values: int) -> bytes:
@@ -52,21 +58,26 @@ class SocBackend:
 
     def run(self, request: Request) -> Response:
         header = self._encode(request)
-        self._system = self._system or _System(self._model, self._firmware)
+        # After a fork, the model and its answers are still the parent's.
+        if self._system is None or self._system.owner != os.getpid():
+            self._system = _System(self._model, self._firmware)
+        system = self._system
         try:
-            self._system.write(header)
-            for chunk, more in request.chunks():
-                self._system.write(_words(len(chunk), more) + chunk)
-            return _read_response(self._system, request)
+            system.write(header)
+            chunks = system.write_message(request)
+            # SLH-DSA signs in two passes. OTBN still has a message of one chunk.
+            if chunks > 1 and request.signs and request.application is Application.SLHDSA:
+                system.write_message(request)
+            return _read_response(system, request)
         except BaseException:
             # The firmware may be in the middle of the request, and OTBN may be locked.
             self.close()
             raise
 
     def close(self) -> None:
-        if self._system:
-            self._system.close()
-            self._system = None
+        system, self._system = self._system, None
+        if system and system.owner == os.getpid():
+            system.close()
 
     def _encode(self, request: Request) -> bytes:
         shares = b"".join(share.to_bytes(_SHARE_SIZE, "little") for share in request.shares or ())
@@ -87,6 +98,9 @@ class _System:
     """The model's process. Its end, which is never expected, raises BackendError."""
 
     def __init__(self, model: Path, firmware: Path) -> None:
+        self.owner = os.getpid()
+        # Another thread may end before the next call, and would take the model with it.
+        on_main_thread = threading.current_thread() is threading.main_thread()
         with contextlib.ExitStack() as resources:
             self._console = resources.enter_context(tempfile.TemporaryFile())
             try:
@@ -95,6 +109,7 @@ class _System:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=self._console,
+                    preexec_fn=ends_with_parent() if on_main_thread else None,
                 )
             except OSError as error:
                 raise BackendError(f"{model}: {error.strerror}") from None
@@ -108,6 +123,14 @@ class _System:
             self._to_firmware.flush()
         except BrokenPipeError:
             raise self._ended() from None
+
+    def write_message(self, request: Request) -> int:
+        """Send the message, and return the number of its chunks."""
+        count = 0
+        for chunk, more in request.chunks():
+            self.write(_words(len(chunk), more) + chunk)
+            count += 1
+        return count
 
     def read(self, size: int) -> bytes:
         data = self._from_firmware.read(size)
@@ -127,8 +150,13 @@ class _System:
 
 
 def _read_response(system: _System, request: Request) -> Response:
+    parts = 0
+    while (start := system.read(len(_PART_DONE))) == _PART_DONE:
+        parts += 1
+        if request.progress and isinstance(request.parameters, SlhDsaSet):
+            request.progress(parts / (request.parameters.d + 2))
     code, failure_size, err_bits, otbn_cycles, ibex_cycles, stack_bytes = _RESPONSE.unpack(
-        system.read(_RESPONSE.size)
+        start + system.read(_RESPONSE.size - len(start))
     )
     if failure_size:
         failure = system.read(failure_size).decode()

@@ -4,17 +4,28 @@
 
 import argparse
 import contextlib
+import dataclasses
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from otbn_pqc import backends
-from otbn_pqc.acvp.runner import Outcome, Result, run_cases
-from otbn_pqc.acvp.vectors import Case, VectorSet, read_vectors
+from otbn_pqc.acvp.documents import VectorFile, read_vector_files
+from otbn_pqc.acvp.responses import Response, Results, plan
+from otbn_pqc.acvp.runner import Outcome, run_cases
+from otbn_pqc.acvp.vectors import CHECKPOINTS, Case, VectorSet
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import BackendError, InputError
-from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, naming, write_outputs
+from otbn_pqc.files import (
+    STANDARD_STREAM,
+    Output,
+    check_destinations,
+    file_argument,
+    naming,
+    write_outputs,
+)
+from otbn_pqc.parameters import parameter_set
 
 
 def _positive(text: str) -> int:
@@ -24,12 +35,33 @@ def _positive(text: str) -> int:
 
 
 def add_to(subcommands: Subcommands) -> None:
-    summary = "run ACVP JSON files, and compare with the expected outputs that they hold"
+    summary = "run ACVP JSON files, and compare with the expected outputs"
     parser = add_command(subcommands, "acvp", summary, _run)
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=file_argument,
+        metavar="FILE",
+        help="a prompt, its results, or both in one",
+    )
     parser.add_argument("--out", type=Path, metavar="DIR", help="write each file's response here")
     parser.add_argument(
-        "--sample", type=_positive, metavar="N", help="run only the first N tests of each group"
+        "--for-server",
+        action="store_true",
+        help="write responses as a server takes them: in an array with acvVersion, without cycles",
+    )
+    parser.add_argument(
+        "--sample",
+        type=_positive,
+        metavar="N",
+        help="run only the first N tests of each group, and N results of a Monte Carlo test",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="run only the tests of this parameter set; may be repeated",
     )
     parser.add_argument(
         "--jobs",
@@ -40,12 +72,16 @@ def add_to(subcommands: Subcommands) -> None:
     )
 
 
-def _sample(cases: list[Case], size: int | None) -> Iterator[Case]:
+def _sample(cases: list[Case], size: int | None, sets: list[str]) -> Iterator[Case]:
     seen: Counter[int] = Counter()
     for case in cases:
+        if sets and case.fields.get("parameterSet") not in sets:
+            continue
         seen[case.number("tgId")] += 1
-        if size is None or seen[case.number("tgId")] <= size:
+        if size is None:
             yield case
+        elif seen[case.number("tgId")] <= size:
+            yield dataclasses.replace(case, checkpoints=min(size, CHECKPOINTS))
 
 
 def _tally(outcomes: Counter[Outcome]) -> str:
@@ -53,10 +89,12 @@ def _tally(outcomes: Counter[Outcome]) -> str:
     return ", ".join(f"{outcomes[kind]} {kind.value}" for kind in shown)
 
 
-def _report(vectors: VectorSet, results: list[tuple[Case, Result]]) -> Iterator[str]:
+def _report(vectors: VectorSet, results: Results) -> Iterator[str]:
     """Yield a line for each mismatch, one for each reason that a group was not run, and a tally."""
     not_run: dict[tuple[int, str], list[Case]] = {}
     for case, result in results:
+        if case.is_monte_carlo and result.answer and case.checkpoints < CHECKPOINTS:
+            yield f"{case}: the sample has {case.checkpoints} of its {CHECKPOINTS} results"
         for note in result.notes:
             if result.outcome is Outcome.NOT_RUN:
                 not_run.setdefault((case.number("tgId"), note), []).append(case)
@@ -69,44 +107,69 @@ def _report(vectors: VectorSet, results: list[tuple[Case, Result]]) -> Iterator[
     yield f"{tally}, {left_out} outside the sample" if left_out else tally
 
 
-def _run(options: argparse.Namespace) -> Exit:
-    if options.out and STANDARD_STREAM in options.files:
-        raise InputError("-: with --out, a file needs a name for its response")
-    files = [read_vectors(path) for path in options.files]
-    if options.out:
-        with naming(options.out):
-            options.out.mkdir(parents=True, exist_ok=True)
-        responses = [options.out / path.name for path in options.files]
-        check_destinations(responses, options.files, options.force)
-    chosen = [list(_sample(vectors.cases, options.sample)) for vectors in files]
-    everything = [case for cases in chosen for case in cases]
-    start_backend = backends.prepare(options.backend, options.checkout)
+def _plan(options: argparse.Namespace, files: list[VectorFile]) -> list[Response]:
+    if options.out is None:
+        return []
+    responses = list(plan(files, options.out, options.for_server))
+    for folder in {response.path.parent for response in responses}:
+        with naming(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+    check_destinations([response.path for response in responses], options.files, options.force)
+    return responses
 
-    outcomes: Counter[Outcome] = Counter()
-    with (
-        contextlib.closing(run_cases(everything, start_backend, options.jobs)) as stream,
-        progress_bar(len(everything), " tests") as bar,
-    ):
-        for vectors, cases in zip(files, chosen, strict=True):
+
+def _results(
+    options: argparse.Namespace, files: list[VectorFile]
+) -> Generator[Results, None, None]:
+    """Run the sets in order. Report on each, and yield its results."""
+    sets = [parameter_set(name).name for name in options.set]
+    chosen = [
+        (file, vectors, list(_sample(vectors.cases, options.sample, sets)))
+        for file in files
+        for vectors in file.sets
+    ]
+    everything = [case for *_, cases in chosen for case in cases]
+    if not everything:
+        raise InputError(f"the files have no test of {' or '.join(sets)}")
+    start_backend = backends.prepare(options.backend, options.checkout)
+    stream = run_cases(everything, start_backend, options.jobs, backends.SLOWNESS[options.backend])
+    with contextlib.closing(stream), progress_bar(len(everything), " tests") as bar:
+        for file, vectors, cases in chosen:
+            name = f"{file.path}, {vectors}" if len(file.sets) > 1 else file.path
             results = []
             for case in cases:
                 try:
                     results.append((case, next(stream)))
                 except BackendError as error:
-                    raise BackendError(f"{vectors.path}: {case}: {error}") from None
+                    raise BackendError(f"{name}: {case}: {error}") from None
                 bar.update()
             bar.clear()
             for line in _report(vectors, results):
-                print(f"{vectors.path}: {line}", flush=True)
+                print(f"{name}: {line}", flush=True)
+            yield results
+
+
+def _run(options: argparse.Namespace) -> Exit:
+    if options.for_server and options.out is None:
+        raise InputError("--for-server needs --out")
+    if options.out and any(path is STANDARD_STREAM for path in options.files):
+        raise InputError("-: with --out, a file needs a name for its response")
+    files = read_vector_files(options.files)
+    responses = _plan(options, files)
+
+    outcomes: Counter[Outcome] = Counter()
+    unwritten = []
+    with contextlib.closing(_results(options, files)) as stream:
+        for results in stream:
             outcomes.update(result.outcome for _, result in results)
-            if options.out:
-                answers = [(case, got.answer, got.cycles) for case, got in results if got.answer]
+            unwritten += [results] if responses else []
+            if responses and len(unwritten) == len(responses[0].sets):
+                response = responses.pop(0)
                 # Responses to key generation hold private keys.
-                response = Output(
-                    options.out / vectors.path.name, vectors.response(answers), private=True
-                )
-                write_outputs([response], options.force)
-    if len(files) > 1:
+                output = Output(response.path, response.contents(unwritten), private=True)
+                write_outputs([output], options.force)
+                unwritten = []
+    if sum(len(file.sets) for file in files) > 1:
         print(f"total: {_tally(outcomes)}")
     if outcomes[Outcome.FAILED]:
         return Exit.NEGATIVE

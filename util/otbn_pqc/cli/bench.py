@@ -8,12 +8,12 @@ import importlib.util
 import json
 from pathlib import Path
 
-from otbn_pqc.acvp.vectors import read_vectors
+from otbn_pqc.acvp.documents import read_vector_files
 from otbn_pqc.backends.checkout import soc_files
 from otbn_pqc.bench import workload
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import InputError
-from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, write_outputs
+from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, file_argument, write_outputs
 from otbn_pqc.parameters import PARAMETER_SETS, parameter_set
 
 
@@ -30,16 +30,18 @@ def add_to(subcommands: Subcommands) -> None:
     parser.add_argument(
         "--json",
         nargs="?",
-        type=Path,
+        type=file_argument,
         const=STANDARD_STREAM,
         metavar="FILE",
         help="write the figures as JSON to FILE, or else in place of the tables",
     )
-    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw a chart, as .svg or .png")
+    parser.add_argument(
+        "--chart", type=file_argument, metavar="FILE", help="draw a chart, as .svg or .png"
+    )
     parser.add_argument(
         "--vectors",
         nargs="+",
-        type=Path,
+        type=file_argument,
         default=[],
         metavar="FILE",
         help="measure the valid cases of these ACVP files, in place of our own inputs",
@@ -64,7 +66,7 @@ def _run(options: argparse.Namespace) -> Exit:
         _check_chart(options.chart)
     destinations = [path for path in (options.json, options.chart) if path]
     check_destinations(destinations, options.vectors, options.force)
-    files = [read_vectors(path) for path in options.vectors]
+    files = [vectors for file in read_vector_files(options.vectors) for vectors in file.sets]
     jobs = {
         each: workload.vector_jobs(each, files) if files else workload.own_jobs(each)
         for each in PARAMETER_SETS
@@ -89,6 +91,6 @@ def _run(options: argparse.Namespace) -> Exit:
         outputs.append(Output(options.chart, chart.draw(report, options.chart.suffix[1:].lower())))
     write_outputs(outputs, options.force)
     # Last, so that a pager that quits early does not cost the files.
-    if options.json != STANDARD_STREAM:
+    if options.json is not STANDARD_STREAM:
         print(tables.as_text(report))
     return Exit.NEGATIVE if options.check and not measure.within_budgets(report) else Exit.OK

@@ -3,9 +3,12 @@
 """What the subcommands share: exit codes, options and progress bars."""
 
 import argparse
+import contextlib
 import enum
+import os
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -26,9 +29,6 @@ class Exit(enum.IntEnum):
     # An invalid signature, or an output that is not the expected one.
     NEGATIVE = 1
     ERROR = 2
-    # As a shell reports SIGINT and SIGTERM.
-    INTERRUPTED = 130
-    TERMINATED = 143
 
 
 def add_parser(subcommands: Subcommands, name: str, summary: str) -> argparse.ArgumentParser:
@@ -62,16 +62,48 @@ def add_command(
     return parser
 
 
-def progress_bar(total: int | None, unit: str) -> "tqdm[NoReturn]":
-    """Return a bar on stderr that stays hidden for quick jobs, and is sparing in a log."""
-    if sys.stderr is None:
-        return tqdm(disable=True)
-    on_terminal = sys.stderr.isatty()
-    return tqdm(
+def stderr_works() -> bool:
+    """Progress and warnings are left out if it is closed or full, since the work needs neither."""
+    try:
+        os.write(2, b"")
+    except OSError:
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def progress_bar(total: float | None, unit: str) -> Iterator["tqdm[NoReturn]"]:
+    """Yield a bar on stderr that stays hidden for quick jobs, and is sparing in a log.
+
+    Its clock runs on between updates. With the unit "", it shows only the share that is done.
+    """
+    if not stderr_works():
+        yield tqdm(disable=True)
+        return
+    interval = 0.1 if sys.stderr.isatty() else 2
+    bar = tqdm(
         total=total,
         unit=unit,
         unit_scale=unit == "B",
+        bar_format=None if unit else "{l_bar}{bar}| [{elapsed}<{remaining}]",
         leave=False,
         delay=0.5,
-        mininterval=0.1 if on_terminal else 2,
+        mininterval=interval,
+        miniters=0,
+        smoothing=0,
     )
+    done = threading.Event()
+
+    def tick() -> None:
+        with contextlib.suppress(OSError):
+            while not done.wait(max(interval, 1)):
+                bar.update(0)
+
+    clock = threading.Thread(target=tick, daemon=True)
+    with bar:
+        clock.start()
+        try:
+            yield bar
+        finally:
+            done.set()
+            clock.join()

@@ -3,32 +3,54 @@
 """What `mlkem` and `mldsa` share: the options that name files, and reading those."""
 
 import argparse
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
+from otbn_pqc.cli.common import progress_bar
 from otbn_pqc.device import Otbn
-from otbn_pqc.errors import InputError
-from otbn_pqc.files import (
-    naming,
-    raw_or_hex,
-    read_limited,
-    to_hex,
-)
+from otbn_pqc.errors import DamagedKeyError, InputError
+from otbn_pqc.files import file_argument, naming, read_limited
 from otbn_pqc.keyfile import load_private_key, load_public_key
 from otbn_pqc.keys import PrivateKey, PublicKey
 from otbn_pqc.parameters import Family, ParameterSet, parameter_set
+from otbn_pqc.text import raw_or_hex, to_hex
 
 
 def add_file(parser: argparse.ArgumentParser, option: str, summary: str) -> None:
-    parser.add_argument(option, type=Path, required=True, metavar="FILE", help=summary)
+    parser.add_argument(option, type=file_argument, required=True, metavar="FILE", help=summary)
+
+
+class _OneFile(argparse.Action):
+    """Refuses a second file, where argparse would drop the first and give a verdict without it."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: argparse.Namespace, path: object, *_: object
+    ) -> None:
+        if getattr(options, self.dest) not in (None, path):
+            raise argparse.ArgumentError(self, "only one file can be given")
+        setattr(options, self.dest, path)
+
+
+def add_checked_file(parser: argparse.ArgumentParser, option: str, summary: str) -> None:
+    """Add a file that the exit status passes judgement on."""
+    parser.add_argument(
+        option, action=_OneFile, type=file_argument, required=True, metavar="FILE", help=summary
+    )
 
 
 def add_key(parser: argparse.ArgumentParser, kind: str) -> None:
     """Add --public or --private, as an input."""
-    add_file(parser, f"--{kind}", f"the {kind} key, as PEM, DER, raw bytes or hex")
+    others = ", or a certificate or a request for one" if kind == "public" else ""
+    add_file(parser, f"--{kind}", f"the {kind} key, as PEM, DER, raw bytes or hex{others}")
+    add_set(parser)
+
+
+def add_set(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         metavar="NAME",
-        help="the parameter set that the key must have; only a bare seed needs it",
+        help="the parameter set that the key must have; a raw seed or SLH-DSA key needs it",
     )
 
 
@@ -48,17 +70,17 @@ def read_bytes(path: Path) -> bytes:
         return raw_or_hex(read_limited(path))
 
 
-def _named_set(options: argparse.Namespace) -> ParameterSet | None:
+def named_set(options: argparse.Namespace) -> ParameterSet | None:
     return None if options.set is None else parameter_set(options.set, options.family)
 
 
-def _check_family(key: PublicKey | PrivateKey, family: Family) -> None:
-    if key.parameters.family is not family:
+def _check_family(key: PublicKey | PrivateKey, family: Family | None) -> None:
+    if family and key.parameters.family is not family:
         raise InputError(f"the key is for {key.parameters}, not {family.value}")
 
 
 def read_public_key(options: argparse.Namespace) -> PublicKey:
-    parameters = _named_set(options)
+    parameters = named_set(options)
     with naming(options.public):
         key = load_public_key(read_limited(options.public), parameters)
         _check_family(key, options.family)
@@ -66,20 +88,39 @@ def read_public_key(options: argparse.Namespace) -> PublicKey:
 
 
 def read_private_key(options: argparse.Namespace) -> PrivateKey:
-    parameters = _named_set(options)
+    parameters = named_set(options)
     with naming(options.private):
         key = load_private_key(read_limited(options.private), parameters)
         _check_family(key, options.family)
     return key
 
 
+def sound_public_key(otbn: Otbn, key: PublicKey | PrivateKey) -> PublicKey:
+    """Return a key's public half, or raise DamagedKeyError with the cause."""
+    if isinstance(key, PrivateKey):
+        return otbn.public_key(key)
+    if not otbn.check_key(key):
+        raise DamagedKeyError(f"the {key.parameters} key is damaged: it fails the key check")
+    return key
+
+
 def check_key(otbn: Otbn, key: PublicKey | PrivateKey, path: Path) -> None:
     """Have OTBN check a key that came from a file."""
-    if not otbn.check_key(key):
-        mixed = isinstance(key, PrivateKey) and key.seed is not None
-        cause = "its seed and its expanded key disagree" if mixed else "it fails the key check"
-        raise InputError(f"{path}: the {key.parameters} key is damaged: {cause}")
+    with naming(path):
+        sound_public_key(otbn, key)
 
 
-def open_otbn(options: argparse.Namespace) -> Otbn:
-    return Otbn(options.backend, checkout=options.checkout)
+@contextlib.contextmanager
+def open_otbn(options: argparse.Namespace, private: ParameterSet | None = None) -> Iterator[Otbn]:
+    """Start the backend. Work on a `private` key of SLH-DSA is long, and shows its progress."""
+    bar = None
+
+    def show(share: float) -> None:
+        if bar is not None:
+            bar.update(share - bar.n)
+
+    with contextlib.ExitStack() as stack:
+        otbn = stack.enter_context(Otbn(options.backend, checkout=options.checkout, progress=show))
+        if private and private.family is Family.SLH_DSA:
+            bar = stack.enter_context(progress_bar(1, ""))
+        yield otbn

@@ -6,7 +6,7 @@ import argparse
 
 from otbn_pqc.cli import key_options, keygen
 from otbn_pqc.cli.common import Exit, Subcommands, add_command
-from otbn_pqc.files import Output, check_destinations, naming, write_outputs
+from otbn_pqc.files import Output, check_destinations, check_sources, naming, write_outputs
 from otbn_pqc.parameters import Family
 
 
@@ -42,6 +42,7 @@ def _encaps(options: argparse.Namespace) -> Exit:
 
 
 def _decaps(options: argparse.Namespace) -> Exit:
+    check_sources([options.private, options.ciphertext])
     key = key_options.read_private_key(options)
     ciphertext = key_options.read_bytes(options.ciphertext)
     check_destinations([options.secret], [options.private, options.ciphertext], options.force)
