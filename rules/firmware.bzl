@@ -62,7 +62,7 @@ def _compile(ctx):
             inputs = depset([source] + private_hdrs, transitive = [hdrs]),
             outputs = [output],
             mnemonic = "Rv32Compile",
-            progress_message = "Compiling %{input}",
+            progress_message = "Compiling " + source.short_path,
             use_default_shell_env = True,
         )
         objects.append(output)

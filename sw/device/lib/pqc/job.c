@@ -185,7 +185,7 @@ pqc_status_t pqc_job_open(const job_app_t *app, uint32_t mode) {
   job.transfer_failed = false;
   OTBN_REG(CTRL) |= kKept | 1 << OTBN_CTRL_WFI_ENABLED_BIT;
   job.kept = OTBN_REG(CTRL) & kKeptMask;
-  acknowledge();
+  arm_interrupt();
   pqc_job_write_word(app->mode, mode | app->mode_flags);
   pqc_job_write_word(app->status, 0);
   return kPqcOk;

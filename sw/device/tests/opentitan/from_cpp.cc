@@ -12,7 +12,7 @@
 
 #define REQUIRE(condition) ((condition) ? (void)0 : soc_exit(__LINE__))
 
-int main() {
+extern "C" int main() {
   static uint32_t words[7];
   static const pqc_in_t kText = PQC_TEXT("boot");
   REQUIRE(PQC_IN(words).len == 28 && PQC_IN("boot").len == 5 && kText.len == 4);

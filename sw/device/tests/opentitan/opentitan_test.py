@@ -107,6 +107,16 @@ def test_the_library_survives_the_wipes_of_opentitans_driver(skeleton, shared, r
     run_firmware(*programs, *skeleton.library("pqc/*.c"), *shared, *images)
 
 
+def test_a_processor_without_misaligned_accesses_is_served_too(ours, run_firmware):
+    flags = [*WARNINGS, "-DOTBN_STRICT_ALIGNMENT"]
+    sources = [LIB / "otbn/copy.c", LIB / "otbn/checked.c", HERE / "beside.c"]
+    objects = [ours.compile(source, flags=flags) for source in sources]
+    objects += [
+        ours.compile(path) for path in (HERE / "stand_ins/driver.c", RUNTIME / "platform.c")
+    ]
+    run_firmware(*objects, LIB / "pqc/libpqc.a")
+
+
 def test_all_of_our_archive_links_beside_that_driver(ours, skeleton, run_firmware):
     programs = [skeleton.compile(HERE / name) for name in ("beside.c", "stand_ins/driver.c")]
     archive = ["-Wl,--whole-archive", LIB / "pqc/libpqc.a", "-Wl,--no-whole-archive"]
@@ -121,6 +131,15 @@ def test_our_driver_serves_opentitans_callers(skeleton, shared, run_firmware):
     run("riscv32-unknown-elf-objcopy", *flags, embedded("STOCK"), image)
     caller = skeleton.compile(HERE / "caller.c")
     run_firmware(caller, *skeleton.library("crypto/drivers/otbn.c"), *shared, image)
+
+
+def test_undeclared_symbols_can_be_had_outside_that_tree(ours):
+    source = ours.scratch / "undeclared.c"
+    source.write_text(
+        f'#include "{LIB}/crypto/drivers/otbn.h"\n'
+        "otbn_addr_t f(void) { return OTBN_ADDR_T_INIT(stock, result); }"
+    )
+    ours.compile(source, flags=[*WARNINGS, "-DOTBN_CONSTANT_SYMBOLS=0"])
 
 
 def test_the_dif_makes_exactly_opentitans_accesses(skeleton):
