@@ -107,6 +107,13 @@
       from: [mai-res-s0, mai-in0-s0, mai-in0-s1, mai-in1-s0, mai-in1-s1, mod, urnd, value]
     - to: [mai-res-s1]
       from: [mai-res-s1, mai-in0-s0, mai-in0-s1, mai-in1-s0, mai-in1-s1, mod, urnd, value]
+- name: sec_join_mask
+  address: 0x7f0
+  unit: sec
+  doc: >-
+    The bits of each 32-bit word that a `.join` reveals; 0 at the start. A write while an operation
+    is open raises MAI_SOFTWARE_ERROR.
+  iflow: [sec-join-mask]
 - name: rnd
   address: 0xfc0
   doc: The low 32 bits of a read of the WSR `rnd`.

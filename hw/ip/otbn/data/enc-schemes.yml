@@ -91,3 +91,8 @@ pq-round: {parents: [opcode(opcode=b1000111), regs], fields: {imm: 31-26, op: 25
 pq-sponge: {parents: [opcode(opcode=b1001011), regs], fields: {op: 26-25}}
 pq-pad: {parents: [opcode(opcode=b1001011), funct3(funct3=b010)], fields: {byte: 27-20}}
 pq-vec: {parents: [opcode(opcode=b1010111), regs, flag-group], fields: {op: 30, lanes: 25}}
+
+# The masked configuration. It takes the major opcode 0x4f.
+
+sec: {parents: [opcode(opcode=b1001111), regs], fields: {op: 26-25, ring: 27, flag: 28}}
+sec-keep: {parents: [opcode(opcode=b1001111), regs(funct3=b011)], fields: {count: 31-27}}

@@ -10,7 +10,7 @@ encoding-schemes: enc-schemes.yml
 keccak-rounds-per-cycle: 2
 
 # Each has all that those before it have.
-configurations: [stock, extended]
+configurations: [stock, extended, masked]
 
 # A unit is a part that is attached to the core. A group of instructions or a special register joins
 # one with `unit:`, and is illegal in the configurations before the unit's. `data` and `control` name
@@ -38,6 +38,17 @@ units:
     configuration: extended
     data: [tw, sb, sponge]
     control: [sponge-pos]
+
+  - key: sec
+    title: Masked adder's stream
+    configuration: masked
+    data: [sec-results]
+    control: [sec-join-mask]
+
+  - key: mk
+    title: Masked Keccak state
+    configuration: masked
+    data: [mk-state]
 
 insn-groups:
   - key: base
@@ -105,3 +116,54 @@ insn-groups:
       **Sponge steps.** One step takes a cycle and moves bytes at `pos`, up to the end of the block.
       When `pos` reaches the rate it returns to 0 and a permutation starts, which runs in the
       background. Every `kc` instruction but `kc.init` steps only while no permutation is running.
+
+  - key: sec
+    title: Masked arithmetic
+    insns: sec-insns.yml
+    unit: sec
+    doc: |
+      These and the next group are legal only in the masked configuration. As in the extension,
+      unused bits must be 0. They work on values that are kept as two shares, whose XOR is the value.
+      No instruction has both shares: those meet only inside the masking accelerator's adder.
+
+      ```
+      sec.put     w0, w2     /* share 0 of a and of b */
+      nop
+      sec.add     w1, w3     /* share 1 of each; this launches a + b */
+      sec.get.s0  w4
+      nop
+      sec.get.s1  w5         /* w4 ^ w5 = (w0 ^ w1) + (w2 ^ w3) in each lane */
+      ```
+
+      **Results** arrive in `mai_res_s0` and `mai_res_s1`, a 32-bit word at a time. Of a value v,
+      they get r and v ^ r, where r is bits 353:322 of URND in the step before. With `.join` they
+      get 0 and `v & sec_join_mask`, which is the only way to reveal a value.
+
+      **Open operations.** An operation is open from its launch until `sec.get.s1`. Meanwhile
+      `mai_status` shows BUSY and not INPUT_READY, and a stopped URND advances. MAI_SOFTWARE_ERROR
+      is raised by a third launch, by `sec.get` with none open, and by `sec.put` or a launch while
+      an operation that `mai_ctrl` started is BUSY.
+
+      **Steps.** Operations move on by a step in each cycle, unless it is held. A cycle is held if
+      its instruction draws on URND (a read of `urnd`, `sec.rndq` or `mk.init`), so that no random
+      bit is used twice. It is also held if it would begin to overwrite a result that is still open
+      and is not fetched in that cycle. With n = 8, or 16 for `sec.subq`, an operation takes word i
+      of its operands in its step i, and writes word i of the result in step n + i. Its step 0
+      follows both its launch and step n - 1 of the operation before.
+
+      **Waits.** `sec.put` and a launch complete no earlier than step 7 of each open operation, and
+      `sec.get` no earlier than the cycle after the oldest one's last step. To keep the adder busy,
+      launch the next operation before fetching a result.
+
+  - key: mk
+    title: Masked Keccak
+    insns: mk-insns.yml
+    unit: mk
+    doc: |
+      A second Keccak state, in two shares, which can permute while the sponge does. It has no
+      position, rate or padding: a program XORs rows of 32 bytes into it, a public one into either
+      share. All but `mk.init` wait while a permutation runs.
+
+      A permutation first refreshes the shares, and masks chi afresh in each round. Its 40,000
+      random bits come from a generator of its own, the same cipher as URND's. A run finds that in
+      an arbitrary state, so begin with `mk.init`.

@@ -204,3 +204,43 @@ bn.lshiftvec w7, w8, 9                            # 0084f3db
 bn.rshiftvec w10, w11, 12                         # 40b6755b
 bn.arshiftvec w13, w14, 15                        # 00e786d7
 bn.lshi w16, w17, w18 >> 19                       # 1328f857
+sec.put w6, w20                                   # 0143004f
+sec.put w29, w27                                  # 01be804f
+sec.put w26, w4                                   # 004d004f
+sec.add w10, w5                                   # 0255004f
+sec.add.join w17, w26                             # 13a8804f
+sec.add.join w16, w17                             # 1318004f
+sec.and w22, w14                                  # 04eb004f
+sec.and.join w27, w8                              # 148d804f
+sec.and.join w5, w17                              # 1512804f
+sec.subq.kem w2, w30                              # 07e1004f
+sec.subq.dsa.join w28, w14                        # 1eee004f
+sec.subq.kem.join w15, w21                        # 1757804f
+sec.get.s0 w26                                    # 00001d4f
+sec.get.s1 w26                                    # 10001d4f
+sec.get.s0 w2                                     # 0000114f
+sec.rndq.kem w24                                  # 00002c4f
+sec.rndq.dsa w16                                  # 0800284f
+sec.rndq.kem w10                                  # 0000254f
+sec.keep x25, w27, w9, w20                        # c944bdcf
+sec.keep x5, w30, w12, w2                         # 28263f4f
+sec.keep x2, w2, w22, w19                         # 113b314f
+sec.clear low                                     # 0000404f
+sec.clear high                                    # 0200404f
+sec.clear all                                     # 0400404f
+mk.init                                           # 0000504f
+mk.permute                                        # 0200504f
+mk.xor.s0 w2, 0                                   # 0001604f
+mk.xor.s1 w30, 1                                  # 101f604f
+mk.xor.s0 w14, 2                                  # 0027604f
+mk.xor.s1 w23, 3                                  # 103be04f
+mk.xor.s0 w8, 4                                   # 0044604f
+mk.xor.s1 w15, 5                                  # 1057e04f
+mk.xor.s0 w25, 6                                  # 006ce04f
+mk.read.s0 w2, 0                                  # 0000714f
+mk.read.s1 w18, 1                                 # 1010794f
+mk.read.s0 w9, 2                                  # 002074cf
+mk.read.s1 w26, 3                                 # 10307d4f
+mk.read.s0 w16, 4                                 # 0040784f
+mk.read.s1 w17, 5                                 # 105078cf
+mk.read.s0 w19, 6                                 # 006079cf

@@ -24,7 +24,7 @@ def test_each_instruction_and_each_listed_value_has_a_line():
     isa = load_isa()
     decoded = [isa.decode(int(word, 16)) for _, word in LINES]
     for insn in isa.insns.values():
-        if insn.pqc:
+        if insn.unit:
             lines = [ops for found, ops in decoded if found is insn]
             assert lines, insn.mnemonic
             for operand in insn.operands:

@@ -45,6 +45,7 @@ class Insn:
     expansion: tuple[str, ...]
     cycles: int
     late: bool
+    waits_for_late: bool
     sponge: bool
     straight_line: bool
     constraint: str | None

@@ -48,11 +48,6 @@ class SpecialReg(NamedTuple):
     state: tuple[str, ...]  # the `iflow` nodes that a read shows
     on_write: tuple[Flow, ...]  # what a write does to the nodes; the source `value` is its data
 
-    @property
-    def reserved(self) -> bool:
-        """No register is."""
-        return False
-
 
 class Group(NamedTuple):
     """A chapter of the instruction set, its pseudo-instructions included."""
@@ -122,18 +117,23 @@ class Isa:
         rank = self.configurations.index
         return [u for u in self.units.values() if rank(u.configuration) <= rank(configuration)]
 
+    def insns_of(self, configuration: str) -> dict[str, Insn]:
+        """The instructions that a configuration has."""
+        units = {None, *(unit.key for unit in self.units_of(configuration))}
+        return {name: insn for name, insn in self.insns.items() if insn.unit in units}
+
     def special_register(self, kind: str, address: int) -> SpecialReg | None:
         """The `csr` or `wsr` with that number."""
         known = self.csrs if kind == "csr" else self.wsrs
         return next((reg for reg in known.values() if reg.address == address), None)
 
     def decode(self, word: int, pqc: bool = True) -> Decoded | None:
-        """Decode a word, or return None if it is illegal on a core with or without the extension.
+        """Decode a word. None if it is illegal on every core, or without `pqc` on a stock one.
 
         An unknown CSR or WSR, and a breach of an instruction's `constraint`, still decode.
         """
         for insn in self._by_opcode.get(word & _OPCODE, ()):
-            if (pqc or not insn.pqc) and (ops := insn.decode(word)) is not None:
+            if (pqc or not insn.unit) and (ops := insn.decode(word)) is not None:
                 return Decoded(insn, ops)
         return None
 

@@ -132,6 +132,7 @@ def read_insn(entry: Yaml, schemes: Schemes, unit: str | None) -> Insn:
         expansion=tuple(entry.get("literal-pseudo-op", ())),
         cycles=entry.get("cycles", 1),
         late=entry.get("late", False),
+        waits_for_late=entry.get("waits-for-late", False),
         sponge=entry.get("sponge", False),
         straight_line=entry.get("straight-line", True),
         constraint=entry.get("constraint"),

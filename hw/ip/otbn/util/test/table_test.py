@@ -56,7 +56,7 @@ def test_an_inconsistent_entry_is_named(old, new, message):
 
 
 def test_the_extension_leaves_half_of_the_free_opcodes():
-    stock = {insn.match & 0x7F for insn in ISA.insns.values() if not insn.pqc}
+    stock = {insn.match & 0x7F for insn in ISA.insns.values() if not insn.unit}
     new = {insn.match & 0x7F for insn in ISA.insns.values()} - stock
     assert 2 * len(new) <= 32 - len(stock)
 
@@ -65,7 +65,7 @@ def test_the_extension_is_illegal_on_a_stock_core():
     for insn in ISA.insns.values():
         for _, word in insn.patterns:
             assert ISA.decode(word).insn is insn
-            assert (ISA.decode(word, pqc=False) is None) == insn.pqc
+            assert (ISA.decode(word, pqc=False) is None) == bool(insn.unit)
 
 
 def test_errors_and_data_flow_name_things_that_exist():
@@ -90,6 +90,9 @@ def test_units_and_their_registers_name_things_that_exist():
 def test_each_configuration_adds_to_the_one_before():
     assert [unit.key for unit in ISA.units_of("stock")] == ["urnd", "mai", "kmac"]
     assert ISA.units_of("extended") == [*ISA.units_of("stock"), ISA.units["pqc"]]
+    assert ISA.units_of("masked") == list(ISA.units.values())
+    added = ISA.insns.keys() - ISA.insns_of("extended")
+    assert {name.split(".")[0] for name in added} == {"sec", "mk"}
 
 
 def test_the_manual_is_current():

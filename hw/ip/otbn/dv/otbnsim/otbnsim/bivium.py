@@ -10,6 +10,7 @@ A record is a block in 56 bytes, then the `a` and `b` that it starts at, in 16 b
 """
 
 import ctypes
+from functools import cache
 from typing import NamedTuple
 
 from otbnsim import kernels
@@ -21,9 +22,6 @@ RECORD_BYTES = 88
 
 _A_BITS, _B_BITS = 93, 84
 _BLOCK_BYTES = 56
-# No new bit reaches a tap in 66 steps.
-_STRIDES = [(done, min(66, BLOCK_BITS - done)) for done in range(0, BLOCK_BITS, 66)]
-_STEPS = [(done, count, mask(count)) for done, count in _STRIDES]
 _MAX_AHEAD = 512
 
 
@@ -31,22 +29,41 @@ def _reversed(state: int) -> int:
     return int(f"{state:0{STATE_BITS}b}"[::-1], 2)
 
 
-def records_in_python(registers: bytes, skip: int, count: int) -> bytes:
-    """The records of `count` advances, which follow `skip` others from the given `a` and `b`."""
+def registers_of(state: int) -> bytes:
+    """A state's `a` and `b`, as a record has them."""
+    a, b = divmod(_reversed(state), 1 << _B_BITS)
+    return (a | b << 128).to_bytes(32, "little")
+
+
+@cache
+def _strides(bits: int) -> list[tuple[int, int, int]]:
+    """No new bit reaches a tap in 66 steps, so that many can be taken at once."""
+    counts = [(done, min(66, bits - done)) for done in range(0, bits, 66)]
+    return [(done, count, mask(count)) for done, count in counts]
+
+
+def keystream(registers: bytes, bits: int) -> tuple[int, bytes]:
+    """So many bits of output, the first lowest, and the registers after them."""
     a, b = int.from_bytes(registers[:16], "little"), int.from_bytes(registers[16:], "little")
+    output = 0
+    for done, steps, new in _strides(bits):
+        from_a, from_b = a ^ a >> 27, b ^ b >> 15
+        into_a = from_b ^ b >> 1 & b >> 2 ^ a >> 24
+        into_b = from_a ^ a >> 1 & a >> 2 ^ b >> 6
+        a = (a | (into_a & new) << _A_BITS) >> steps
+        b = (b | (into_b & new) << _B_BITS) >> steps
+        output |= ((from_a ^ from_b) & new) << done
+    return output, (a | b << 128).to_bytes(32, "little")
+
+
+def records_in_python(registers: bytes, skip: int, count: int) -> bytes:
+    """The records of `count` advances, which follow `skip` others from the given registers."""
     records = []
     for index in range(skip + count):
-        record = a << 8 * _BLOCK_BYTES | b << 8 * (_BLOCK_BYTES + 16) if index >= skip else 0
-        for done, steps, new in _STEPS:
-            from_a, from_b = a ^ a >> 27, b ^ b >> 15
-            into_a = from_b ^ b >> 1 & b >> 2 ^ a >> 24
-            into_b = from_a ^ a >> 1 & a >> 2 ^ b >> 6
-            a = (a | (into_a & new) << _A_BITS) >> steps
-            b = (b | (into_b & new) << _B_BITS) >> steps
-            if index >= skip:
-                record |= ((from_a ^ from_b) & new) << done
+        block, after = keystream(registers, BLOCK_BITS)
         if index >= skip:
-            records.append(record.to_bytes(RECORD_BYTES, "little"))
+            records.append(block.to_bytes(_BLOCK_BYTES, "little") + registers)
+        registers = after
     return b"".join(records)
 
 
@@ -72,8 +89,7 @@ class Window(NamedTuple):
 
     @classmethod
     def starting_at(cls, state: int) -> "Window":
-        a, b = divmod(_reversed(state), 1 << _B_BITS)
-        return cls(0, b"", a.to_bytes(16, "little") + b.to_bytes(16, "little"))
+        return cls(0, b"", registers_of(state))
 
     def covering(self, index: int, count: int = 1) -> "Window":
         """This window or a later one, with `count` records from `index`, which is not earlier."""

@@ -10,9 +10,10 @@ A single step is a block of one instruction.
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, NamedTuple
 
+from otbn_tools.insn import Insn
 from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
 from otbnsim import hazards
@@ -23,6 +24,7 @@ from otbnsim.probe import Probe, Probed
 from otbnsim.program import is_call
 from otbnsim.semantics import DEFINITIONS
 from otbnsim.state import Stall
+from otbnsim.units import UNITS
 
 MAX_BLOCK_LENGTH = 256
 
@@ -66,6 +68,17 @@ class Trap(Exception):
         super().__init__()
         self.index = index
         self.names = names
+
+
+@cache
+def _units_shown(insn: Insn) -> list[str]:
+    """The units whose state, beside their `registers`, an instruction's `iflow` rules name."""
+    named = {node for flow in insn.flows for node in flow.sources + flow.targets}
+    return [
+        key
+        for key, unit in load_isa().units.items()
+        if named & {*unit.data, *unit.control} - {*UNITS[key].registers}
+    ]
 
 
 class Compiler:
@@ -158,9 +171,10 @@ class Compiler:
             e.illegal(f"{self._words[e.pc // 4]:#010x} is not an instruction")
             return None
         insn = decoded.insn
-        nodes = (node for flow in insn.flows for node in flow.sources + flow.targets)
-        if insn.unit and not e.attach(insn.unit, insn.mnemonic, nodes):
+        if insn.unit and not e.attach(insn.unit, insn.mnemonic):
             return None
+        for key in _units_shown(insn):
+            e.used(key)
         DEFINITIONS[insn.mnemonic](e, Operands(decoded))
         if not (e.halts and e.target):
             self._check_place(e, decoded)

@@ -8,7 +8,7 @@ can use `s` (the `State`), `host` (the `Machine`), each unit's key, the names be
 instruction's own.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from otbn_tools.isa import Decoded, load_isa
@@ -123,19 +123,31 @@ class Emitter:
 
     # Units
 
-    def attach(self, key: str, user: str, nodes: Iterable[str] | None = None) -> bool:
-        """Say that an instruction or register belongs to a unit. It is illegal without that.
-
-        Traces then show the unit's state, unless the `iflow` `nodes` in use leave it alone.
-        """
+    def attach(self, key: str, user: str) -> bool:
+        """Say that an instruction or register belongs to a unit. It is illegal without that."""
         if key not in self._scope:
-            self.illegal(f"{user} needs the extension")
-            return False
-        unit = load_isa().units[key]
-        hidden = {*unit.data, *unit.control} - {*self.unit(key).registers}
-        if nodes is None or not hidden.isdisjoint(nodes):
-            self.wrote("unit", repr(key))
-        return True
+            needed = load_isa().units[key].configuration
+            what = "the extension" if needed == "extended" else f"the {needed} configuration"
+            self.illegal(f"{user} needs {what}")
+        return key in self._scope
+
+    def used(self, key: str) -> None:
+        """Have traces show what is new in a unit's state."""
+        self.wrote("unit", repr(key))
+
+    def refuse(self, refusal: str, *gprs: int) -> None:
+        """Raise the error of an expression that gives a `Refusal` or None, after the interlock."""
+        self.checks_wait = True
+        self.let("refusal", refusal)
+        self.fault_if("refusal", "refusal.bits", "{refusal.cause}", *gprs)
+
+    def draw_urnd(self, whole: bool = False) -> str:
+        """This cycle's URND: its low 256 bits, or all 389."""
+        self.do(f"drawn = generator.{'read_whole' if whole else 'read'}({self.cycle})")
+        for key in load_isa().units:
+            if hasattr(self._scope.get(key), "urnd_drawn"):
+                self.do(f"{key}.urnd_drawn({self.cycle})")
+        return "drawn"
 
     def unit(self, key: str) -> Any:
         """The unit itself, whose methods `call` takes."""

@@ -50,11 +50,14 @@ class Later:
     def __init__(self, generator: "Generator", window: Window, index: int) -> None:
         self._generator, self._window, self._index = generator, window, index
 
-    def __int__(self) -> int:
+    def block(self) -> int:
         window = self._window.covering(self._index)
         if self._generator.window is self._window:
             self._generator.window = window
-        return block_at(window.records, self._index - window.first) & M256
+        return block_at(window.records, self._index - window.first)
+
+    def __int__(self) -> int:
+        return self.block() & M256
 
     def __add__(self, other: int) -> int:
         return int(self) + other
@@ -111,6 +114,14 @@ class Generator(Stateful):
             if low_bytes := window.records[start : start + 32]:
                 return _from_bytes(low_bytes, "little")
         return int(self.read_later(cycle, (1,)))
+
+    def read_whole(self, cycle: int) -> int:
+        """As `read`, with all the bits of the block."""
+        return self.read_later(cycle, (1,)).block()
+
+    def block(self, cycle: int) -> int:
+        """The whole output, for a consumer that has forced the advance before it."""
+        return self.read_later(cycle, ()).block()
 
     def read_later(self, cycle: int, forced: tuple[int, ...]) -> Later:
         """The output in a cycle. Advances are forced so many cycles before it, earliest first."""

@@ -9,6 +9,8 @@ masks have a bit for each WDR, and above those a bit for each bank's write port.
 from otbn_tools.constraints import bank
 from otbn_tools.isa import Decoded
 
+_BOTH_PORTS = 0b11 << 32
+
 
 def _registers(decoded: Decoded, names: tuple[str, ...]) -> int:
     return sum({1 << decoded.ops[name] for name in names})
@@ -25,5 +27,7 @@ def pending(decoded: Decoded) -> int:
 
 
 def sensitive(decoded: Decoded) -> int:
+    if decoded.insn.waits_for_late:
+        return _BOTH_PORTS
     reads = _registers(decoded, decoded.insn.wdr_reads)
     return reads if decoded.insn.late else reads | _write_ports(decoded)

@@ -14,6 +14,7 @@ from otbnsim.lanes import M64
 from otbnsim.snapshot import Stateful
 
 ROUNDS = 24
+LANES = 25
 STATE_BYTES = 200
 
 # `kc.save` gives the state in rows of 32 bytes. The position follows the bytes of the last one.
@@ -23,7 +24,7 @@ LAST_ROW, LAST_ROW_BYTES = divmod(STATE_BYTES, 32)
 _SHORTCUT_BYTES = 1 << 16
 
 
-def _round_constants() -> Iterator[int]:
+def round_constants() -> Iterator[int]:
     """FIPS 202, algorithms 5 and 6."""
     lfsr = 1
     for _ in range(ROUNDS):
@@ -34,8 +35,8 @@ def _round_constants() -> Iterator[int]:
         yield constant
 
 
-def _round() -> Iterator[str]:
-    """One round as statements on the lanes a00..a44, named by x and then y."""
+def _linear() -> Iterator[str]:
+    """Theta, rho and pi as statements from the lanes a00..a44, named by x and y, to b00..b44."""
 
     def rotated(name: str, count: int) -> str:
         return f"({name} << {count} & {M64} | {name} >> {64 - count})"
@@ -50,6 +51,10 @@ def _round() -> Iterator[str]:
         yield f"t = a{x}{y} ^ d{x}"
         x, y = y, (2 * x + 3 * y) % 5
         yield f"b{x}{y} = {rotated('t', (t + 1) * (t + 2) // 2 % 64)}"
+
+
+def _round() -> Iterator[str]:
+    yield from _linear()
     for y in range(5):  # chi, with ~u & v as (u | v) ^ u because negative integers are slow
         for x in range(5):
             u, v = f"b{(x + 1) % 5}{y}", f"b{(x + 2) % 5}{y}"
@@ -57,9 +62,22 @@ def _round() -> Iterator[str]:
     yield "a00 ^= constant"  # iota
 
 
+def _lanes(name: str) -> str:
+    return ", ".join(f"{name}{x}{y}" for y in range(5) for x in range(5))
+
+
+@cache
+def linear_steps() -> Callable[[list[int]], list[int]]:
+    """Theta, rho and pi, on a list of lanes."""
+    lines = ["def apply(a):", f"{_lanes('a')} = a", *_linear(), f"return [{_lanes('b')}]"]
+    scope: dict[str, Callable[[list[int]], list[int]]] = {}
+    exec("\n    ".join(lines), scope)
+    return scope["apply"]
+
+
 @cache
 def _unrolled() -> Callable[[bytes], bytes]:
-    lanes = ", ".join(f"a{x}{y}" for y in range(5) for x in range(5))
+    lanes = _lanes("a")
     lines = [
         "def permute(state):",
         f"    {lanes} = layout.unpack(state)",
@@ -67,7 +85,7 @@ def _unrolled() -> Callable[[bytes], bytes]:
         *(f"        {statement}" for statement in _round()),
         f"    return layout.pack({lanes})",
     ]
-    scope: dict[str, Any] = {"layout": struct.Struct("<25Q"), "constants": [*_round_constants()]}
+    scope: dict[str, Any] = {"layout": struct.Struct("<25Q"), "constants": [*round_constants()]}
     exec("\n".join(lines), scope)
     function: Callable[[bytes], bytes] = scope["permute"]
     return function
@@ -83,7 +101,7 @@ def permutation() -> Callable[[int], int]:
     if not (library := kernels.library()):
         return permute_in_python
     compiled, result = library.keccak_f1600, ctypes.create_string_buffer(STATE_BYTES)
-    constants = struct.pack(f"<{ROUNDS}Q", *_round_constants())
+    constants = struct.pack(f"<{ROUNDS}Q", *round_constants())
     from_bytes = int.from_bytes
 
     def permute(state: int) -> int:

@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// The simulator's three loops that are slow in Python. Each has a definition in
+// The simulator's loops that are slow in Python. Each has a definition in
 // Python, named beside it, which runs where this file has not been compiled.
 // Numbers cross as little-endian bytes through ctypes, so this needs no header
 // of Python's, and one build serves every version of it.
@@ -131,34 +131,90 @@ static inline uint64_t rotate(uint64_t lane, int count) {
   return lane << count | lane >> (-count & 63);
 }
 
+static inline void linear_steps(uint64_t b[25], const uint64_t a[25]) {
+  uint64_t c[5];
+#pragma GCC unroll 5
+  for (int x = 0; x < 5; x++) {  // theta
+    c[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
+  }
+  b[0] = a[0] ^ c[4] ^ rotate(c[1], 1);
+  int x = 1, y = 0;
+#pragma GCC unroll 24
+  for (int t = 0; t < 24; t++) {  // rho and pi
+    uint64_t lane = a[x + 5 * y] ^ c[(x + 4) % 5] ^ rotate(c[(x + 1) % 5], 1);
+    const int next_y = (2 * x + 3 * y) % 5;
+    x = y;
+    y = next_y;
+    b[x + 5 * y] = rotate(lane, (t + 1) * (t + 2) / 2 % 64);
+  }
+}
+
+// The lane that is `step` further on in the same row.
+static inline int along(int lane, int step) { return lane - lane % 5 + (lane + step) % 5; }
+
 void keccak_f1600(uint8_t *result, const uint8_t *state, const uint8_t *round_constants) {
-  uint64_t a[25], b[25], c[5];
+  uint64_t a[25], b[25];
   for (int i = 0; i < 25; i++) {
     a[i] = load64(state + 8 * i);
   }
   for (int round = 0; round < 24; round++) {
-#pragma GCC unroll 5
-    for (int x = 0; x < 5; x++) {  // theta
-      c[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
-    }
-    b[0] = a[0] ^ c[4] ^ rotate(c[1], 1);
-    int x = 1, y = 0;
-#pragma GCC unroll 24
-    for (int t = 0; t < 24; t++) {  // rho and pi
-      uint64_t lane = a[x + 5 * y] ^ c[(x + 4) % 5] ^ rotate(c[(x + 1) % 5], 1);
-      const int next_y = (2 * x + 3 * y) % 5;
-      x = y;
-      y = next_y;
-      b[x + 5 * y] = rotate(lane, (t + 1) * (t + 2) / 2 % 64);
-    }
+    linear_steps(b, a);
 #pragma GCC unroll 25
     for (int i = 0; i < 25; i++) {  // chi
-      const int row = i - i % 5;
-      a[i] = b[i] ^ (~b[row + (i + 1) % 5] & b[row + (i + 2) % 5]);
+      a[i] = b[i] ^ (~b[along(i, 1)] & b[along(i, 2)]);
     }
     a[0] ^= load64(round_constants + 8 * round);  // iota
   }
   for (int i = 0; i < 25; i++) {
     store64(result + 8 * i, a[i]);
   }
+}
+
+// The same on two shares: masked_keccak.py.
+
+static void draw_mask(uint64_t mask[25], shift_register_t *a, shift_register_t *b) {
+  uint8_t blocks[200];
+  for (int i = 0; i < 25; i++) {
+    store64(blocks + 8 * i, steps(a, b, 64));
+    mask[i] = 0;
+  }
+  for (int q = 0; q < 4; q++) {
+    for (int i = 0; i < 25; i++) {
+      const uint8_t *part = blocks + 50 * q + 2 * i;
+      mask[i] |= (uint64_t)(part[0] | part[1] << 8) << 16 * q;
+    }
+  }
+}
+
+// `state` has the two shares, then the generator's registers.
+void masked_keccak_f1600(uint8_t *state, const uint8_t *round_constants) {
+  uint8_t *registers = state + 400;
+  shift_register_t a = {load64(registers), load64(registers + 8)};
+  shift_register_t b = {load64(registers + 16), load64(registers + 24)};
+  uint64_t s0[25], s1[25], b0[25], b1[25], mask[25];
+  draw_mask(mask, &a, &b);
+  for (int i = 0; i < 25; i++) {
+    s0[i] = load64(state + 8 * i) ^ mask[i];
+    s1[i] = load64(state + 200 + 8 * i) ^ mask[i];
+  }
+  for (int round = 0; round < 24; round++) {
+    linear_steps(b0, s0);
+    linear_steps(b1, s1);
+    draw_mask(mask, &a, &b);
+#pragma GCC unroll 25
+    for (int i = 0; i < 25; i++) {
+      const uint64_t c = b0[along(i, 2)] ^ b1[along(i, 2)];
+      s0[i] = b0[i] ^ (~b0[along(i, 1)] & c) ^ mask[i];
+      s1[i] = b1[i] ^ (b1[along(i, 1)] & c) ^ mask[i];
+    }
+    s0[0] ^= load64(round_constants + 8 * round);
+  }
+  for (int i = 0; i < 25; i++) {
+    store64(state + 8 * i, s0[i]);
+    store64(state + 200 + 8 * i, s1[i]);
+  }
+  store64(registers, a.low);
+  store64(registers + 8, a.high);
+  store64(registers + 16, b.low);
+  store64(registers + 24, b.high);
 }

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 _LIBRARY = "libkernels.so"
+_NEWEST_FUNCTION = "masked_keccak_f1600"  # a checkout may still hold a build from before it
 
 
 @cache
@@ -17,5 +18,7 @@ def library() -> ctypes.CDLL | None:
     for folder in (Path(__file__).parent, *(Path(entry, "otbnsim") for entry in sys.path)):
         path = (folder / _LIBRARY).absolute()
         if path.is_file() and path.stat().st_size:
-            return ctypes.PyDLL(str(path))  # its calls are too short to release the GIL for
+            loaded = ctypes.PyDLL(str(path))  # its calls are too short to release the GIL for
+            if hasattr(loaded, _NEWEST_FUNCTION):
+                return loaded
     return None

@@ -74,6 +74,7 @@ class Machine(Stateful):
     `keys`, the two 384-bit sideload shares or None; `rnd`, which gives RND's 256-bit values;
     `rnd_error`, the error bits that a read of RND raises; `wfi_enabled` and `urnd_ctrl_enabled`,
     the bits of CTRL; and `urnd_seed`, the six words that the next `start` gives URND, if not None.
+    With `zero_masks`, from the next `start` on, URND and all that it seeds give only zeros.
 
     Where OpenTitan's simulator and its RTL differ, `follow_rtl` chooses the RTL.
     """
@@ -83,19 +84,23 @@ class Machine(Stateful):
         program: Program,
         extension: bool = True,
         *,
+        masked: bool = False,
         follow_rtl: bool = False,
         probe: Probe | None = None,
     ) -> None:
+        if masked and not extension:
+            raise SimulatorError("the masked configuration includes the extension")
         self.program = program
         self.keys: tuple[int, int] | None = DEFAULT_KEYS
         self.rnd: Iterator[int] = itertools.repeat(DEFAULT_RND)
         self.rnd_error = ErrBits(0)
         self.wfi_enabled = True
         self.urnd_seed: int | None = None
+        self.zero_masks = False
 
         self.dmem = Dmem()
         self.state = state = State(follow_rtl)
-        attached = load_isa().units_of("extended" if extension else "stock")
+        attached = load_isa().units_of("masked" if masked else "extended" if extension else "stock")
         self.units = tuple(unit.key for unit in attached)
         scope = {
             "host": self,
@@ -202,12 +207,14 @@ class Machine(Stateful):
             raise SimulatorError(
                 f"URND's seed has {SEED_BITS} bits, and a 1 in its low {STATE_BITS}"
             )
-        self.state.reset(garbage_seed, urnd_seed)
+        self.state.zero_masks = self.zero_masks
+        self.state.reset(garbage_seed, 0 if self.zero_masks else urnd_seed)  # Bivium stays at 0
         self.jump(0)
 
     def reseed(self, seed: int) -> None:
         """From here on, give random values that follow from `seed`: URND in this run, and RND."""
-        self.state.generator.reseed(self.state.cycle + 1, seed_from(seed))
+        if not self.state.zero_masks:
+            self.state.generator.reseed(self.state.cycle + 1, seed_from(seed))
         draw = random.Random(f"RND {seed}").getrandbits
         self.rnd = map(draw, itertools.repeat(256))
 

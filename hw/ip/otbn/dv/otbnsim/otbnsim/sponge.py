@@ -141,6 +141,15 @@ class Sponge(KeccakState):
 
         return _join_slots(self._fill(chunk))
 
+    def keep(self, candidates: int, chosen: int) -> tuple[int, bool]:
+        """Append lanes to LEFT. Returns its first sixteen slots, and whether it had that many."""
+        slots, width = _drop_lanes(candidates & KEM.coefficients, ~chosen & KEM.ones, SLOT_BITS)
+        left = self.left = self.left | slots << self.left_bits
+        self.left_bits += width
+        if full := self.left_bits >= 256:
+            self.left, self.left_bits = left >> 256, self.left_bits - 256
+        return left & M256, full
+
     def _fill(self, chunk: Callable[[], tuple[int, int]]) -> int:
         """Append chunks of accepted slots to LEFT until it can give up sixteen."""
         left, left_bits = self.left, self.left_bits

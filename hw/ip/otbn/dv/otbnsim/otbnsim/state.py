@@ -11,6 +11,7 @@ from otbnsim.generator import DEFAULT_SEED, Generator, Later
 from otbnsim.lanes import M32
 from otbnsim.snapshot import Stateful
 from otbnsim.units import UNITS
+from otbnsim.units.unit import Unit
 
 CALL_STACK_DEPTH = 8
 LOOP_STACK_DEPTH = 8
@@ -45,6 +46,7 @@ class Stall(Enum):
     INTERLOCK = "interlock"  # it waited for a late write
     KECCAK = "keccak"  # it waited for a permutation
     STEPS = "steps"  # it needed more steps of the sponge: rejections, or a block's end
+    ADDER = "adder"  # it waited for the masked adder
     RND = "rnd"  # it waited for RND's cache to fill
 
     __hash__ = object.__hash__  # Enum's is written in Python, and this is a hot dictionary key
@@ -68,7 +70,7 @@ class State(Stateful):
     __slots__ = (
         "acc", "carry", "cycle", "follow_rtl", "generator", "late", "loop_count", "loop_end",
         "loop_left", "loop_start", "mod", "outer_loops", "result", "retired", "rnd_from", "stack",
-        "units", "urnd_ctrl_enabled", "w", "waits", "writes", "x", "x_before",
+        "units", "urnd_ctrl_enabled", "w", "waits", "writes", "x", "x_before", "zero_masks",
     )  # fmt: skip
 
     def __init__(self, follow_rtl: bool) -> None:
@@ -80,8 +82,11 @@ class State(Stateful):
         self.result = [0, 0]
         self.stack: list[int] = []
         self.outer_loops: list[tuple[int, int, int, int]] = []
+        self.zero_masks = False
         self.generator = Generator()
-        self.units = {key: unit(self) for key, unit in UNITS.items()}
+        self.units: dict[str, Unit] = {}
+        for key, unit in UNITS.items():
+            self.units[key] = unit(self)
         # Stall cycles that depend on the run, by instruction address and cause.
         self.waits: defaultdict[tuple[int, Stall], int] = defaultdict(int)
         # What the last single step wrote: ("x", 5), ("w", 0), ("dmem", address, size), ("acc",)...

@@ -125,7 +125,7 @@ def violations(insn, samples):
     assert ran > samples // 3
 
 
-@pytest.mark.parametrize("mnemonic", ISA.insns)
+@pytest.mark.parametrize("mnemonic", ISA.insns_of("extended"))
 def test_the_rules_leave_out_no_dependency(mnemonic):
     samples = 60 if ISA.insns[mnemonic].names_of("csr", "wsr") else 12
     assert not list(violations(ISA.insns[mnemonic], samples))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from otbnsim import bivium, keccak, kernels, masked_adder
+from otbnsim import bivium, keccak, kernels, masked_adder, masked_keccak
 from otbnsim.bivium import BLOCK_BITS, STATE_BITS, Window, block_at
 from otbnsim.generator import DEFAULT_SEED
 
@@ -86,6 +86,15 @@ def test_keccak(either):
     for _ in range(10):
         state, before = permute(state), state
         assert state == keccak.permute_in_python(before)
+
+
+def test_masked_keccak(either):
+    shares, generator = (3**1000, 5**680), bivium.registers_of(7**60)
+    for _ in range(3):
+        joined = keccak.permute_in_python(shares[0] ^ shares[1])
+        expected = masked_keccak.permute_in_python(shares, generator)
+        shares, generator = masked_keccak.permute(shares, generator)
+        assert (shares, generator) == expected and shares[0] ^ shares[1] == joined
 
 
 @pytest.mark.parametrize("compiler", ["no-such-compiler", "false"])

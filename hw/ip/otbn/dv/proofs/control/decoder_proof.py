@@ -61,7 +61,7 @@ def _legality(isa: Isa, insn: Insn) -> Iterator[str]:
         if operand.values:
             yield _one_of(operand, operand.values)
         if regs := {"csr": isa.csrs, "wsr": isa.wsrs}.get(operand.kind):
-            yield _one_of(operand, (reg.address for reg in regs.values()))
+            yield _one_of(operand, (reg.address for reg in regs.values() if reg.unit != "sec"))
     if insn.constraint == "one-increment":
         yield "!(" + " && ".join(_field(op) for op in insn.operands if op.kind == "option") + ")"
     if insn.constraint == "different-banks":
@@ -104,7 +104,7 @@ def _unit_registers(isa: Isa, insn: Insn) -> Iterator[str]:
         return
     for kind, regs in (("csr", isa.csrs), ("wsr", isa.wsrs)):
         for reg in regs.values():
-            if reg.unit:
+            if reg.unit not in (None, "sec"):
                 chosen = f"{named[kind]} == {reg.address}" if kind in named else "0"
                 used = f"(ctrl.units.read.{reg.name} || ctrl.units.write.{reg.name})"
                 yield f"{used} == ({chosen}) && (!{used} || ctrl.units.selected.{reg.unit})"
@@ -117,8 +117,7 @@ def render(isa: Isa, extension: bool) -> str:
         f"      agrees &= {' && '.join(_unit_registers(isa, insn))};\n"
         "      legal = 1;\n"
         "    end"
-        for insn in isa.insns.values()
-        if extension or not insn.pqc
+        for insn in isa.insns_of("extended" if extension else "stock").values()
     ]
     return _MODULE.format(
         units="ExtendedUnits" if extension else "StockUnits", cases="\n".join(cases)

@@ -15,8 +15,10 @@ def _find(e: Emitter, kind: str, address: int) -> SpecialReg | None:
     register = load_isa().special_register(kind.lower(), address)
     if register is None:
         e.illegal(f"there is no {kind} {address:#x}")
-    elif register.unit and not e.attach(register.unit, register.name):
-        return None
+    elif register.unit:
+        if not e.attach(register.unit, register.name):
+            return None
+        e.used(register.unit)
     return register
 
 
@@ -30,13 +32,14 @@ def _read(e: Emitter, register: SpecialReg) -> str:
         e.wait_until(f"s.request_rnd({e.elapsed})", Stall.RND)
         e.do(f"s.refill_rnd({e.elapsed})")
         return "host.read_rnd()"
+    if name == "urnd":
+        return e.draw_urnd()
     if name.startswith("key_s"):
         e.fault_if("host.keys is None", ErrBits.KEY_INVALID, "there is no sideloaded key")
         return f"host.keys[{name[5]}] " + (f"& {M256}" if name.endswith("_l") else ">> 256")
     return {
         "acc": "int(s.acc)",
         "mod": "s.mod",
-        "urnd": f"generator.read({e.cycle})",
         "fg0": "s.flags(0)",
         "fg1": "s.flags(1)",
         "flags": "s.flags(0) | s.flags(1) << 4",
@@ -48,9 +51,7 @@ def _read(e: Emitter, register: SpecialReg) -> str:
 
 def _write_to_unit(e: Emitter, unit: object, name: str, value: str, *gprs: int) -> None:
     if refuse := getattr(unit, f"refuse_{name}", None):
-        e.checks_wait = True
-        e.let("refusal", e.call(refuse, e.cycle, value))
-        e.fault_if("refusal", "refusal.bits", "{refusal.cause}", *gprs)
+        e.refuse(e.call(refuse, e.cycle, value), *gprs)
     e.do(e.call(getattr(unit, f"write_{name}"), e.cycle, value))
 
 

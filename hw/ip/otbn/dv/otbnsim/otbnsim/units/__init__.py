@@ -4,7 +4,9 @@
 
 from otbnsim.units.kmac import KmacLink
 from otbnsim.units.mai import MaskingAccelerator
+from otbnsim.units.mk import MaskedKeccak
 from otbnsim.units.pqc import Extension
+from otbnsim.units.sec import SecureStream
 from otbnsim.units.unit import Unit
 from otbnsim.units.urnd import UrndControl
 
@@ -13,4 +15,6 @@ UNITS: dict[str, type[Unit]] = {
     "mai": MaskingAccelerator,
     "kmac": KmacLink,
     "pqc": Extension,
+    "sec": SecureStream,
+    "mk": MaskedKeccak,
 }

@@ -8,12 +8,12 @@ the result registers as their cycles come.
 
 import struct
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from otbn_tools.registers import ErrBits
 from otbnsim import lanes, masked_adder
 from otbnsim.bivium import RECORD_BYTES, block_at
-from otbnsim.lanes import M32, mask
+from otbnsim.lanes import M32, M256, mask
 from otbnsim.masked_adder import LANES, Shares
 from otbnsim.units.unit import Core, Fields, Garbage, Refusal, Unit, numbered
 
@@ -32,8 +32,9 @@ _WORDS = lanes.LANES[32]
 _VECTOR = struct.Struct(f"<{LANES}I")
 _NEVER = 1 << 62
 
-# The top of each URND output: from bit 322 the masks k0 and k1, then the lane to start at next.
-_MASK_BYTES = struct.Struct(f"<40xQB{RECORD_BYTES - 49}x")
+# The top of each URND output: the masks k0 and k1, then the lane to start at next.
+K0_AT = 322
+_MASK_BYTES = struct.Struct(f"<{K0_AT // 8}xQB{RECORD_BYTES - 49}x")
 _FIRST_LANE_AT = 386
 # The adder has drawn its last random bit this many cycles after the last lane was taken.
 _DRAIN_CYCLES = 13
@@ -96,16 +97,24 @@ def _results(job: _Job, in_turn: list[int], every_mask: list[int]) -> Shares:
     return k0 & low * _WORDS.ones, (sums[0] ^ sums[1]) & low * _WORDS.ones
 
 
+class Borrower(Protocol):
+    """Another unit, which uses the adder and its registers for a while."""
+
+    def catch_up(self, cycle: int) -> None:
+        """Put the results that arrive before this cycle."""
+
+
 class MaskingAccelerator(Unit):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         core.generator.consumers.append(self)
 
     def reset(self, garbage: Garbage) -> None:
-        self._inputs = [garbage(256) for _ in range(4)]
+        self.inputs = [garbage(256) for _ in range(4)]
         self._results = [garbage(256) for _ in range(2)]
         self._next_first_lane = garbage(3)
         self._operation = int(Operation.SEC_ADD if self.core.follow_rtl else Operation.A2B)
+        self._borrower: Borrower | None = None
         self._job: _Job | None = None
         self._outcome = (0, 0)
         self._arrived = LANES  # how many of the outcome's lanes have reached the results
@@ -144,14 +153,28 @@ class MaskingAccelerator(Unit):
             self._plan(self._job, cycle - 1)
 
     def _deliver(self, cycle: int) -> None:
+        if self._borrower:
+            self._borrower.catch_up(cycle)
         arrived = min(cycle + 1 - self._lanes_from, LANES)
         if arrived > self._arrived and self._job:
             lane = (self._job.first_lane + self._arrived) % LANES
             new = mask(32 * (arrived - self._arrived)) << 32 * lane
-            new |= new >> 256
-            for i, share in enumerate(self._outcome):
-                self._results[i] ^= (self._results[i] ^ share) & new
+            self.put_results(self._outcome, (new | new >> 256) & M256)
             self._arrived = arrived
+
+    def put_results(self, shares: Shares, bits: int) -> None:
+        results = self._results
+        results[0] ^= (results[0] ^ shares[0]) & bits
+        results[1] ^= (results[1] ^ shares[1]) & bits
+
+    def is_busy(self, cycle: int) -> bool:
+        return cycle < self._idle_from
+
+    def lend(self, cycle: int, borrower: Borrower | None) -> None:
+        """While it is lent, it is BUSY and not INPUT_READY."""
+        self._deliver(cycle)
+        self._borrower = borrower
+        self._ready_from = self._idle_from = _NEVER if borrower else 0
 
     # Registers
 
@@ -175,7 +198,7 @@ class MaskingAccelerator(Unit):
         if value & _START:
             self._deliver(cycle)
             self.core.generator.seek(cycle)
-            a0, a1, b0, b1 = self._inputs
+            a0, a1, b0, b1 = self.inputs
             operation, q = _OPERATIONS[self._operation], self.core.mod & M32
             self._job, self._arrived = None, 0
             job = _Job(operation, (a0, a1), (b0, b1), q, cycle, self._next_first_lane, b"")
@@ -185,7 +208,7 @@ class MaskingAccelerator(Unit):
         return (cycle < self._idle_from) | (cycle >= self._ready_from) << 1
 
     def _read_input(self, index: int, cycle: int) -> int:
-        return self._inputs[index]
+        return self.inputs[index]
 
     def _refuse_input(self, cycle: int, value: int) -> Refusal | None:
         if cycle >= self._ready_from:
@@ -194,9 +217,9 @@ class MaskingAccelerator(Unit):
         return Refusal(ErrBits.MAI_SOFTWARE_ERROR, cause)
 
     def _write_input(self, index: int, cycle: int, value: int) -> None:
-        self._inputs[index] = value
+        self.inputs[index] = value
 
-    def _read_result(self, share: int, cycle: int) -> int:
+    def read_result(self, share: int, cycle: int) -> int:
         self._deliver(cycle)
         return self._results[share]
 
@@ -209,7 +232,7 @@ class MaskingAccelerator(Unit):
         _write_input, 4
     )
     refuse_mai_in0_s0 = refuse_mai_in0_s1 = refuse_mai_in1_s0 = refuse_mai_in1_s1 = _refuse_input
-    read_mai_res_s0, read_mai_res_s1 = numbered(_read_result, 2)
+    read_mai_res_s0, read_mai_res_s1 = numbered(read_result, 2)
     write_mai_res_s0, write_mai_res_s1 = numbered(_write_result, 2)
 
     def describe(self, cycle: int) -> Fields:
@@ -220,5 +243,5 @@ class MaskingAccelerator(Unit):
             "operation": known.name if known else self._operation,
             "busy": int(cycle < self._idle_from),
             "input_ready": int(cycle >= self._ready_from),
-            **dict(zip(names, self._inputs + self._results, strict=True)),
+            **dict(zip(names, self.inputs + self._results, strict=True)),
         }

@@ -20,6 +20,8 @@ class Core(Protocol):
     generator: Generator
     follow_rtl: bool  # where OpenTitan's simulator and RTL differ
     urnd_ctrl_enabled: bool
+    zero_masks: bool  # for controls of leakage tests; no hardware has it
+    units: dict[str, "Unit"]  # while they are made, those before this one
 
 
 class Refusal(NamedTuple):
@@ -47,7 +49,8 @@ class Unit(Stateful, ABC):
     Instructions: their definitions in `semantics` reach the unit by its key, and stall with
     `Emitter.wait_until` or `Emitter.stall`.
 
-    URND: a unit that draws on it joins `core.generator.consumers`, and reads a `forecast`.
+    URND: a unit that draws on it joins `core.generator.consumers`, and reads a `forecast`. If
+    it must leave an instruction's random bits alone, it has `urnd_drawn(cycle)` to hear of those.
     """
 
     # 256-bit attributes that only its instructions reach. A `Machine` gets and sets them by name.

@@ -35,7 +35,8 @@ class UrndControl(Unit):
         return self.core.generator.state(cycle) if self.core.urnd_ctrl_enabled else 0
 
     def refuse_urnd_state(self, cycle: int, value: int) -> Refusal | None:
-        if self.core.urnd_ctrl_enabled and self.core.generator.would_be_zero(cycle, value):
+        checked = self.core.urnd_ctrl_enabled and not self.core.zero_masks
+        if checked and self.core.generator.would_be_zero(cycle, value):
             return Refusal(ErrBits.BAD_INTERNAL_STATE, "it leaves URND's state all zero")
         return None
 
