@@ -11,8 +11,11 @@
 .endm
 
   .section .rodata
-  include_file boot_key, boot.pub
-  include_file boot_signature, image.sig
+  include_file mldsa_key, mldsa.pub
+  include_file slhdsa_key, slhdsa.pub
+  include_file mldsa_signature, mldsa.sig
 
+  // These are writable only so that the example can tamper with them.
   .data
+  include_file slhdsa_signature, slhdsa.sig
   include_file boot_image, image.dat

@@ -7,6 +7,9 @@
 // A request is a request_t, its inputs in order, and a message as one or more chunks. A chunk is
 // its length, whether another follows, and its bytes. A response is a response_t and its outputs in
 // order. Numbers are little-endian words.
+//
+// SLH-DSA's signing reads its message twice, so one of several chunks is sent twice over. Before
+// its response comes the word kPartDone for each part of the signature, to show progress.
 
 #include "sw/device/lib/otbn/bytes.h"
 #include "sw/device/lib/otbn/registers.h"
@@ -14,11 +17,14 @@
 #include "sw/device/lib/pqc/mldsa.h"
 #include "sw/device/lib/pqc/mlkem.h"
 #include "sw/device/lib/pqc/sha3.h"
+#include "sw/device/lib/pqc/slhdsa.h"
 #include "sw/device/runtime/soc.h"
 
-enum { kMlkem, kMldsa, kSha3 };
+enum { kMlkem, kMldsa, kSha3, kSlhdsa };
 enum { kInShares, kInPrivate, kInPublic, kInData, kInRandom, kInContext, kInputs };
 enum { kOutputs = 3 };
+
+static const uint32_t kPartDone = UINT32_MAX;
 
 typedef struct request {
   uint32_t application;
@@ -49,6 +55,8 @@ static struct {
   uint32_t len;
   uint32_t more;
 } chunk_header;
+/** Whether the message is still to come a second time. */
+static bool second_pass_follows;
 static SOC_UNCLEARED uint8_t chunk_bytes[ABI_MSG_CHUNK];
 static SOC_UNCLEARED uint8_t arena[768 * 1024];
 
@@ -91,6 +99,16 @@ static void read_request(void) {
     out[i] = allocate(&used, request.output_lens[i]);
   }
   read_chunk();
+  uint32_t operation = request.mode & ABI_OP_MASK;
+  second_pass_follows = request.application == kSlhdsa && more_chunks() &&
+                        (operation == ABI_OP_SIGN || operation == ABI_OP_SIGN_TWICE);
+}
+
+/** Goes on to the second pass, once the first has been read. Tells whether there is one. */
+static bool begin_second_pass(void) {
+  chunk_header.more = second_pass_follows;
+  second_pass_follows = false;
+  return more_chunks();
 }
 
 /** Passes on the chunks after the first, for as long as all goes well. */
@@ -201,6 +219,75 @@ static pqc_status_t serve_mldsa(void) {
   }
 }
 
+static pqc_status_t slhdsa_sign(pqc_slhdsa_set_t set, pqc_slhdsa_guard_t guard,
+                                const pqc_key_t *key, const pqc_slhdsa_message_t *message) {
+  bool derand = field(ABI_RANDOM_GIVEN | ABI_RANDOM_NONE);
+  pqc_in_t rnd = in[kInRandom];
+  if (derand && (rnd.len == 0) != (field(ABI_RANDOM_GIVEN) == 0)) {
+    return kPqcErrLength;
+  }
+  if (!more_chunks()) {
+    PQC_TRY(derand ? MEASURED(pqc_slhdsa_sign_derand_start(set, guard, key, message, rnd))
+                   : MEASURED(pqc_slhdsa_sign_start(set, guard, key, message)));
+  } else {
+    PQC_TRY(derand ? MEASURED(pqc_slhdsa_sign_derand_init(set, guard, key, message, rnd))
+                   : MEASURED(pqc_slhdsa_sign_init(set, guard, key, message)));
+    PQC_TRY(stream(pqc_slhdsa_update));
+    PQC_TRY(MEASURED(pqc_slhdsa_sign_rewind()));
+    begin_second_pass();
+    PQC_TRY(stream(pqc_slhdsa_update));
+  }
+  pqc_out_t rest = out[0];
+  for (size_t len;; rest = (pqc_out_t){rest.data + len, rest.len - len}) {
+    PQC_TRY(MEASURED(pqc_slhdsa_sign_read(rest, &len)));
+    if (len == 0) {
+      return MEASURED(pqc_slhdsa_sign_finalize(rest));
+    }
+    soc_write(&kPartDone, sizeof(kPartDone));
+  }
+}
+
+static pqc_status_t slhdsa_verify(pqc_slhdsa_set_t set, const pqc_slhdsa_message_t *message) {
+  pqc_in_t sig = in[kInData];
+  hardened_bool_t valid;
+  if (!more_chunks()) {
+    PQC_TRY(MEASURED(pqc_slhdsa_verify(set, in[kInPublic], message, sig, &valid)));
+  } else {
+    pqc_in_t r = {sig.data, size_min(sig.len, PQC_SLHDSA_N(set))};
+    PQC_TRY(MEASURED(pqc_slhdsa_verify_init(set, in[kInPublic], message, r)));
+    PQC_TRY(stream(pqc_slhdsa_update));
+    PQC_TRY(MEASURED(pqc_slhdsa_verify_write((pqc_in_t){sig.data + r.len, sig.len - r.len})));
+    PQC_TRY(MEASURED(pqc_slhdsa_verify_final(&valid)));
+  }
+  return valid == kHardenedBoolTrue ? kPqcOk : kPqcErrFault;
+}
+
+static pqc_status_t serve_slhdsa(void) {
+  pqc_slhdsa_set_t set = field(ABI_SET_MASK) >> ABI_SET_SHIFT;
+  pqc_key_t key = private_key();
+  // The forms have the same values as ML-DSA's.
+  pqc_slhdsa_message_t message = {chunk(), in[kInContext], (pqc_slhdsa_form_t)message_form()};
+  switch (field(ABI_OP_MASK)) {
+    case ABI_OP_KEYGEN:
+      if (key.form == kPqcKeySideload) {
+        return MEASURED(pqc_slhdsa_keygen_sideload(set, out[0]));
+      }
+      return key.form == kPqcKeySeed
+                 ? MEASURED(pqc_slhdsa_keygen_derand(set, key.bytes, out[0], out[1]))
+                 : MEASURED(pqc_slhdsa_keygen(set, out[0], out[1]));
+    case ABI_OP_SIGN:
+      return slhdsa_sign(set, kPqcSlhdsaOnce, &key, &message);
+    case ABI_OP_SIGN_TWICE:
+      return slhdsa_sign(set, kPqcSlhdsaTwice, &key, &message);
+    case ABI_OP_VERIFY:
+      return slhdsa_verify(set, &message);
+    case ABI_OP_CHECK_PRIVATE:
+      return MEASURED(pqc_slhdsa_check_private(set, key.bytes));
+    default:
+      return kPqcErrArgument;
+  }
+}
+
 static pqc_status_t serve_sha3(void) {
   static const pqc_sha3_function_t kFunctions[] = {
       [ABI_OP_SHA3_256] = kPqcSha3_256, [ABI_OP_SHA3_512] = kPqcSha3_512,
@@ -227,6 +314,7 @@ static pqc_status_t serve(void) {
       [kMlkem] = {pqc_mlkem_load, serve_mlkem},
       [kMldsa] = {pqc_mldsa_load, serve_mldsa},
       [kSha3] = {pqc_sha3_load, serve_sha3},
+      [kSlhdsa] = {pqc_slhdsa_load, serve_slhdsa},
   };
   require(request.application < ARRAYSIZE(kApplications), "there is no such application");
   SOC->key_valid = false;
@@ -259,6 +347,10 @@ static uint32_t abi_status(pqc_status_t status) {
       return ABI_STATUS_BAD_SIGNATURE;
     case kPqcErrGaveUp:
       return ABI_STATUS_GAVE_UP;
+    case kPqcErrMessageChanged:
+      return ABI_STATUS_MSG_CHANGED;
+    case kPqcErrFault:
+      return request.application == kSlhdsa && pqc_err_bits() == 0 ? ABI_STATUS_FAULT : 0;
     default:
       return 0;
   }
@@ -286,7 +378,7 @@ int main(void) {
     pqc_status_t status = serve();
     response.otbn_cycles = SOC->otbn_cycles - otbn_cycles;
     // A refused request leaves chunks unread, and possibly its operation pending.
-    while (more_chunks()) {
+    while (more_chunks() || begin_second_pass()) {
       read_chunk();
     }
     require(pqc_abort() != kPqcErrTimeout, "OTBN does not stop");

@@ -103,7 +103,11 @@ def all_values() -> dict[str, bytes]:
     }
 
 
-if __name__ == "__main__":
+def print_header(values: dict[str, bytes]) -> None:
     print("#include <stdint.h>")
-    for name, value in all_values().items():
+    for name, value in values.items():
         print(f"static const _Alignas(4) uint8_t k{name}[] = {{{','.join(map(str, value))}}};")
+
+
+if __name__ == "__main__":
+    print_header(all_values())
