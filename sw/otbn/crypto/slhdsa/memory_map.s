@@ -7,7 +7,7 @@
 .equ SPARE_BYTES, 64
 .equ SPARE_ROWS,  3
 
-/* What the host sees: the standard's byte strings. */
+/* What the host sees: one row of words, and the standard's byte strings. */
   host_memory
   host_word   mode
   host_word   status
@@ -26,10 +26,14 @@ seed:
 .equ SECRET_ROWS, (. - rnd) / 32
 
   host_buffer pk, 2*MAX_N+SPARE_BYTES
+.equ PK_ROWS, (. - pk) / 32
   host_buffer root, MAX_N
+
+/* These three adjoin too. */
   host_buffer ctx, 255
   host_buffer msg, MSG_CHUNK
-  host_buffer sig, MAX_PART
+.equ MESSAGE_ROWS, (. - ctx) / 32
+  host_buffer sig, 32*(PART_ROWS+SPARE_ROWS)
 
 /* What it does not see: mostly values, one in each row. */
   scratch_memory
@@ -60,7 +64,7 @@ scratch_start:
 
 /* A part of the signature, or a key on its way in or out. */
   buffer      part, 32*(PART_ROWS+SPARE_ROWS)
-.equ SCRATCH_ROWS, (. - scratch_start) / 32
+.equ ROWS_BEFORE_PART, (part - scratch_start) / 32
 
 /* Four values, and after them the byte string of a sideloaded key's three seeds. */
 .equ sideloaded_seeds, part + 4 * 32

@@ -25,6 +25,7 @@
 .equ x_a,      x17
 .equ x_k,      x18
 .equ x_twice,  x19   /* not 0 for OP_SIGN_TWICE */
+.equ x_part_rows, x31   /* how much of `part` and `sig` the set uses */
 
 /* Cursors over rows of values. */
 .equ x_in,     x20   /* the signature's next value to read */

@@ -10,6 +10,7 @@
 .equ SET_D,         12
 .equ SET_A,         16
 .equ SET_K,         20
+.equ SET_PART_ROWS, 24
 .equ SET_N_BYTES,   32   /* for w_n_bytes */
 .equ SET_LABEL,     64
 .equ SET_BYTES,     96
@@ -20,6 +21,7 @@
     .error "the buffers are too small"
   .endif
   .word \n, 8 * \n / LG_W + LEN2, \hp, \d, \a, \k
+  .word \k * (\a + 1) + SPARE_ROWS   /* SIG_FORS is the largest part */
   .balign 32, 0
   .fill \n, 1, 0xff
   sideload_label SLH-DSA-SHAKE-\name
@@ -46,4 +48,5 @@ parameter_sets:
   \body    x_d, SET_D
   \body    x_a, SET_A
   \body    x_k, SET_K
+  \body    x_part_rows, SET_PART_ROWS
 .endm

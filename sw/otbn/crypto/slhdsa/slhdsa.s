@@ -40,7 +40,7 @@
 .section .text.start
 
 /**
- * Read the mode word and run its operation, which ends at `finish` or `report`.
+ * Read the mode word and run its operation, which ends at `finish`.
  */
 .globl slhdsa_start
 slhdsa_start:
@@ -72,12 +72,15 @@ slhdsa_start:
   operation OP_SIGN_TWICE, sign_twice, SIGN_FLAGS
   operation OP_CHECK_PRIVATE, check_private, 0
 
+/* Whatever the host meant, its inputs go: erase as much as the largest set has. */
 bad_mode:
+  jal      x1, erase_public_key
+  addi     x_part_rows, x0, PART_ROWS + SPARE_ROWS
   addi     x10, x0, STATUS_BAD_MODE
   /* Falls through. */
 
 /**
- * Erase the secret inputs and all the scratch, and end the run.
+ * Erase the inputs and all the scratch that the set uses, and end the run.
  *
  * @param[in] x10: the status
  */
@@ -85,22 +88,18 @@ bad_mode:
 finish:
   addi     x12, x10, 0
   jal      x1, erase_secret_inputs
+  la       x10, ctx
+  addi     x11, x_part_rows, MESSAGE_ROWS
+  jal      x1, erase_rows
+  la       x5, mode
+  bn.st    w0, 0(x5)
 /* The same without the inputs, and with the status in x12. */
 finish_scratch:
   la       x10, scratch_start
-  addi     x11, x0, SCRATCH_ROWS
+  addi     x11, x_part_rows, ROWS_BEFORE_PART
   jal      x1, erase_rows
-  addi     x10, x12, 0
-  /* Falls through. */
-
-/**
- * End the run.
- *
- * @param[in] x10: the status
- */
-report:
   la       x5, status
-  sw       x10, 0(x5)
+  sw       x12, 0(x5)
   ecall
 
 /**
@@ -111,4 +110,14 @@ report:
 erase_secret_inputs:
   la       x10, rnd
   addi     x11, x0, SECRET_ROWS
+  jal      x0, erase_rows
+
+/**
+ * Erase `pk`.
+ *
+ * clobbered: x10, x11, w0
+ */
+erase_public_key:
+  la       x10, pk
+  addi     x11, x0, PK_ROWS
   jal      x0, erase_rows

@@ -113,30 +113,19 @@ copy_values:
   ret
 
 /**
- * Compare two values.
+ * End the run unless two values are equal.
  *
  * @param[in] w0, w1: the values
- * @param[out]    x5: FLAG_Z if they are equal, and otherwise 0
+ * @param[in]    x10: the status if they differ
+ * @param[out]    x5: FLAG_Z, from the comparison
  *
  * clobbered: w0, FG0
  */
-compare_values:
+require_equal:
   bn.xor   w0, w0, w1
   bn.and   w0, w0, w_n_bytes
   csrrs    x5, fg0, x0
   andi     x5, x5, FLAG_Z
   public   x5, "the verdict of a check"
-  ret
-
-/**
- * End the run unless two values are equal.
- *
- * @param[in] w0, w1: the values
- * @param[in]    x10: the status if they differ
- *
- * clobbered: x5, w0, FG0
- */
-require_equal:
-  jal      x1, compare_values
   beq      x5, x0, finish
   ret

@@ -1,8 +1,8 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Verification: slh_verify_internal, Algorithm 20, with ht_verify, Algorithm 13. Everything here is
-   public. */
+/* Verification: slh_verify_internal, Algorithm 20, with ht_verify, Algorithm 13. Its inputs may
+   steer its time, but they and all that follows from them are erased, as section 3.1 asks. */
 
 .text
 
@@ -11,9 +11,9 @@
  */
 .type verify, @function
 verify:
-  /* The host must not find an earlier run's root. */
+  /* Unless the signature is valid, `root` must match no key: not the last run's, nor zeros. */
   la       x5, root
-  bn.broadcast w0, x0
+  bn.wsrr  w0, urnd
   bn.st    w0, 0(x5)
 
   la       x10, pk
@@ -22,6 +22,7 @@ verify:
   la       x10, part
   bn.ld    w_pk_seed, 0(x10)
   bn.ld    w_pk_root, 32(x10)
+  jal      x1, erase_public_key
 
   addi     x7, x_n, 0
   jal      x1, require_part_size
@@ -49,17 +50,17 @@ verify:
   addi     x_layers, x_layers, -1
   bne      x_layers, x0, 1b
 
+  bn.mov   w0, w_root
+  bn.mov   w1, w_pk_root
+  addi     x10, x0, STATUS_BAD_SIGNATURE
+  jal      x1, require_equal
+  /* STATUS_OK is made from the flag, so no one skipped branch gives it. */
+  xori     x10, x5, STATUS_OK^FLAG_Z
   /* The host compares the roots a second time. */
   la       x5, root
   bn.and   w0, w_root, w_n_bytes
   bn.st    w0, 0(x5)
-  bn.mov   w1, w_pk_root
-  jal      x1, compare_values
-  addi     x10, x0, STATUS_BAD_SIGNATURE
-  beq      x5, x0, report
-  /* STATUS_OK is made from the flag, so no one skipped branch gives it. */
-  xori     x10, x5, STATUS_OK^FLAG_Z
-  jal      x0, report
+  jal      x0, finish
 
 /**
  * The FORS public key that SIG_FORS gives at `position`.

@@ -51,7 +51,7 @@ def test_verifying_at_the_ends_of_the_trees(host, standard, byte):
     address = FORSTreeAddress(0, tree)
     address.keypair = leaf
     pk_fors = FORS(p.reference).publickey_from_sign(sig_fors, md, pk_seed, address)
-    root = host.read("root", p.n)
+    root = host.machine[wdr(host, "w_root")].to_bytes(32, "little")[: p.n]
     assert HyperTree(p.reference).verify(pk_fors, sig_ht, pk_seed, tree, leaf, root)
 
 

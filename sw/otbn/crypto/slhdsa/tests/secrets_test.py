@@ -129,7 +129,8 @@ def test_the_host_sees_nothing_but_the_public_key_and_checked_parts(host, small,
             expected[symbols["sig"] : symbols["sig"] + len(padded)] = padded
         assert host.read(0, VISIBLE_BYTES)[symbols["rnd"] :] == expected[symbols["rnd"] :]
     assert (run.status, parts) == ("OK", [])
-    assert not any(host.read(VISIBLE_BYTES, DMEM_BYTES - VISIBLE_BYTES))
+    host.write(status=0, pk=bytes(64))
+    assert not any(host.read("mode", DMEM_BYTES - symbols["mode"]))
 
 
 def test_the_host_cannot_change_the_key_or_the_set_in_a_pause(host, case):

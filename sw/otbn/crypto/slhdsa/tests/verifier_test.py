@@ -9,6 +9,8 @@ import pytest
 from app_host import flip
 from slhdsa_host import Run, verifying
 
+from otbnsim.dmem import DMEM_BYTES
+
 
 def test_a_valid_signature_gives_the_root(host, case):
     assert verifying(host, case).finish() == "OK"
@@ -45,7 +47,7 @@ def test_a_signature_that_is_too_short_or_too_long(host, case):
         assert verifying(host, case).finish() == "OK"
         signature = (2 * case.sig)[:size]
         assert verifying(host, case, signature=signature).finish() == "BAD_LENGTH", size
-        assert host.holds(root=bytes(32))
+        assert host.read("root", case.params.n) not in (case.pk_root, bytes(case.params.n))
 
 
 @pytest.mark.parametrize("extra", [1, 1 << 16, 1 << 31])
@@ -58,9 +60,20 @@ def test_a_part_that_is_longer_than_asked_for(host, case, extra):
     assert run.finish() == "BAD_LENGTH"
 
 
-def test_a_standard_set_takes_exactly_its_size(host, standard):
+def test_a_standard_set_takes_exactly_its_size_and_keeps_none_of_it(host, standard):
     size = sum(standard.part_sizes)
     noise = random.Random(0).randbytes(size + 1)
     for more, status in ((-1, "BAD_LENGTH"), (0, "BAD_SIGNATURE"), (1, "BAD_LENGTH")):
-        run = Run(host, standard, "OP_VERIFY", pk=bytes(64), signature=noise[: size + more])
+        host.machine.write("mode", bytes(DMEM_BYTES - host.symbols["mode"]))
+        inputs = {"pk": noise[: 2 * standard.n], "message": noise[:2048], "ctx": noise[:255]}
+        run = Run(host, standard, "OP_VERIFY", signature=noise[: size + more], **inputs)
         assert run.finish() == status
+        host.write(status=0, root=bytes(32))
+        assert not any(host.read("mode", DMEM_BYTES - host.symbols["mode"]))
+
+
+def test_nor_does_a_refused_mode(host, case):
+    host.machine.write("mode", bytes(DMEM_BYTES - host.symbols["mode"]))
+    assert verifying(host, case, "KEY_SEED").finish() == "BAD_MODE"
+    host.write(status=0)
+    assert not any(host.read("mode", DMEM_BYTES - host.symbols["mode"]))
