@@ -15,7 +15,7 @@ from otbnsim import Block, Machine, Program, Stop
 SIGNATURES = """
 Program(imem, dmem)  Program.load(path)  Program.address(where)  Program.code_address(where)
 Program.describe(pc)
-Machine(program, extension, follow_rtl)
+Machine(program, extension, masked, follow_rtl)
 Machine.reload()  Machine.read(where, size)  Machine.write(where, data)
 Machine.read_word(where)  Machine.write_word(where, value)  Machine.start(garbage_seed)
 Machine.jump(where)  Machine.enter(routine)  Machine.run(max_cycles, observer)

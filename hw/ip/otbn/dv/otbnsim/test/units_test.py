@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from Crypto.Hash import KMAC128, KMAC256
 
+from otbn_tools.checks import dataflow
 from otbn_tools.isa import load_isa
 from otbnsim import ErrBits, Machine, Program, SimulatorError, Stop, bivium
 from otbnsim.state import REGISTERS
@@ -336,6 +337,54 @@ def test_looking_and_going_back_change_nothing(seed, follow_rtl):
     for snapshot in 2 * snapshots[:2]:
         slow.restore(snapshot)
         assert (slow.run(), everything(slow)) == (Stop.DONE, everything(fast))
+
+
+def reads(*wsrs):
+    return " | ".join(f"bn.wsrr w{10 + index}, {wsr}" for index, wsr in enumerate(wsrs))
+
+
+PAUSE = "loopi 110, 1 | nop"
+FLOWS = {
+    "mai": OPERATE.replace("csrrw", "li x4, 0x19 | csrrw").replace("ret", reads("mai_in1_s1")),
+    "urnd": f"{write('urnd_ctrl', 4)} | bn.wsrw urnd_state, w0 | bn.mulv.8s w5, w5, w5"
+    f" | {reads('urnd', 'urnd_state', 'acc')} | sec.rndq.kem w6 | mk.init | mk.permute"
+    " | mk.read.s0 w7, 0",
+    "kmac": f"{write('kmac_cfg', 0x2F0010)} | {write('kmac_strb', -1)} | {write('kmac_ctrl', 1)}"
+    f" | bn.wsrw kmac_data_s0, w0 | {write('kmac_ctrl', 2)} | bn.wsrw kmac_data_s1, w1 | {PAUSE}"
+    f" | {write('kmac_ctrl', 4)} | bn.wsrw kmac_data_s0, w5 | {PAUSE} | {reads('kmac_data_s0')}",
+    "sec": f"sec.put w0, w1 | sec.subq.dsa w2, w3 | {PAUSE} | {reads('mai_res_s1', 'mai_in0_s0')}"
+    " | sec.get.s1 w5 | bn.not w6, w6 | sec.keep x2, w7, w4, w6 | sec.clear high",
+    "mk": "mk.xor.s0 w0, 0 | mk.xor.s1 w1, 6 | mk.permute | mk.read.s1 w5, 3",
+}
+
+
+def unexplained_differences(machine, source):
+    """Registers that depend on one of w0 to w4, although the table's rules say that they do not."""
+    first = machine(source + " | ecall", masked=True)
+    second = Machine(first.program, masked=True)
+    for wdr in range(5):
+        first.start(), second.start()
+        first[f"w{wdr}"], secret = 3**161, {f"w{wdr}"}
+        while True:
+            rule = dataflow.rule(ISA.decode(first.program.words[first.pc // 4]), first.state.x)
+            if (stops := (first.step(), second.step())) != (None, None):
+                assert stops == (Stop.DONE, Stop.DONE)
+                break
+            reached = {node for node, sources in rule.writes.items() if sources & secret}
+            secret = secret - rule.writes.keys() | reached
+            public = (rule.writes.keys() - secret) & REGISTERS.keys()
+            yield from ((wdr, name) for name in public if first[name] != second[name])
+
+
+@pytest.mark.parametrize("unit", FLOWS)
+def test_the_units_rules_leave_out_no_dependency(machine, unit):
+    assert not list(unexplained_differences(machine, FLOWS[unit]))
+
+
+@pytest.mark.parametrize(("table", "name"), [(ISA.csrs, "mai_ctrl"), (ISA.wsrs, "urnd_state")])
+def test_a_forgotten_dependency_is_noticed(machine, monkeypatch, table, name):
+    monkeypatch.setitem(table, name, table[name]._replace(on_write=()))
+    assert list(unexplained_differences(machine, FLOWS[table[name].unit]))
 
 
 @MODES
