@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Clocks otbn_bench.sv. Built as a shared library, which otbn_bench.py calls.
+// Clocks otbn_bench.sv. Built as a shared library, which otbnsim/rtl.py calls.
 
 #include <cstdint>
 #include <cstring>
@@ -31,22 +31,23 @@ struct Event {
   uint32_t kind, insn, index, value[kWordsPerWdr];
 };
 
-// otbn_bench.py declares the same fields.
+// otbnsim/rtl.py declares the same fields.
 struct Job {
   const uint32_t *imem;
   uint64_t imem_words;
   uint8_t *dmem_dump;
-  uint64_t max_cycles;
+  volatile uint64_t max_cycles;  // another thread lowers it to end the run
   const char *output;  // the waveform or the coverage, if the model makes one
   uint64_t tracing;
   uint64_t urnd_ctrl;
   uint32_t urnd_seed[6];
+  uint64_t entry;
 
   uint64_t cycles;
   const Event *events;
   uint64_t event_count;
   uint32_t err_bits, insn_cnt, stop_pc;
-  uint32_t gprs[32], wdrs[32][kWordsPerWdr];
+  uint32_t gprs[32], wdrs[32][kWordsPerWdr];  // at the start, and then at the end
 };
 
 enum Outcome { kDone, kCycleLimit, kHung };
@@ -124,6 +125,11 @@ class Bench {
     root_.otbn_bench__DOT__urnd_ctrl_enabled = job.urnd_ctrl != 0;
     for (size_t i = 0; i < std::size(job.urnd_seed); ++i) {
       root_.otbn_bench__DOT__urnd_seed[i] = job.urnd_seed[i];
+    }
+    root_.otbn_bench__DOT__entry = job.entry;
+    for (size_t i = 0; i < std::size(job.gprs); ++i) {
+      root_.otbn_bench__DOT__first_gprs[i] = job.gprs[i];
+      std::memcpy(root_.otbn_bench__DOT__first_wdrs[i].data(), job.wdrs[i], sizeof job.wdrs[i]);
     }
     root_.otbn_bench__DOT__snapshot = 0;
     events.clear();

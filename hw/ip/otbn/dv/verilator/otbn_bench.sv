@@ -34,6 +34,11 @@ module otbn_bench
   logic urnd_ctrl_enabled  /*verilator public_flat_rw*/;
   logic [31:0] urnd_seed[SeedWords]  /*verilator public_flat_rw*/;
 
+  // Where the program starts, and the registers that it finds.
+  logic [31:0] entry  /*verilator public_flat_rw*/;
+  logic [31:0] first_gprs[NumGpr]  /*verilator public_flat_rw*/;
+  wide_t first_wdrs[NumWdr]  /*verilator public_flat_rw*/;
+
   // The registers as the program left them, before the wipe.
   logic [31:0] final_gprs[NumGpr]  /*verilator public_flat_rd*/;
   wide_t final_wdrs[NumWdr]  /*verilator public_flat_rd*/;
@@ -103,6 +108,18 @@ module otbn_bench
     if (wiping) force u_core.urnd = '0;
     else release u_core.urnd;
   end
+
+  // The core has no port for them, so they go into its flops as it asks for its first word.
+  always @(negedge u_core.launch) begin
+    u_core.u_flow.pc_q        <= entry[2+:ImemIndexWidth];
+    u_core.u_fetch.ahead_pc_q <= entry[2+:ImemIndexWidth];
+    for (int i = 2; i < NumGpr; i++) u_core.u_rf_base.regs_q[i] <= add_intg(first_gprs[i]);
+    for (int i = 0; i < NumWdr; i++) u_core.u_rf_bignum.regs_q[i] <= with_intg(first_wdrs[i]);
+  end
+
+  function automatic wide_intg_t with_intg(wide_t data);
+    for (int i = 0; i < BaseWordsPerWLEN; i++) with_intg[i] = add_intg(data[32*i+:32]);
+  endfunction
 
   // The simulator does not count pauses and waits for RND, so the KMAC block sleeps through them.
   logic kmac_awake, kmac_clk;

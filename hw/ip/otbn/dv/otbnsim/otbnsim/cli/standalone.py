@@ -19,13 +19,12 @@ from otbnsim.debug import Observers
 from otbnsim.dmem import check_range
 from otbnsim.errors import SimulatorError, error_names
 from otbnsim.expectations import Case, read_case
-from otbnsim.generator import seed_from
+from otbnsim.generator import DEFAULT_SEED, seed_from
 from otbnsim.machine import Machine, Observer
 from otbnsim.profile import Profile
 from otbnsim.program import Program
 from otbnsim.progress import progress
 from otbnsim.result import Result, run_to_end
-from otbnsim.rtl import run_on_rtl
 from otbnsim.state import REGISTERS
 from otbnsim.statistics import Statistics, execution_time
 from otbnsim.taint import Taint
@@ -94,6 +93,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         args.trace = "-"
     args.taint |= bool(args.secret or args.secret_output)
     args.fail_on_fault |= args.taint  # what follows a fault, and its own operands, go unchecked
+    if args.waveform == "-":
+        parser.error("--waveform needs a file")
     if args.waveform and args.backend != "rtl":
         parser.error("--waveform needs --backend rtl")
     for name in _SIMULATOR_ONLY:
@@ -190,16 +191,22 @@ def _write_profile(args: argparse.Namespace, profile: Profile, out: dict[str, Te
         out["coverage"].writelines(lcov(profile))
 
 
-def _run_rtl(args: argparse.Namespace, machine: Machine, out: dict[str, TextIO]) -> Result:
-    extension = not args.no_extension
-    result = run_on_rtl(
-        machine.program,
+def _run_rtl(
+    args: argparse.Namespace, machine: Machine, case: Case, out: dict[str, TextIO]
+) -> Result:
+    from otbnsim import rtl  # slow to import
+
+    result = rtl.run(
+        machine.program.imem,
         machine.dmem,
-        extension,
-        args.max_cycles,
-        args.waveform and Path(args.waveform),
-        machine.urnd_ctrl_enabled,
-        machine.urnd_seed,
+        extension=not args.no_extension,
+        max_cycles=args.max_cycles,
+        urnd_ctrl=machine.urnd_ctrl_enabled,
+        urnd_seed=machine.urnd_seed or DEFAULT_SEED,
+        waveform=args.waveform and Path(args.waveform),
+        entry=case.entrypoint,
+        registers=case.given.registers,
+        build=True,
     )
     _write_dumps(result, out)
     if "dump_stats" in out:
@@ -245,13 +252,13 @@ def _run(args: argparse.Namespace) -> int:
     machine.start(args.garbage)
     case.prepare(machine)
     on_rtl = args.backend == "rtl"
-    if on_rtl and (case.entrypoint or case.given.registers or program.loop_warps()):
-        raise SimulatorError("the RTL takes no entry point, input registers or loop warps")
+    if on_rtl and program.loop_warps():
+        raise SimulatorError("the RTL takes no loop warps")
     outputs = dict(_buffer(program, text, 0) for text in args.secret_output)
     taint = _follow_secrets(program, args.secret) if args.taint else None
     with ExitStack() as files:
         out = _open_outputs(args, files)
-        result = _run_rtl(args, machine, out) if on_rtl else _simulate(args, machine, out, taint)
+        result = _run_rtl(args, machine, case, out) if on_rtl else _simulate(args, machine, out, taint)
     findings = (
         [f"{args.elf}: {line}\n" for line in taint.findings(outputs or None)] if taint else []
     )
