@@ -3,6 +3,7 @@
 """Plant each fault of faults.yml in a copy of the checkout, and see whether the tests notice."""
 
 import argparse
+import json
 import os
 import shutil
 import subprocess
@@ -16,8 +17,10 @@ from typing import NamedTuple
 import yaml
 
 FAULTS = Path(__file__).with_name("faults.yml")
+CAUGHT = "caught"
 # By Bazel's exit status. A fault that does not build shows nothing about the tests.
-OUTCOMES = {0: "MISSED", 1: "DOES NOT BUILD", 3: "caught"}
+OUTCOMES = {0: "MISSED", 1: "DOES NOT BUILD"}
+_TESTS_FAILED = 3
 
 
 class Fault(NamedTuple):
@@ -57,26 +60,48 @@ def _bazel(copy: Path, *arguments: str) -> int:
     return subprocess.run(command, cwd=copy, capture_output=True, check=False).returncode
 
 
-def _test(copy: Path, targets: Sequence[str]) -> int:
-    """Bazel's exit status. The targets run one at a time, up to the first failure."""
+def outcome_of(status: int, events: str) -> str:
+    """What a `bazel test` shows, from its exit status and its build events in JSON.
+
+    The status is the same for a test that failed and one that ran out of time, which it may do on
+    a busy machine whatever was planted.
+    """
+    if status != _TESTS_FAILED:
+        return OUTCOMES.get(status, f"BAZEL EXITED WITH {status}")
+    results = {json.loads(line).get("testResult", {}).get("status") for line in events.splitlines()}
+    if "FAILED" in results:
+        return CAUGHT
+    return "TIMED OUT" if "TIMEOUT" in results else "NO VERDICT"
+
+
+def _test(copy: Path, targets: Sequence[str]) -> str:
+    """The targets run one at a time, up to the first that fails or does not build."""
     flags = ["--notest_keep_going", "--local_test_jobs=1", "--test_env=PYTEST_ADDOPTS=-x"]
-    return next(filter(None, (_bazel(copy, "test", *flags, target) for target in targets)), 0)
+    outcome = OUTCOMES[0]
+    for target in targets:
+        with tempfile.NamedTemporaryFile("r") as events:
+            status = _bazel(copy, "test", *flags, f"--build_event_json_file={events.name}", target)
+            if status:
+                outcome = outcome_of(status, Path(events.name).read_text())
+        if outcome == CAUGHT or status not in (0, _TESTS_FAILED):
+            break
+    return outcome
 
 
 def _try(copy: Path, fault: Fault) -> str:
     path = copy / fault.file
     original = path.read_text()
     path.write_text(fault.plant(original))
-    status = _test(copy, fault.tests)
+    outcome = _test(copy, fault.tests)
     path.write_text(original)
-    return OUTCOMES.get(status, f"BAZEL EXITED WITH {status}")
+    return outcome
 
 
-def main() -> int:
+def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="plant only faults whose line has one of these")
     parser.add_argument("--check", action="store_true", help="only see that each can be planted")
-    options = parser.parse_args()
+    options = parser.parse_args(argv)
     words = options.words or [""]
     faults = [fault for fault in read_faults() if any(word in fault.name for word in words)]
     if not faults:
@@ -105,8 +130,8 @@ def main() -> int:
                 print(f"{outcome}: {fault.name}", flush=True)
         finally:
             _bazel(copy, "clean", "--expunge")
-    print(f"{outcomes['caught']} of {len(faults)} faults caught")
-    return int(outcomes["caught"] != len(faults))
+    print(f"{outcomes[CAUGHT]} of {len(faults)} faults caught")
+    return int(outcomes[CAUGHT] != len(faults))
 
 
 if __name__ == "__main__":
