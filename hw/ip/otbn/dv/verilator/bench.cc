@@ -37,7 +37,7 @@ struct Job {
   uint64_t imem_words;
   uint8_t *dmem_dump;
   volatile uint64_t max_cycles;  // another thread lowers it to end the run
-  const char *output;  // the waveform or the coverage, if the model makes one
+  const char *output;            // the waveform or the coverage, if the model makes one
   uint64_t tracing;
   uint64_t urnd_ctrl;
   uint32_t urnd_seed[6];

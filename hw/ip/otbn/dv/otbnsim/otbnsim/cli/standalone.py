@@ -258,7 +258,9 @@ def _run(args: argparse.Namespace) -> int:
     taint = _follow_secrets(program, args.secret) if args.taint else None
     with ExitStack() as files:
         out = _open_outputs(args, files)
-        result = _run_rtl(args, machine, case, out) if on_rtl else _simulate(args, machine, out, taint)
+        result = (
+            _run_rtl(args, machine, case, out) if on_rtl else _simulate(args, machine, out, taint)
+        )
     findings = (
         [f"{args.elf}: {line}\n" for line in taint.findings(outputs or None)] if taint else []
     )
