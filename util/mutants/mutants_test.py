@@ -6,8 +6,9 @@ import json
 import subprocess
 import sys
 
-import mutants
 import pytest
+
+import mutants
 
 # The first word of the file says how the first test ends, and the second how the second does.
 BAZEL = f"""#!{sys.executable}

@@ -3,10 +3,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """The standalone simulator. See docs/simulator.md."""
 
+import os
 import sys
-from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "util"))
+sys.path.append(
+    os.path.normpath(os.path.join(os.path.dirname(os.path.realpath(__file__)), "../../util"))
+)
 
 from otbn_tools.launch import launch
 

@@ -27,6 +27,7 @@ SourceTrace(program, out, routine, lane_bits)  Observer.retired(machine, block)
 Profile(program)  Profile.table()  Profile.listing(function)  Profile.folded_stacks()
 Profile.functions()  Profile.instructions()
 Taint(program)  Taint.set_register(register, secret)  Taint.set_dmem(where, size, secret)
+Taint.set_results(where)
 Taint.findings(outputs)  Taint.secret_ranges(outputs)  Taint.unused_marks()
 """
 
