@@ -37,7 +37,9 @@ module otbn
   parameter bit                          SecFixMaiOpSeq           = 1'b0,
   parameter bit                          SecFixMacOpSeq           = 1'b0,
   parameter otbn_pkg::bn_mac_urnd_perm_t RndCnstBnMacUrndPerm     =
-      otbn_urnd_pkg::default_mac_permutation()
+      otbn_urnd_pkg::default_mac_permutation(),
+  // 1 adds the instructions of masked code. It needs PqcEn and the masking accelerator.
+  parameter bit                          MaskedEn                 = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -421,6 +423,7 @@ module otbn
   // SEC_CM: TW.DATA_REG.INTEGRITY
   otbn_core #(
     .PqcEn                   (PqcEn),
+    .MaskedEn                (MaskedEn),
     .SecSkipUrndReseedAtStart(SecSkipUrndReseedAtStart),
     .FeatStubMai             (FeatStubMai),
     .SecFixMaiOpSeq          (SecFixMaiOpSeq),

@@ -26,6 +26,8 @@ module otbn_core
 #(
   // Clear it to remove the post-quantum extension, whose instructions are then illegal.
   parameter bit PqcEn = 1'b1,
+  // Set it to add the instructions of masked code. They need the extension.
+  parameter bit MaskedEn = 1'b0,
   parameter bit SecSkipUrndReseedAtStart = 1'b0,
   parameter bit FeatStubMai = 1'b0,
   parameter bit SecFixMaiOpSeq = 1'b0,
@@ -90,23 +92,30 @@ module otbn_core
   input  logic                             sideload_valid_i
 );
 
-  localparam units_t Units = PqcEn ? ExtendedUnits : StockUnits;
+  localparam units_t Units = MaskedEn ? MaskedUnits : PqcEn ? ExtendedUnits : StockUnits;
+
+  if (MaskedEn && !PqcEn) begin : gen_no_extension
+    $error("MaskedEn needs PqcEn");
+  end
 
   // The parts that check their own state.
   struct packed {
     logic start_stop, controller, fetch, flow, rf_base, lsu, wdr_access, rf_bignum, mac, ispr;
     logic units, rnd, urnd;
   } state_err;
-  struct packed {logic rf_base, rf_bignum, mod, acc, units;} reg_intg_err;
+  struct packed {
+    logic [1:0] rf_bignum;
+    logic rf_base, mod, acc, units;
+  } reg_intg_err;
 
   // Control.
 
   ctrl_t ctrl, ctrl_next;
   phase_t phase;
-  wipe_t wipe;
+  wipe_t wipe, wipe_next;
   pc_t ahead_pc, insn_pc, fetch_next;
   logic launch, busy, priming, stop, execute, go, commit, advance, flush, second_cycle;
-  logic fault, fatal, interlock, imem_intg_err, reseed, reseed_done;
+  logic fault, fatal, was_fatal, interlock, imem_intg_err, reseed, reseed_done;
   logic reads_rnd, rnd_valid, rnd_repeated, rnd_not_fips;
   unit_rsp_t units;
   urnd_t urnd;
@@ -123,12 +132,14 @@ module otbn_core
     .clk_i, .rst_ni, .start_i, .idle_o, .wiping_o, .done_o, .locked_o,
     .escalate_en_i, .rma_req_i, .rma_ack_o, .locking_o,
     .fatal_i          (fatal),
+    .was_fatal_i      (was_fatal),
     .launch_o         (launch),
     .controller_busy_i(busy),
     .controller_stop_i(stop),
     .reseed_o         (reseed),
     .reseed_done_i    (reseed_done),
     .wipe_o           (wipe),
+    .wipe_next_o      (wipe_next),
     .state_err_o      (state_err.start_stop)
   );
 
@@ -244,53 +255,59 @@ module otbn_core
 
   // The wide side.
 
-  reg_ref_t [1:0] wdr_read_next, wdr_read;
+  reg_ref_t [1:0] wdr_read_next, wdr_read, wdr_write_next;
   wdr_write_t [1:0] wdr_write;
   wide_intg_t [1:0] wdr_intg, wdr_wdata;
   wide_t wdr_a, wdr_b, alu_result, mac_result, wsr, wide_result, modulus, rnd;
   flags_t flags;
   logic [3:0] quarters;
-  logic [1:0] bank_taken_next;
-  logic carry, bad_index, bad_data_addr, dmem_intg_err;
+  logic [1:0] wdr_clear;
+  logic carry, port_wait_next, bad_index, bad_data_addr, dmem_intg_err;
 
   assign wdr_a       = strip_intg(wdr_intg[0]);
   assign wdr_b       = strip_intg(wdr_intg[1]);
   assign wide_result = alu_result | mac_result | wsr | units.wdr_wdata;
 
   otbn_wdr_access #(
-    .PqcEn(PqcEn)
+    .PqcEn   (PqcEn),
+    .MaskedEn(MaskedEn)
   ) u_wdr_access (
     .clk_i, .rst_ni, .dmem_rdata_i,
-    .ctrl_i           (ctrl.wdr),
-    .named_next_i     ({ctrl_next.wdr.b, ctrl_next.wdr.a}),
-    .gpr_i            (gpr),
-    .gpr_missing_i    (gpr_missing),
-    .second_cycle_i   (second_cycle),
-    .go_i             (go),
-    .commit_i         (commit),
-    .wipe_i           (wipe),
-    .interlock_o      (interlock),
-    .bank_taken_next_o(bank_taken_next),
-    .bad_index_o      (bad_index),
-    .result_i         (wide_result),
-    .quarters_i       (quarters),
-    .late_i           (units.late_wdata),
-    .read_next_o      (wdr_read_next),
-    .read_o           (wdr_read),
-    .write_o          (wdr_write),
-    .wdata_o          (wdr_wdata),
-    .state_err_o      (state_err.wdr_access)
+    .ctrl_i          (ctrl.wdr),
+    .ctrl_next_i     (ctrl_next.wdr),
+    .gpr_i           (gpr),
+    .gpr_missing_i   (gpr_missing),
+    .second_cycle_i  (second_cycle),
+    .go_i            (go),
+    .commit_i        (commit),
+    .wipe_i          (wipe),
+    .wipe_next_i     (wipe_next),
+    .interlock_o     (interlock),
+    .port_wait_next_o(port_wait_next),
+    .bad_index_o     (bad_index),
+    .result_i        (wide_result),
+    .quarters_i      (quarters),
+    .late_i          (units.late_wdata),
+    .read_next_o     (wdr_read_next),
+    .read_o          (wdr_read),
+    .write_next_o    (wdr_write_next),
+    .write_o         (wdr_write),
+    .clear_o         (wdr_clear),
+    .wdata_o         (wdr_wdata),
+    .state_err_o     (state_err.wdr_access)
   );
 
   otbn_rf_bignum u_rf_bignum (
     .clk_i, .rst_ni,
-    .read_next_i(wdr_read_next),
-    .read_i     (wdr_read),
-    .rdata_o    (wdr_intg),
-    .write_i    (wdr_write),
-    .wdata_i    (wdr_wdata),
-    .intg_err_o (reg_intg_err.rf_bignum),
-    .state_err_o(state_err.rf_bignum)
+    .read_next_i (wdr_read_next),
+    .read_i      (wdr_read),
+    .rdata_o     (wdr_intg),
+    .write_next_i(wdr_write_next),
+    .write_i     (wdr_write),
+    .clear_i     (wdr_clear),
+    .wdata_i     (wdr_wdata),
+    .intg_err_o  (reg_intg_err.rf_bignum),
+    .state_err_o (state_err.rf_bignum)
   );
 
   otbn_lsu #(
@@ -396,6 +413,15 @@ module otbn_core
     .state_err_o (state_err.ispr)
   );
 
+  unit_step_t unit_step;
+  assign unit_step = '{
+      turn: execute && !interlock,
+      go: go,
+      draws: execute && !interlock && ctrl.draws_urnd,
+      freeze: !insn_cycle_o,
+      start: launch
+  };
+
   otbn_units #(
     .Units         (Units),
     .FeatStubMai   (FeatStubMai),
@@ -405,9 +431,9 @@ module otbn_core
     .ctrl_i        (ctrl.units),
     .wipe_i        (wipe),
     .wdr_a_i       (wdr_intg[0]),
-    .wdr_b_i       (wdr_b),
+    .wdr_b_i       (wdr_intg[1]),
     .gpr_i         (gpr),
-    .step_i        ('{turn: execute && !interlock, go: go, freeze: !insn_cycle_o, start: launch}),
+    .step_i        (unit_step),
     .rsp_o         (units),
     .urnd_i        (urnd),
     .urnd_needed_o (units_need_urnd),
@@ -445,11 +471,8 @@ module otbn_core
 
   // Within a run URND keeps to the cycles that are counted, so its values follow from the seed
   // alone. A read that the interlock will hold up needs its bits a cycle later.
-  logic urnd_read_next;
-  assign urnd_read_next = reads_urnd(ctrl_next.ispr) &&
-      !(ctrl_next.wdr.d.en && bank_taken_next[wdr_bank(ctrl_next.wdr.d.addr)]);
-  assign urnd_needed =
-      urnd_read_next || mac_needs_urnd || units_need_urnd || wiping_o || urnd_advance_i;
+  assign urnd_needed = (ctrl_next.draws_urnd && !port_wait_next) || mac_needs_urnd ||
+                       units_need_urnd || wiping_o || urnd_advance_i;
   assign urnd_o = wide_t'(urnd);
 
   otbn_urnd #(
@@ -487,19 +510,22 @@ module otbn_core
       default:           '0
   };
 
-  otbn_errors u_errors (
+  otbn_errors #(
+    .RegChecks($bits(reg_intg_err))
+  ) u_errors (
     .clk_i, .rst_ni, .software_errs_fatal_i, .err_bits_o,
     .clear_i       (start_i),
     .execute_i     (execute),
     .insn_causes_i (interlock || |gpr_missing ? insn_causes : insn_causes | units.insn_errs),
     .fatal_causes_i('{
       imem_intg_violation: imem_intg_err && !locking_o && !paused_o,
-      dmem_intg_violation: dmem_intg_err,
-      reg_intg_violation:  |reg_intg_err && busy && !locking_o,
       bad_internal_state:  |state_err,
       default:             '0
     }),
+    .bad_dmem_i    (dmem_intg_err),
+    .bad_regs_i    (busy && !locking_o ? reg_intg_err : '0),
     .fault_o       (fault),
+    .was_fatal_o   (was_fatal),
     .fatal_o       (fatal)
   );
 

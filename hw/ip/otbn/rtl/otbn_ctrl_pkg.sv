@@ -97,6 +97,8 @@ package otbn_ctrl_pkg;
     logic     load;          // d is the row that DMEM returns in the next cycle
     logic     late;          // d comes from a unit in the next cycle
     logic     butterfly;     // and so does b
+    logic     clear_high;    // zero w16 to w31
+    logic     clear_low;
   } wdr_ctrl_t;
 
   typedef enum logic [1:0] {
@@ -188,11 +190,14 @@ package otbn_ctrl_pkg;
     unit_regs_t                   write;
     logic                         csr_set;
     otbn_pqc_ctrl_pkg::pqc_ctrl_t pqc;
+    otbn_masked_pkg::sec_ctrl_t   sec;
+    otbn_masked_pkg::mk_ctrl_t    mk;
   } units_ctrl_t;
 
   typedef struct packed {
     logic        valid;
     logic        illegal;
+    logic        draws_urnd;
     length_e     length;
     flow_e       flow;
     base_ctrl_t  base;
@@ -211,7 +216,6 @@ package otbn_ctrl_pkg;
     logic       active;     // also between the passes
     logic       files;
     reg_addr_t  addr;       // the register that is written, or read
-    logic       rest_next;  // `rest` in the next cycle
     logic       rest;
     unit_regs_t wsr;        // the one of the units' WSRs that takes this cycle's value
   } wipe_t;
@@ -240,11 +244,6 @@ package otbn_ctrl_pkg;
     base.step   = step_t'(1);
     base.result = BaseStepB;
     return base;
-  endfunction
-
-  function automatic logic reads_urnd(ispr_ctrl_t ispr);
-    logic unused_ispr = ^ispr;
-    return ispr.read_urnd || ispr.csr == CsrKindUrnd;
   endfunction
 
   // A branch or a jump: the word after it is thrown away, which costs a cycle.

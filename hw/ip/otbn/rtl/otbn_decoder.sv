@@ -17,7 +17,7 @@ module otbn_decoder
 
   insn_e     insn;
   operands_t ops;
-  ctrl_t     base, bignum, pqc, merged;
+  ctrl_t     base, bignum, pqc, masked, merged;
 
   assign insn = decode_insn(insn_i, Units);
   assign ops  = decode_operands(insn, insn_i);
@@ -44,16 +44,27 @@ module otbn_decoder
       .ops_i (ops),
       .ctrl_o(pqc)
     );
-  end else begin : gen_stock
+  end else begin : gen_no_pqc
     assign pqc = '0;
   end
 
-  assign merged = base | bignum | pqc;
+  if (Units.sec) begin : gen_masked
+    otbn_masked_decoder u_masked (
+      .insn_i(insn),
+      .ops_i (ops),
+      .ctrl_o(masked)
+    );
+  end else begin : gen_no_masked
+    assign masked = '0;
+  end
+
+  assign merged = base | bignum | pqc | masked;
 
   always_comb begin
     ctrl_o         = merged;
     ctrl_o.valid   = 1'b1;
     ctrl_o.illegal = !merged.valid;
+    ctrl_o.draws_urnd |= merged.ispr.read_urnd || merged.ispr.csr == CsrKindUrnd;
     ctrl_o.units.selected |= units_of(merged.units.read | merged.units.write);
   end
 

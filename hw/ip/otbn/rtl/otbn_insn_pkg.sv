@@ -7,7 +7,7 @@ package otbn_insn_pkg;
 
   parameter int KeccakRoundsPerCycle = 2;
 
-  typedef enum logic [6:0] {
+  typedef enum logic [7:0] {
     InsnIllegal, InsnAdd, InsnSub, InsnSll, InsnSrl, InsnSra, InsnAnd, InsnOr, InsnXor, InsnAddi,
     InsnAndi, InsnOri, InsnXori, InsnSlli, InsnSrli, InsnSrai, InsnLui, InsnLw, InsnSw, InsnBeq,
     InsnBne, InsnJal, InsnJalr, InsnCsrrs, InsnCsrrw, InsnEcall, InsnWfi, InsnLoop, InsnLoopi,
@@ -23,7 +23,9 @@ package otbn_insn_pkg;
     InsnBnQmul, InsnBnQaddt, InsnBnQsubt, InsnBnQmult, InsnBnQmac, InsnBnQmsub, InsnBnCt, InsnBnGs,
     InsnBnCompress, InsnBnDecompress, InsnBnHighbits, InsnBnUsehint, InsnKcInit, InsnKcAbsorb,
     InsnKcAbsorbn, InsnKcAbsorbx, InsnKcPad, InsnKcSqueeze, InsnKcSqueezex, InsnKcSave,
-    InsnKcRestore, InsnKcMask, InsnKcCbd, InsnKcUniform, InsnKcBounded
+    InsnKcRestore, InsnKcMask, InsnKcCbd, InsnKcUniform, InsnKcBounded, InsnSecPut, InsnSecAdd,
+    InsnSecAnd, InsnSecSubq, InsnSecGet, InsnSecRndq, InsnSecKeep, InsnSecClear, InsnMkInit,
+    InsnMkPermute, InsnMkXor, InsnMkRead
   } insn_e;
 
   typedef enum logic [11:0] {
@@ -45,6 +47,7 @@ package otbn_insn_pkg;
     CsrKmacCfg = 12'h7dd,
     CsrKmacStrb = 12'h7de,
     CsrMaiCtrl = 12'h7e0,
+    CsrSecJoinMask = 12'h7f0,
     CsrRnd = 12'hfc0,
     CsrUrnd = 12'hfc1,
     CsrUrndStatus = 12'hfc2,
@@ -78,10 +81,19 @@ package otbn_insn_pkg;
     logic mai;
     logic kmac;
     logic pqc;
+    logic sec;
+    logic mk;
   } units_t;
 
-  parameter units_t StockUnits = '{urnd: 1'b1, mai: 1'b1, kmac: 1'b1, default: 1'b0};
-  parameter units_t ExtendedUnits = '{urnd: 1'b1, mai: 1'b1, kmac: 1'b1, pqc: 1'b1, default: 1'b0};
+  parameter units_t StockUnits = '{
+    urnd: 1'b1, mai: 1'b1, kmac: 1'b1, default: 1'b0
+  };
+  parameter units_t ExtendedUnits = '{
+    urnd: 1'b1, mai: 1'b1, kmac: 1'b1, pqc: 1'b1, default: 1'b0
+  };
+  parameter units_t MaskedUnits = '{
+    urnd: 1'b1, mai: 1'b1, kmac: 1'b1, pqc: 1'b1, sec: 1'b1, mk: 1'b1, default: 1'b0
+  };
 
   // A bit for each of their CSRs and WSRs.
   typedef struct packed {
@@ -91,6 +103,7 @@ package otbn_insn_pkg;
     logic kmac_cfg;
     logic kmac_strb;
     logic mai_ctrl;
+    logic sec_join_mask;
     logic urnd_status;
     logic mai_status;
     logic kmac_data_s0;
@@ -120,6 +133,7 @@ package otbn_insn_pkg;
     regs.kmac_cfg = present.kmac && number == CsrKmacCfg;
     regs.kmac_strb = present.kmac && number == CsrKmacStrb;
     regs.mai_ctrl = present.mai && number == CsrMaiCtrl;
+    regs.sec_join_mask = present.sec && number == CsrSecJoinMask;
     regs.urnd_status = present.urnd && number == CsrUrndStatus;
     regs.mai_status = present.mai && number == CsrMaiStatus;
     return regs;
@@ -149,6 +163,7 @@ package otbn_insn_pkg;
     units.kmac |= regs.kmac_cfg;
     units.kmac |= regs.kmac_strb;
     units.mai |= regs.mai_ctrl;
+    units.sec |= regs.sec_join_mask;
     units.urnd |= regs.urnd_status;
     units.mai |= regs.mai_status;
     units.kmac |= regs.kmac_data_s0;
@@ -208,6 +223,9 @@ package otbn_insn_pkg;
     logic [7:0] domain;
     logic [4:0] row;
     logic [4:0] eta;
+    logic joined;
+    logic share;
+    logic [1:0] halves;
   } operands_t;
 
   // An operand outside its legal values makes the word illegal.
@@ -411,6 +429,32 @@ package otbn_insn_pkg;
       32'b00000000000100000110?????1001011: return present.pqc ? InsnKcUniform : InsnIllegal;
       32'b00000010001000000110?????1001011,
       32'b00000010010000000110?????1001011: return present.pqc ? InsnKcBounded : InsnIllegal;
+      32'b0000000??????????000000001001111: return present.sec ? InsnSecPut : InsnIllegal;
+      32'b000?001??????????000000001001111: return present.sec ? InsnSecAdd : InsnIllegal;
+      32'b000?010??????????000000001001111: return present.sec ? InsnSecAnd : InsnIllegal;
+      32'b000??11??????????000000001001111: return present.sec ? InsnSecSubq : InsnIllegal;
+      32'b000?0000000000000001?????1001111: return present.sec ? InsnSecGet : InsnIllegal;
+      32'b0000?000000000000010?????1001111: return present.sec ? InsnSecRndq : InsnIllegal;
+      32'b?????00??????????011?????1001111: return present.sec ? InsnSecKeep : InsnIllegal;
+      32'b00000000000000000100000001001111,
+      32'b00000010000000000100000001001111,
+      32'b00000100000000000100000001001111: return present.sec ? InsnSecClear : InsnIllegal;
+      32'b00000000000000000101000001001111: return present.mk ? InsnMkInit : InsnIllegal;
+      32'b00000010000000000101000001001111: return present.mk ? InsnMkPermute : InsnIllegal;
+      32'b000?00000000?????110000001001111,
+      32'b000?00000001?????110000001001111,
+      32'b000?00000010?????110000001001111,
+      32'b000?00000011?????110000001001111,
+      32'b000?00000100?????110000001001111,
+      32'b000?00000101?????110000001001111,
+      32'b000?00000110?????110000001001111: return present.mk ? InsnMkXor : InsnIllegal;
+      32'b000?0000000000000111?????1001111,
+      32'b000?0000000100000111?????1001111,
+      32'b000?0000001000000111?????1001111,
+      32'b000?0000001100000111?????1001111,
+      32'b000?0000010000000111?????1001111,
+      32'b000?0000010100000111?????1001111,
+      32'b000?0000011000000111?????1001111: return present.mk ? InsnMkRead : InsnIllegal;
       default: return InsnIllegal;
     endcase
   endfunction
@@ -420,7 +464,7 @@ package otbn_insn_pkg;
       InsnBnLd, InsnBnLdp8s, InsnBnLdp16h, InsnBnLdps, InsnBnQadd, InsnBnQsub, InsnBnQmul,
       InsnBnQaddt, InsnBnQsubt, InsnBnQmult, InsnBnQmac, InsnBnQmsub, InsnBnCt, InsnBnGs,
       InsnBnCompress, InsnBnDecompress, InsnBnHighbits, InsnBnUsehint, InsnKcSqueeze, InsnKcSave,
-      InsnKcMask, InsnKcCbd, InsnKcUniform, InsnKcBounded
+      InsnKcMask, InsnKcCbd, InsnKcUniform, InsnKcBounded, InsnSecRndq, InsnSecKeep
     };
   endfunction
 
@@ -431,6 +475,8 @@ package otbn_insn_pkg;
     unique case (insn)
       InsnBnLid, InsnBnMovr:
         ops.grd = word[24:20];
+      InsnSecKeep:
+        ops.grd = word[31:27];
       default:
         ops.grd = word[11:7];
     endcase
@@ -519,6 +565,8 @@ package otbn_insn_pkg;
     unique case (insn)
       InsnBnQmult, InsnBnQmac, InsnBnQmsub:
         ops.ring = 5'(word[14:12]);
+      InsnSecSubq, InsnSecRndq:
+        ops.ring = 5'(word[27]);
       InsnKcUniform:
         ops.ring = word[24:20];
       default:
@@ -535,6 +583,9 @@ package otbn_insn_pkg;
     ops.domain = word[27:20];
     ops.row = word[24:20];
     ops.eta = word[24:20];
+    ops.joined = word[28];
+    ops.share = word[28];
+    ops.halves = word[26:25];
     return ops;
   endfunction
 

@@ -67,7 +67,7 @@ module otbn_mac
   assign urnd_needed_o = ctrl_i.vector && ctrl_i.write_acc &&
                          (ctrl_i.montgomery ? second_step : phase_i.quarter == 2'd2);
 
-  // SEC_CM: MAC.ORDER.SCA
+  // SEC_CM: MAC.CTRL_FLOW.SCA
   // The quarter that a vector multiply is at, one-hot. The first is drawn as it leaves the decoder.
   logic [1:0] random_quarter;
   logic [3:0] order_d, order_q;

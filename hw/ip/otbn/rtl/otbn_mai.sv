@@ -25,7 +25,12 @@ module otbn_mai
 
   input  logic [31:0]          q_i,
   input  otbn_urnd_pkg::urnd_t urnd_i,
-  output logic                 urnd_needed_o
+  output logic                 urnd_needed_o,
+
+  input  mai_guest_ctrl_t guest_ctrl_i,
+  input  mai_guest_data_t guest_data_i,
+  input  mai_guest_step_t guest_step_i,
+  output mai_view_t       view_o
 );
 
   localparam int Lanes = BaseWordsPerWLEN;
@@ -41,7 +46,7 @@ module otbn_mai
   endfunction
 
   logic [Wsrs-1:0] reads, writes, wipes;
-  assign reads  = own(req_i.read);
+  assign reads  = own(req_i.read) | {guest_ctrl_i.read_result, Inputs'(0)};
   assign writes = own(req_i.write);
   assign wipes  = own(req_i.wipe_wsr);
 
@@ -63,7 +68,7 @@ module otbn_mai
   assign starts      = commands && command.start;
   assign unknown_op  = !(command.op inside {MaiAdd, MaiAddMod, MaiA2b, MaiB2a});
   assign op_d        = req_i.wiping ? MaiAdd : commands ? command.op : op_q;
-  assign input_ready = take == '0;
+  assign input_ready = take == '0 && !guest_ctrl_i.busy;
   assign tick        = busy && !step_i.freeze;
 
   // SEC_CM: MAI.CTRL.REDUN
@@ -101,13 +106,26 @@ module otbn_mai
   // Data.
 
   wide_intg_t rdata[Wsrs];
-  logic [Inputs-1:0][31:0] operands;
+  logic [Inputs-1:0][31:0] operands, own_operands;
+  logic [1:0][32:0] sum;
+  logic [1:0][31:0] first_sum;
   logic [Inputs-1:0] bad_d, bad_q;
   logic [1:0][31:0] result;
   logic bad_err;
 
   for (genvar r = 0; r < Wsrs; r++) begin : gen_wsrs
-    wide_intg_t value;
+    wide_intg_t value, update_data;
+    logic [Lanes-1:0] update;
+
+    if (r >= Inputs) begin : gen_from_ring
+      assign update      = (tick ? give : '0) | guest_step_i.give;
+      assign update_data = {Lanes{add_intg(result[r%2])}};
+    end else begin : gen_from_guest
+      assign update = {Lanes{guest_step_i.put[r%2]}};
+      prim_blanker #(ExtWLEN) u_put (
+        .in_i(r < 2 ? req_i.wdr_a : req_i.wdr_b), .en_i(update[0]), .out_o(update_data)
+      );
+    end
 
     // SEC_CM: MAI.DATA_REG.INTEGRITY
     // SEC_CM: MAI.DATA_REG.SEC_WIPE
@@ -115,8 +133,8 @@ module otbn_mai
       .clk_i,
       .write_i      ((writes[r] && step_i.go) || wipes[r]),
       .wdata_i      (req_i.wdr_a),
-      .update_i     (r >= Inputs && tick ? give : '0),
-      .update_data_i({Lanes{add_intg(result[r%2])}}),
+      .update_i     (update),
+      .update_data_i(update_data),
       .read_i       (reads[r]),
       .rdata_o      (rdata[r]),
       .value_o      (value)
@@ -127,7 +145,7 @@ module otbn_mai
       word_intg_t lanes[Lanes], lane;
 
       // The conversions have no second input.
-      assign select = r < 2 || route.take_add ? take : '0;
+      assign select = guest_ctrl_i.take | (r < 2 || route.take_add ? take : '0);
       for (genvar i = 0; i < Lanes; i++) begin : gen_lanes
         assign lanes[i] = value[i];
       end
@@ -158,19 +176,30 @@ module otbn_mai
     .err_o(bad_err)
   );
 
+  prim_blanker #(32 * Inputs) u_own (
+    .in_i(operands), .en_i(!guest_ctrl_i.busy), .out_o(own_operands)
+  );
+
   otbn_mai_lane u_lane (
     .clk_i,
-    .route_i  (route),
-    .tick_i   (tick),
-    .flush_i  (req_i.wiping),
-    .skip_o   (skip),
-    .a_i      (operands[1:0]),
-    .b_i      (operands[3:2]),
+    .route_i           (route),
+    .tick_i            (tick),
+    .flush_i           (req_i.wiping),
+    .skip_o            (skip),
+    .a_i               (own_operands[1:0]),
+    .b_i               (own_operands[3:2]),
     .q_i,
-    .masks_i  (urnd_i.masks),
-    .gadgets_i(urnd_i.gadgets),
-    .result_o (result)
+    .masks_i           (urnd_i.masks),
+    .gadgets_i         (urnd_i.gadgets),
+    .result_o          (result),
+    .guest_i           (guest_data_i),
+    .guest_advance_i   (guest_step_i.advance),
+    .guest_no_carries_i(guest_ctrl_i.no_carries),
+    .sum_o             (sum),
+    .first_sum_o       (first_sum)
   );
+
+  assign view_o = '{busy: busy, a: operands[1:0], b: operands[3:2], sum: sum, first_sum: first_sum};
 
   // As in OpenTitan's RTL, starting an unknown operation is fatal too.
   logic bad_start;
@@ -179,12 +208,12 @@ module otbn_mai
   always_comb begin
     rsp_o = '0;
     if (req_i.read.mai_ctrl) rsp_o.gpr_wdata |= 32'({op_q, 1'b0});
-    if (req_i.read.mai_status) rsp_o.gpr_wdata |= 32'({input_ready, busy});
+    if (req_i.read.mai_status) rsp_o.gpr_wdata |= 32'({input_ready, busy || guest_ctrl_i.busy});
     rsp_o.wsr_valid = |reads;
     for (int r = 0; r < Wsrs; r++) rsp_o.wsr_rdata |= rdata[r];
 
     rsp_o.insn_errs.mai_software_error = bad_start || (|writes[Inputs-1:0] && !input_ready) ||
-        (req_i.write.mai_ctrl && (busy || command.reserved != '0));
+        (req_i.write.mai_ctrl && (busy || guest_ctrl_i.busy || command.reserved != '0));
     rsp_o.insn_errs.reg_intg_violation = bad_start;
     rsp_o.reg_intg_err = |bad_q;
     rsp_o.state_err    = op_err || sequencer_err || bad_err;
@@ -194,6 +223,7 @@ module otbn_mai
   assign unused = ^{req_i, step_i};
 
   `ASSERT(StartsOnlyWhenIdle_A, starts |-> !busy && !unknown_op)
+  `ASSERT(OneUserOfTheRing_A, !(busy && guest_ctrl_i.busy))
   `ASSERT(IdleRoutesNothing_A, !busy |-> {route, take, give} == '0)
 
 endmodule

@@ -29,7 +29,13 @@ module otbn_mai_lane
   input  logic [1:0][31:0] masks_i,
   input  logic [321:0]     gadgets_i,
 
-  output logic [1:0][31:0] result_o
+  output logic [1:0][31:0] result_o,
+
+  input  mai_guest_data_t  guest_i,
+  input  logic             guest_advance_i,
+  input  logic             guest_no_carries_i,
+  output logic [1:0][32:0] sum_o,
+  output logic [1:0][31:0] first_sum_o
 );
 
   localparam int Lanes = otbn_pkg::BaseWordsPerWLEN;
@@ -42,7 +48,7 @@ module otbn_mai_lane
   logic advance, converts;
   assign m        = masks_i[0] & q_bits & {32{route_i.take_b2a}};
   assign skip_o   = route_i.take_b2a && m >= q_i;
-  assign advance  = (tick_i && !skip_o) || flush_i;
+  assign advance  = (tick_i && !skip_o) || guest_advance_i || flush_i;
   assign converts = route_i.take_a2b || route_i.take_b2a;
 
   // SEC_CM: MAI.DATA_REG.MASKING
@@ -64,11 +70,12 @@ module otbn_mai_lane
 
   otbn_masked_adder u_adder (
     .clk_i,
-    .en_i    (advance),
-    .a_i     (a_q),
-    .b_i     (b_q),
-    .random_i(gadgets_i),
-    .sum_o   (sum)
+    .en_i        (advance),
+    .a_i         (a_q),
+    .b_i         (b_q),
+    .no_carries_i(guest_no_carries_i),
+    .random_i    (gadgets_i),
+    .sum_o       (sum)
   );
 
   logic [1:0][31:0] again, correction, given, revealed;
@@ -87,8 +94,8 @@ module otbn_mai_lane
 
   always_ff @(posedge clk_i) begin
     if (advance) begin
-      a_q         <= again | {boolean_a1 | a_mask, a_i[0] ^ a_mask};
-      b_q         <= correction | b_i | {b_mask, difference ^ b_mask};
+      a_q         <= guest_i.a | again | {boolean_a1 | a_mask, a_i[0] ^ a_mask};
+      b_q         <= guest_i.b | correction | b_i | {b_mask, difference ^ b_mask};
       first_sum_q <= sum;
     end
     // Only the shares of B2A's sum enter these, so no glitch can join any others.
@@ -99,6 +106,8 @@ module otbn_mai_lane
   logic [31:0] given_m;
   prim_blanker #(32) u_give_m (.in_i(m_q[0]), .en_i(route_i.give_b2a), .out_o(given_m));
 
-  assign result_o = given | {revealed_q[0] ^ revealed_q[1], given_m};
+  assign result_o    = guest_i.result | given | {revealed_q[0] ^ revealed_q[1], given_m};
+  assign sum_o       = sum;
+  assign first_sum_o = {first_sum_q[1][31:0], first_sum_q[0][31:0]};
 
 endmodule

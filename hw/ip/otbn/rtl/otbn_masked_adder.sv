@@ -20,6 +20,7 @@ module otbn_masked_adder (
 
   input  logic [1:0][31:0] a_i,
   input  logic [1:0][31:0] b_i,
+  input  logic             no_carries_i,  // the sum is twice a & b
   input  logic [321:0]     random_i,
   output logic [1:0][32:0] sum_o
 );
@@ -50,7 +51,7 @@ module otbn_masked_adder (
         .clk_i, .en_i, .x_i(a_i), .y_i(b_i), .w_i('0), .r_i(r), .r_prime_i(r_prime), .z_o(g)
       );
 
-      always_ff @(posedge clk_i) if (en_i) half_sum_q <= a_i ^ b_i;
+      always_ff @(posedge clk_i) if (en_i) half_sum_q <= (a_i ^ b_i) & {64{!no_carries_i}};
       assign {p, half_sum} = {2{half_sum_q}};
 
     end else begin : gen_groups

@@ -78,13 +78,17 @@ module otbn_rf_base
   // SEC_CM: RF_BASE.DATA_REG_SW.GLITCH_DETECT
   logic [NumGpr-1:0] write_select;
   logic select_err, select_err_q, select_flop_err;
+  reg_addr_t write_addr;
+  assign write_addr = wipe_i ? wipe_addr_i : write_i.addr;
+
   otbn_write_select #(
     .AddrWidth($bits(reg_addr_t))
   ) u_write_select (
     .clk_i,
     .rst_ni,
     .en_i    (wipe_i || (write_i.en && commit_i)),
-    .addr_i  (wipe_i ? wipe_addr_i : write_i.addr),
+    .chosen_i(NumGpr'(1) << write_addr),
+    .addr_i  (write_addr),
     .select_o(write_select),
     .err_o   (select_err)
   );

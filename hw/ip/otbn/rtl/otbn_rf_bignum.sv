@@ -3,8 +3,8 @@
 //
 // The wide registers: two read ports, and two banks with a write port each.
 //
-// A read port is told its register a cycle ahead. Its select lines then come straight from flops,
-// so the bits of no other register ever reach it, even in a glitch.
+// Each port is told its register a cycle ahead. Its select lines then come straight from flops, so
+// it never meets the bits of another register, even in a glitch.
 
 `include "prim_assert.sv"
 
@@ -20,18 +20,20 @@ module otbn_rf_bignum
   input  reg_ref_t   [1:0] read_i,  // what read_next_i was, from a source of its own
   output wide_intg_t [1:0] rdata_o,
 
+  input  reg_ref_t   [1:0] write_next_i,  // the only register that each bank may write next
   input  wdr_write_t [1:0] write_i,
+  input  logic       [1:0] clear_i,       // write all of w0 to w15, or of w16 to w31
   input  wide_intg_t [1:0] wdata_i,
 
-  output logic intg_err_o,
-  output logic state_err_o
+  output logic [1:0] intg_err_o,  // of each read port
+  output logic       state_err_o
 );
 
   localparam int BankSize = NumWdr / 2;
 
   // SEC_CM: RF_BIGNUM.DATA_REG_SW.INTEGRITY
   wide_intg_t regs_q[NumWdr];
-  logic [1:0] read_intg_err, read_select_err, write_select_err;
+  logic [1:0] read_select_err, write_select_err;
 
   for (genvar port = 0; port < 2; port++) begin : gen_read
     logic [NumWdr-1:0] select_q;
@@ -61,7 +63,7 @@ module otbn_rf_bignum
     );
 
     assign rdata_o[port]         = rdata;
-    assign read_intg_err[port]   = read_i[port].en && |bad_words;
+    assign intg_err_o[port]      = read_i[port].en && |bad_words;
     assign read_select_err[port] = select_q != NumWdr'(read_i[port].en) << read_i[port].addr;
   end
 
@@ -70,7 +72,19 @@ module otbn_rf_bignum
 
   for (genvar bank = 0; bank < 2; bank++) begin : gen_write
     logic unused_addr;
-    assign unused_addr = write_i[bank].addr[0];
+    assign unused_addr = write_i[bank].addr[0] ^ write_next_i[bank].addr[0];
+
+    // After reset, the wipe begins at w0.
+    logic [BankSize-1:0] chosen_q;
+    prim_flop #(
+      .Width     (BankSize),
+      .ResetValue(BankSize'(wdr_bank('0) == 1'(bank)))
+    ) u_chosen (
+      .clk_i,
+      .rst_ni,
+      .d_i(BankSize'(write_next_i[bank].en) << write_next_i[bank].addr[4:1]),
+      .q_o(chosen_q)
+    );
 
     // SEC_CM: RF_BIGNUM.DATA_REG_SW.GLITCH_DETECT
     otbn_write_select #(
@@ -79,6 +93,7 @@ module otbn_rf_bignum
       .clk_i,
       .rst_ni,
       .en_i    (|write_i[bank].quarters),
+      .chosen_i(chosen_q),
       .addr_i  (write_i[bank].addr[4:1]),
       .select_o(write_select[bank]),
       .err_o   (write_select_err[bank])
@@ -91,7 +106,9 @@ module otbn_rf_bignum
     localparam bit Bank = wdr_bank(reg_addr_t'(i));
 
     always_ff @(posedge clk_i) begin
-      if (write_select[Bank][i/2]) begin
+      if (clear_i[i/(NumWdr/2)]) begin
+        regs_q[i] <= wdata_i[Bank];
+      end else if (write_select[Bank][i/2]) begin
         for (int q = 0; q < 4; q++) begin
           if (write_i[Bank].quarters[q]) regs_q[i][2*q+:2] <= wdata_i[Bank][2*q+:2];
         end
@@ -99,7 +116,6 @@ module otbn_rf_bignum
     end
   end
 
-  assign intg_err_o  = |read_intg_err;
   assign state_err_o = |{read_select_err, write_select_err};
 
 endmodule

@@ -29,6 +29,7 @@ module otbn_start_stop
   output logic locked_o,
 
   input  logic   fatal_i,
+  input  logic   was_fatal_i,  // in the cycle before, and straight from flops
   input  mubi4_t escalate_en_i,
   input  mubi4_t rma_req_i,
   output mubi4_t rma_ack_o,
@@ -42,6 +43,7 @@ module otbn_start_stop
   input  logic reseed_done_i,
 
   output wipe_t wipe_o,
+  output wipe_t wipe_next_o,
   output logic  state_err_o
 );
 
@@ -73,7 +75,7 @@ module otbn_start_stop
   mubi4_t lock_q;
   assign rma          = mubi4_test_true_strict(rma_req_i);
   assign lock_request = fatal_i || mubi4_test_true_loose(escalate_en_i) || rma;
-  assign locking_o    = mubi4_test_true_loose(lock_q);
+  assign locking_o    = mubi4_test_true_loose(lock_q) || was_fatal_i;
 
   prim_mubi4_sender u_lock (
     .clk_i,
@@ -140,11 +142,10 @@ module otbn_start_stop
   function automatic wipe_t wipe_in(state_e state, logic [CycleWidth-1:0] count);
     wipe_t step = '0;
     logic passing = state inside {StFirstWipe, StSecondWipe};
-    step.active    = passing || state inside {StReseed, StFinish};
-    step.files     = passing && count < CycleWidth'(NumWdr);
-    step.addr      = reg_addr_t'(count);
-    step.rest_next = passing && int'(count) inside {[NumWdr-1:PassCycles-2]};
-    step.rest      = passing && !step.files;
+    step.active = passing || state inside {StReseed, StFinish};
+    step.files  = passing && count < CycleWidth'(NumWdr);
+    step.addr   = reg_addr_t'(count);
+    step.rest   = passing && !step.files;
     for (int i = 0; i < RestCycles; i++) begin
       if (passing && count == CycleWidth'(NumWdr + i)) begin
         step.wsr |= otbn_insn_pkg::select_wsr(otbn_insn_pkg::UnitWsrs[i], '1);
@@ -153,15 +154,16 @@ module otbn_start_stop
     return step;
   endfunction
 
-  assign pass_ends = cycle == CycleWidth'(PassCycles - 1);
-  assign wipe      = wipe_in(state_q, cycle);
+  assign pass_ends   = cycle == CycleWidth'(PassCycles - 1);
+  assign wipe        = wipe_in(state_q, cycle);
+  assign wipe_next_o = wipe_in(state_d, cycle_next);
 
   // These open blankers, so they are worked out a cycle ahead and come straight from flops.
   prim_flop #(
     .Width     ($bits(wipe_t)),
     .ResetValue(wipe_in(StFirstWipe, '0))
   ) u_wipe (
-    .clk_i, .rst_ni, .d_i(wipe_in(state_d, cycle_next)), .q_o(wipe_o)
+    .clk_i, .rst_ni, .d_i(wipe_next_o), .q_o(wipe_o)
   );
 
   prim_mubi4_sender u_rma_ack (

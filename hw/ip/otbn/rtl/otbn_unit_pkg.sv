@@ -25,7 +25,7 @@ package otbn_unit_pkg;
 
     // Zero unless the instruction is this unit's, or a wipe gives random data on wdr_a.
     wide_intg_t  wdr_a;
-    wide_t       wdr_b;
+    wide_intg_t  wdr_b;
     logic [31:0] gpr_a;
     logic [31:0] gpr_b;
 
@@ -37,6 +37,7 @@ package otbn_unit_pkg;
   typedef struct packed {
     logic turn;    // nothing holds the instruction back, but it may fault
     logic go;      // it does not. This lasts through a stall, so its last cycle is that without one
+    logic draws;   // it has its turn, and takes this cycle's bits of URND
     logic freeze;  // the cycle is not counted: a pause, a wait for EDN, or no program runs
     logic start;   // a run begins
   } unit_step_t;

@@ -12,15 +12,14 @@ module otbn_unit_port
   output unit_req_t req_o
 );
 
-  wide_intg_t wdr_a;
-  wide_t wdr_b;
+  wide_intg_t wdr_a, wdr_b;
   logic [31:0] gpr_a, gpr_b;
 
   // SEC_CM: DATA_REG_SW.SCA
   prim_blanker #(ExtWLEN) u_wdr_a (
     .in_i(req_i.wdr_a), .en_i(selected_i || req_i.wipe), .out_o(wdr_a)
   );
-  prim_blanker #(WLEN) u_wdr_b (.in_i(req_i.wdr_b), .en_i(selected_i), .out_o(wdr_b));
+  prim_blanker #(ExtWLEN) u_wdr_b (.in_i(req_i.wdr_b), .en_i(selected_i), .out_o(wdr_b));
   prim_blanker #(32) u_gpr_a (.in_i(req_i.gpr_a), .en_i(selected_i), .out_o(gpr_a));
   prim_blanker #(32) u_gpr_b (.in_i(req_i.gpr_b), .en_i(selected_i), .out_o(gpr_b));
 

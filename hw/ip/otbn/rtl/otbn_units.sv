@@ -10,6 +10,7 @@ module otbn_units
   import otbn_ctrl_pkg::*;
   import otbn_unit_pkg::*;
   import otbn_urnd_pkg::*;
+  import otbn_mai_pkg::*;
 #(
   parameter units_t Units          = ExtendedUnits,
   parameter bit     FeatStubMai    = 1'b0,
@@ -21,7 +22,7 @@ module otbn_units
   input  units_ctrl_t      ctrl_i,
   input  wipe_t            wipe_i,
   input  wide_intg_t       wdr_a_i,
-  input  wide_t            wdr_b_i,
+  input  wide_intg_t       wdr_b_i,
   input  logic [1:0][31:0] gpr_i,
   input  unit_step_t       step_i,
   output unit_rsp_t        rsp_o,
@@ -60,7 +61,15 @@ module otbn_units
   };
 
   unit_req_t urnd_req, mai_req, kmac_req;
-  unit_rsp_t urnd_rsp, mai_rsp, kmac_rsp, pqc_rsp;
+  unit_rsp_t urnd_rsp, mai_rsp, kmac_rsp, pqc_rsp, sec_rsp, mk_rsp;
+  logic mai_needs_urnd, sec_needs_urnd;
+
+  // What the sec unit borrows.
+  mai_guest_ctrl_t mai_guest_ctrl;
+  mai_guest_data_t mai_guest_data;
+  mai_guest_step_t mai_guest_step;
+  mai_view_t mai_view;
+  otbn_pqc_pkg::pqc_guest_t pqc_guest;
 
   otbn_unit_port u_urnd_port (.selected_i(ctrl_i.selected.urnd), .req_i(req), .req_o(urnd_req));
 
@@ -80,15 +89,20 @@ module otbn_units
     otbn_mai #(
       .SecFixMaiOpSeq(SecFixMaiOpSeq)
     ) u_mai (
-      .clk_i, .rst_ni, .step_i, .q_i, .urnd_i, .urnd_needed_o,
-      .req_i(mai_req),
-      .rsp_o(mai_rsp)
+      .clk_i, .rst_ni, .step_i, .q_i, .urnd_i,
+      .req_i        (mai_req),
+      .rsp_o        (mai_rsp),
+      .urnd_needed_o(mai_needs_urnd),
+      .guest_ctrl_i (mai_guest_ctrl),
+      .guest_data_i (mai_guest_data),
+      .guest_step_i (mai_guest_step),
+      .view_o       (mai_view)
     );
   end else begin : gen_stub_mai
     // Its registers read as zero, and refuse writes.
     units_t written;
-    assign written       = units_of(mai_req.write);
-    assign urnd_needed_o = 1'b0;
+    assign written = units_of(mai_req.write);
+    assign {mai_needs_urnd, mai_view} = '0;
 
     always_comb begin
       mai_rsp = '0;
@@ -96,7 +110,8 @@ module otbn_units
     end
 
     logic unused_mai;
-    assign unused_mai = ^{written, mai_req, q_i, urnd_i, SecFixMaiOpSeq};
+    assign unused_mai = ^{written, mai_req, q_i, urnd_i, SecFixMaiOpSeq, mai_guest_ctrl,
+                          mai_guest_data, mai_guest_step};
   end
 
   otbn_unit_port u_kmac_port (.selected_i(ctrl_i.selected.kmac), .req_i(req), .req_o(kmac_req));
@@ -115,19 +130,60 @@ module otbn_units
       .KeccakRoundsPerCycle(KeccakRoundsPerCycle)
     ) u_pqc (
       .clk_i, .rst_ni, .step_i, .dmem_rdata_i, .mul_req_o, .mul_rsp_i,
-      .ctrl_i(ctrl_i.pqc),
-      .req_i (pqc_req),
-      .rsp_o (pqc_rsp)
+      .ctrl_i (ctrl_i.pqc),
+      .req_i  (pqc_req),
+      .rsp_o  (pqc_rsp),
+      .guest_i(pqc_guest)
     );
   end else begin : gen_no_pqc
     logic unused_pqc;
-    assign unused_pqc = ^{dmem_rdata_i, mul_rsp_i};
+    assign unused_pqc = ^{dmem_rdata_i, mul_rsp_i, pqc_guest};
     assign pqc_rsp    = '0;
     assign mul_req_o  = '0;
   end
 
+  // SEC_CM: MASKED.DATA_REG.MASKING
+  // SEC_CM: MASKED.DATA_REG.SEC_WIPE
+  // SEC_CM: MASKED.CTRL.REDUN
+  if (Units.sec) begin : gen_masked
+    unit_req_t sec_req, mk_req;
+    otbn_unit_port u_sec_port (.selected_i(ctrl_i.selected.sec), .req_i(req), .req_o(sec_req));
+    otbn_unit_port u_mk_port (.selected_i(ctrl_i.selected.mk), .req_i(req), .req_o(mk_req));
+
+    otbn_sec u_sec (
+      .clk_i, .rst_ni, .step_i, .urnd_i,
+      .ctrl_i       (ctrl_i.sec),
+      .req_i        (sec_req),
+      .rsp_o        (sec_rsp),
+      .urnd_needed_o(sec_needs_urnd),
+      .mai_ctrl_o   (mai_guest_ctrl),
+      .mai_data_o   (mai_guest_data),
+      .mai_step_o   (mai_guest_step),
+      .mai_i        (mai_view),
+      .pqc_o        (pqc_guest)
+    );
+
+    otbn_mk u_mk (
+      .clk_i, .rst_ni, .step_i,
+      .ctrl_i(ctrl_i.mk),
+      .req_i (mk_req),
+      .rsp_o (mk_rsp),
+      .urnd_i(bivium_t'(urnd_i))
+    );
+
+    if (FeatStubMai) begin : gen_no_adder
+      $error("MaskedEn needs the masking accelerator, which FeatStubMai leaves out");
+    end
+  end else begin : gen_no_masked
+    logic unused_masked;
+    assign unused_masked = ^mai_view;
+    assign {sec_rsp, mk_rsp, sec_needs_urnd} = '0;
+    assign {mai_guest_ctrl, mai_guest_data, mai_guest_step, pqc_guest} = '0;
+  end
+
   unit_rsp_t merged;
-  assign merged = urnd_rsp | mai_rsp | kmac_rsp | pqc_rsp;
+  assign merged        = urnd_rsp | mai_rsp | kmac_rsp | pqc_rsp | sec_rsp | mk_rsp;
+  assign urnd_needed_o = mai_needs_urnd || sec_needs_urnd;
 
   // The verdict on a WSR's check bits is stored before it meets those on other values, of which one
   // may be this one's other share.

@@ -14,21 +14,23 @@ module otbn_wdr_access
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
 #(
-  parameter bit PqcEn = 1'b1
+  parameter bit PqcEn    = 1'b1,
+  parameter bit MaskedEn = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_ni,
 
   input  wdr_ctrl_t        ctrl_i,
-  input  reg_ref_t [1:0]   named_next_i,
+  input  wdr_ctrl_t        ctrl_next_i,
   input  logic [1:0][31:0] gpr_i,
   input  logic [1:0]       gpr_missing_i,
   input  logic             second_cycle_i,
   input  logic             go_i,
   input  logic             commit_i,
   input  wipe_t            wipe_i,
+  input  wipe_t            wipe_next_i,
   output logic             interlock_o,
-  output logic [1:0]       bank_taken_next_o,  // by a late write
+  output logic             port_wait_next_o,  // the next cycle's write must wait for its bank
   output logic             bad_index_o,
 
   input  wide_t       result_i,
@@ -38,7 +40,9 @@ module otbn_wdr_access
 
   output reg_ref_t   [1:0] read_next_o,
   output reg_ref_t   [1:0] read_o,
+  output reg_ref_t   [1:0] write_next_o,
   output wdr_write_t [1:0] write_o,
+  output logic       [1:0] clear_o,
   output wide_intg_t [1:0] wdata_o,
 
   output logic state_err_o
@@ -55,9 +59,9 @@ module otbn_wdr_access
       ((ctrl_i.a_from_gpr_b || ctrl_i.d_from_gpr_b) && !gpr_missing_i[1] && gpr_i[1] >= NumWdr);
 
   always_comb begin
-    read_next_o = named_next_i;
+    read_next_o = {ctrl_next_i.b, ctrl_next_i.a};
     if (a_indirect && go_i && !second_cycle_i) read_next_o[0] = a_by_gpr;
-    if (wipe_i.rest_next) read_next_o[0] = use_reg(wipe_i.addr + 1'b1);
+    if (wipe_next_i.rest) read_next_o[0] = use_reg(wipe_next_i.addr);
   end
 
   always_comb begin
@@ -93,12 +97,23 @@ module otbn_wdr_access
   );
 
   reg_ref_t prompt;  // the register that is written in this cycle from result_i
-  logic [1:0] conflict;
+  reg_ref_t prompt_next;
+  logic [1:0] conflict, clears;
 
   always_comb begin
     prompt = ctrl_i.load || ctrl_i.late ? '0 : d;
     if (wipe_i.files) prompt = use_reg(wipe_i.addr);
   end
+
+  always_comb begin
+    prompt_next = ctrl_next_i.load || ctrl_next_i.late ? '0 : ctrl_next_i.d;
+    if (ctrl_i.d_from_gpr_b && !ctrl_i.load && go_i && !second_cycle_i) prompt_next = d;
+    if (wipe_next_i.files) prompt_next = use_reg(wipe_next_i.addr);
+  end
+
+  // With no result, each bank's data is zero.
+  assign clears  = MaskedEn ? {ctrl_i.clear_high, ctrl_i.clear_low} : '0;
+  assign clear_o = clears & {2{go_i}};
 
   for (genvar bank = 0; bank < 2; bank++) begin : gen_banks
     reg_ref_t pending;
@@ -108,7 +123,10 @@ module otbn_wdr_access
     assign due     = wipe_i.files || (go_i && (second_cycle_i || !ctrl_i.d_from_gpr_b));
 
     assign conflict[bank] = pending.en &&
-        (pending == ctrl_i.a || pending == ctrl_i.b || (wanted && !ctrl_i.d_from_gpr_b));
+        (pending == ctrl_i.a || pending == ctrl_i.b || (wanted && !ctrl_i.d_from_gpr_b) || |clears);
+
+    assign write_next_o[bank] = pending_d.bank[bank].en ? pending_d.bank[bank] :
+                                wdr_bank(prompt_next.addr) == 1'(bank) ? prompt_next : '0;
 
     assign write_o[bank].addr     = pending.en ? pending.addr : prompt.addr;
     assign write_o[bank].quarters = pending.en ? '1 : wanted && due ? quarters_i : '0;
@@ -136,10 +154,11 @@ module otbn_wdr_access
     `ASSERT(LateResultIsDue_A, late_i[bank] != '0 |-> pending.en && !pending_q.load)
   end
 
-  assign interlock_o       = PqcEn && |conflict;
-  assign bank_taken_next_o = {pending_d.bank[1].en, pending_d.bank[0].en};
+  assign interlock_o      = PqcEn && |conflict;
+  assign port_wait_next_o = ctrl_next_i.d.en && !ctrl_next_i.late &&
+                            pending_d.bank[wdr_bank(ctrl_next_i.d.addr)].en;
 
-  logic unused_wipe;
-  assign unused_wipe = ^{wipe_i.active, wipe_i.wsr};
+  logic unused;
+  assign unused = ^{ctrl_next_i, wipe_i, wipe_next_i};
 
 endmodule

@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Turns a register number into write enables, and checks that no other register gets one.
+// Enables the write of the chosen register, and checks that no other than `addr_i` gets one.
 
 `include "prim_assert.sv"
 
@@ -12,6 +12,7 @@ module otbn_write_select #(
   input  logic rst_ni,
 
   input  logic                    en_i,
+  input  logic [2**AddrWidth-1:0] chosen_i,
   input  logic [AddrWidth-1:0]    addr_i,
   output logic [2**AddrWidth-1:0] select_o,
   output logic                    err_o
@@ -19,11 +20,14 @@ module otbn_write_select #(
 
   localparam int Count = 2 ** AddrWidth;
 
+  logic [Count-1:0] enabled;
+  prim_blanker #(Count) u_enable (.in_i(chosen_i), .en_i, .out_o(enabled));
+
   // The buffer keeps synthesis from proving the check redundant.
   prim_buf #(
     .Width(Count)
   ) u_anchor (
-    .in_i (Count'(en_i) << addr_i),
+    .in_i (enabled),
     .out_o(select_o)
   );
 

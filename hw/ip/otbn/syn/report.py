@@ -23,7 +23,7 @@ from tqdm import tqdm
 TOP = "otbn_core"
 BUDGETS = {"whole core, kGE": 420, "extension, kGE": 150, "longest path, ns": 16.5}
 
-_VARIANTS = {"extended": 1, "stock": 0}
+_VARIANTS = {"stock": {"PqcEn": 0}, "extended": {"PqcEn": 1}, "masked": {"MaskedEn": 1}}
 _DEBIAN_PACKAGES = ("opensta", "qflow-tech-osu018")
 _OSU018 = "usr/share/qflow/tech/osu018/osu018_stdcells.lib"
 
@@ -53,7 +53,7 @@ def measure(
     gate = library.area_of(library.nand)
     library.area_of(library.driver)
     synthesis = Synthesis(library, folder)
-    designs = synthesis.elaborate(sources, TOP, {"PqcEn": _VARIANTS[variant]})
+    designs = synthesis.elaborate(sources, TOP, _VARIANTS[variant])
     with ThreadPoolExecutor(jobs) as pool:
         mapped = pool.map(lambda design: synthesis.map(*design), designs.values())
         parts = dict(zip(designs, tqdm(mapped, variant, len(designs), disable=None), strict=True))
@@ -83,7 +83,7 @@ def against_budgets(results: dict[str, Figures]) -> Iterator[tuple[str, float, f
 def describe(results: dict[str, Figures]) -> str:
     rows = [
         [name, *(figures["modules"].get(name) for figures in results.values())]
-        for name in results["extended"]["modules"]
+        for name in results["masked"]["modules"]
     ]
     rows.append(["Total", *(figures["kge"] for figures in results.values())])
     lines = [tabulate(rows, ["kGE", *results], floatfmt=".1f"), ""]

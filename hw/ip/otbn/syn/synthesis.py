@@ -19,9 +19,9 @@ _ABC_LOAD = 10
 # A prim_buf stays a module until its surroundings are mapped, so no check is optimised across it.
 _ANCHORS = "prim_buf$*"
 
-# ABC relaxes each path of a part to that part's longest. These two begin the core's longest path,
+# ABC relaxes each path of a part to that part's longest. These begin the core's longest path,
 # so they are parts of their own, and the unit round them can be mapped for area.
-_URGENT = "otbn_pqc_twiddle$* otbn_pqc_operands$*"
+_URGENT = "otbn_unit_port$*.gen_pqc.* otbn_pqc_twiddle$* otbn_pqc_operands$*"
 
 _ELABORATE = """\
 read_slang --keep-hierarchy --threads 1 -D SYNTHESIS --top {top} {parameters} -F sources.f

@@ -87,8 +87,10 @@ def _bits_struct(name: str, comment: str, bits: Iterable[str]) -> Iterator[str]:
 
 def _configurations(isa: Isa) -> Iterator[str]:
     for name in isa.configurations:
-        bits = "".join(f"{unit.key}: 1'b1, " for unit in isa.units_of(name))
-        yield f"  parameter units_t {_camel(name)}Units = '{{{bits}default: 1'b0}};"
+        bits = [f"{unit.key}: 1'b1" for unit in isa.units_of(name)]
+        yield f"  parameter units_t {_camel(name)}Units = '{{"
+        yield from _wrapped([*bits, "default: 1'b0"], 4)
+        yield "  };"
 
 
 def _select(kind: str, width: int, regs: Iterable[SpecialReg]) -> Iterator[str]:

@@ -56,7 +56,7 @@ def multiply(host):
 
 
 def test_the_permutation_says_which_bits_of_urnd_order_a_multiply(host):
-    """MAC.ORDER.SCA"""
+    """MAC.CTRL_FLOW.SCA"""
     orders, drawn = multiply(host)
     low, high = ((3 * index + 1) % 256 for index in (192, 193))
     firsts = [(urnd >> high & 1) << 1 | urnd >> low & 1 for urnd in drawn]

@@ -84,23 +84,23 @@ def _before_margin(trace: list[Retired]) -> list[Retired]:
     return [step for step in trace if step.cycle < MAX_CYCLES - _MARGIN]
 
 
-def _machine(case: Case, extension: bool) -> Machine:
-    machine = Machine(Program(case.imem, case.dmem), extension, follow_rtl=True)
+def _machine(case: Case, core: str) -> Machine:
+    program = Program(case.imem, case.dmem)
+    machine = Machine(program, core != "stock", masked=core == "masked", follow_rtl=True)
     machine.urnd_ctrl_enabled, machine.urnd_seed = case.urnd_ctrl, case.urnd_seed
     machine.start()
     return machine
 
 
-def run_both(
-    case: Case, extension: bool, rtl_case: Case | None = None
-) -> tuple[list[Retired], int]:
+def run_both(case: Case, core: str, rtl_case: Case | None = None) -> tuple[list[Retired], int]:
     """The agreed trace and ERR_BITS. `rtl_case` plants a fault, by giving the RTL another case."""
-    machine = _machine(case, extension)
-    twin = _machine(rtl_case, extension) if rtl_case else machine
+    machine = _machine(case, core)
+    twin = _machine(rtl_case, core) if rtl_case else machine
     got = otbn_bench.run(
         twin.program.imem,
         twin.dmem,
-        extension=extension,
+        extension=core != "stock",
+        masked=core == "masked",
         max_cycles=MAX_CYCLES,
         urnd_ctrl=case.urnd_ctrl,
         urnd_seed=(rtl_case or case).urnd_seed,
@@ -122,6 +122,6 @@ def run_both(
         trace = _before_margin(trace)
         _compare_traces(trace, _before_margin(got.trace))
     # Unobserved, as users run it, the simulator compiles whole blocks and sums their cycles.
-    unobserved = run_to_end(_machine(case, extension), MAX_CYCLES)
+    unobserved = run_to_end(_machine(case, core), MAX_CYCLES)
     _compare_ends(expected, unobserved, "without single steps")
     return trace, err_bits

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from operand_data import random_dmem
-from unit_scenes import Code, Scenes, constant, word
+from unit_scenes import STREAM_INSNS, Code, Scenes, constant, word
 
 from otbn_tools.insn import Insn
 from otbn_tools.isa import load_isa
@@ -38,7 +38,15 @@ _MAX_PASSES = 48
 _BRANCHES = ("beq", "bne", "bltu", "bgeu")
 _INDEXED = {"bn.lid": ("grd",), "bn.sid": ("grs2",), "bn.movr": ("grd", "grs")}
 # What the masking accelerator computes from, and must not change under it.
-_MAI_OPERANDS = ("mod", "mod0", "mai_in0_s0", "mai_in0_s1", "mai_in1_s0", "mai_in1_s1")
+_MAI_OPERANDS = (
+    "mod",
+    "mod0",
+    "mai_in0_s0",
+    "mai_in0_s1",
+    "mai_in1_s0",
+    "mai_in1_s1",
+    "sec_join_mask",
+)
 # Most values are an error or undefined in these, so only a scene writes them.
 _PARTICULAR = ("mai_ctrl", "kmac_strb")
 
@@ -58,17 +66,18 @@ class _Nesting(NamedTuple):
 
 
 class _Generator:
-    def __init__(self, seed: int, extension: bool) -> None:
+    def __init__(self, seed: int, core: str) -> None:
         self._rng = rng = random.Random(seed)
         self._isa = load_isa()
-        self._all = [insn for insn in self._isa.insns.values() if extension or not insn.pqc]
+        self._units = {None, *(unit.key for unit in self._isa.units_of(core))}
+        self._all = [insn for insn in self._isa.insns.values() if insn.unit in self._units]
         self._branches = [insn for insn in self._all if insn.mnemonic in _BRANCHES]
-        self._plain = [insn for insn in self._all if insn.straight_line]
+        self._plain = [i for i in self._all if i.straight_line and i.mnemonic not in STREAM_INSNS]
         # Each program favours a few instructions and registers, which makes hazards common.
         self._weights = [rng.choice((1, 1, 1, 1, 6)) for _ in self._plain]
         self._wdrs = rng.sample(range(32), rng.choice((3, 6, 32)))
         self._words_left = _MAX_WORDS
-        self._scenes = Scenes(rng, _SCRATCH, self._wdrs, self._filler)
+        self._scenes = Scenes(rng, _SCRATCH, self._wdrs, self._filler, "sec" in self._units)
 
     # Single instructions
 
@@ -82,7 +91,7 @@ class _Generator:
             return rng.choice(self._wdrs) if rng.random() < 0.9 else rng.randrange(32)
         if operand.kind in ("csr", "wsr"):
             regs = self._isa.csrs if operand.kind == "csr" else self._isa.wsrs
-            return rng.choice(list(regs.values())).address
+            return rng.choice([reg for reg in regs.values() if reg.unit in self._units]).address
         if operand.name in _INDEXED.get(insn.mnemonic, ()):
             return rng.choice(_INDICES)
         if access and operand.name in access.target:
@@ -306,6 +315,6 @@ class _Generator:
         )
 
 
-def generate(seed: int, extension: bool) -> Case:
-    """The same seed gives the same program."""
-    return _Generator(seed, extension).case()
+def generate(seed: int, core: str) -> Case:
+    """A program for one of the table's configurations. The same seed gives the same program."""
+    return _Generator(seed, core).case()

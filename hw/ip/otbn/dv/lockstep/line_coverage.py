@@ -23,10 +23,12 @@ def _hits(programs: int, folder: Path) -> dict[tuple[str, int], int]:
     """How often each line of our RTL was run. Verilator counts procedural code only."""
     counts = [folder / f"{seed}.dat" for seed in range(programs)]
     for seed in trange(programs, leave=False, disable=None):
-        case = generate(seed, extension=True)
+        case = generate(seed, "masked")
         machine = Machine(Program(case.imem, case.dmem))
         imem = machine.program.imem
-        otbn_bench.run(imem, machine.dmem, max_cycles=MAX_CYCLES, coverage=counts[seed])
+        otbn_bench.run(
+            imem, machine.dmem, masked=True, max_cycles=MAX_CYCLES, coverage=counts[seed]
+        )
     merged = folder / "merged.info"
     subprocess.run(["verilator_coverage", "--write-info", merged, *counts], check=True)
     return {

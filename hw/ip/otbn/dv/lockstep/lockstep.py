@@ -27,7 +27,7 @@ tqdm.monitor_interval = 0
 
 @dataclass
 class Coverage:
-    extension: bool
+    core: str
     programs: int = 0
     insns: Counter[str] = field(default_factory=Counter)
     pairs: set[tuple[str, str]] = field(default_factory=set)
@@ -43,7 +43,8 @@ class Coverage:
 
     def _kinds(self) -> set[str]:
         insns = load_isa().insns.values()
-        return {insn.mnemonic for insn in insns if self.extension or not insn.pqc}
+        units = {None, *(unit.key for unit in load_isa().units_of(self.core))}
+        return {insn.mnemonic for insn in insns if insn.unit in units}
 
     def missed(self) -> set[str]:
         """The instructions that never retired."""
@@ -75,23 +76,22 @@ def _names(word: int) -> tuple[str, str]:
     return decoded.insn.mnemonic, "".join(reg.name for reg in regs if reg)
 
 
-def _run_program(seed: int, extension: bool) -> Coverage:
+def _run_program(seed: int, core: str) -> Coverage:
     try:
-        trace, err_bits = run_both(generate(seed, extension), extension)
+        trace, err_bits = run_both(generate(seed, core), core)
     except (Mismatch, SimulatorError) as cause:
-        core = "extended" if extension else "stock"
         raise Mismatch(f"--core {core} --seed {seed}: {cause}") from None
     names = [_names(step.word) for step in trace]
     mnemonics = [mnemonic for mnemonic, _ in names]
     special = {(mnemonic, reg) for mnemonic, reg in names if reg}
     pairs = set(pairwise(mnemonics))
-    return Coverage(extension, 1, Counter(mnemonics), pairs, special, ErrBits(err_bits))
+    return Coverage(core, 1, Counter(mnemonics), pairs, special, ErrBits(err_bits))
 
 
-def run(first_seed: int, instructions: int, extension: bool, jobs: int = 1) -> Coverage:
+def run(first_seed: int, instructions: int, core: str, jobs: int = 1) -> Coverage:
     """Run programs from consecutive seeds until that many instructions have retired."""
-    coverage = Coverage(extension)
-    run_program = partial(_run_program, extension=extension)
+    coverage = Coverage(core)
+    run_program = partial(_run_program, core=core)
     with (
         Pool(jobs) as pool,
         tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress,
@@ -105,20 +105,21 @@ def run(first_seed: int, instructions: int, extension: bool, jobs: int = 1) -> C
 
 
 def main() -> None:
+    cores = load_isa().configurations
     parser = argparse.ArgumentParser(prog="lockstep", description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="that of the first program")
     parser.add_argument(
         "--instructions", type=int, default=500_000, metavar="N", help="for each core, at least"
     )
-    parser.add_argument("--core", choices=("extended", "stock"), help="only one of the two")
+    parser.add_argument("--core", choices=cores, help="only one configuration")
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count(), metavar="N", help="programs to run at once"
     )
     parser.add_argument("--missed", action="store_true", help="list the pairs that did not occur")
     args = parser.parse_args()
-    for core in [args.core] if args.core else ["extended", "stock"]:
+    for core in [args.core] if args.core else cores:
         try:
-            coverage = run(args.seed, args.instructions, core == "extended", args.jobs)
+            coverage = run(args.seed, args.instructions, core, args.jobs)
         except Mismatch as mismatch:
             sys.exit(f"lockstep {mismatch}")
         if args.missed:

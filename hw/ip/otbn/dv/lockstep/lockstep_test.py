@@ -17,12 +17,14 @@ from otbnsim import hazards
 from otbnsim.compiler import Compiler
 
 
-@pytest.mark.parametrize("extension", [True, False])
-def test_models_agree(extension):
-    coverage = lockstep.run(0, 100_000, extension)
+@pytest.mark.parametrize("core", load_isa().configurations)
+def test_models_agree(core):
+    coverage = lockstep.run(0, 100_000, core)
     assert not coverage.missed()
     isa = load_isa()
-    assert {reg for _, reg in coverage.special} == {*isa.csrs, *isa.wsrs}
+    units = {None, *(unit.key for unit in isa.units_of(core))}
+    registers = {reg.name for reg in (*isa.csrs.values(), *isa.wsrs.values()) if reg.unit in units}
+    assert {name for _, name in coverage.special} == registers
     assert ErrBits.MAI_SOFTWARE_ERROR in coverage.errors
     # The generator has to set up a loop's count, which must not fix its neighbour.
     assert len({before for before, after in coverage.pairs if after == "loop"}) > 10
@@ -30,7 +32,7 @@ def test_models_agree(extension):
 
 
 def test_a_seed_gives_one_program():
-    assert generate(7, True) == generate(7, True) != generate(8, True)
+    assert generate(7, "extended") == generate(7, "extended") != generate(8, "extended")
 
 
 def case(*lines):
@@ -44,24 +46,24 @@ def case(*lines):
 def test_finds_a_late_write_that_differs():
     good = case(("addi", {"imm": 0}), ("bn.ld", {"wrd": 3, "offset": 32}))
     with pytest.raises(Mismatch, match=r"(?s)instruction 1 differs.*RTL .*w3 = 0x100\]"):
-        run_both(good, True, good._replace(dmem=bytes(33) + b"\1" + bytes(30)))
+        run_both(good, "extended", good._replace(dmem=bytes(33) + b"\1" + bytes(30)))
 
 
 def test_finds_other_random_bits():
     good = case(("bn.wsrr", {"wsr": load_isa().wsrs["urnd"].address}))
     with pytest.raises(Mismatch, match="instruction 0 differs"):
-        run_both(good, True, good._replace(urnd_seed=good.urnd_seed ^ 1))
+        run_both(good, "extended", good._replace(urnd_seed=good.urnd_seed ^ 1))
 
 
 def test_finds_another_path():
     good = case(("lw", {"offset": 0}), ("addi", {"imm": 0}))
     with pytest.raises(Mismatch, match=r"(?s)simulator  cycle 2.*RTL +cycle 1"):
-        run_both(good, True, case(("addi", {"imm": 0}), ("addi", {"imm": 0})))
+        run_both(good, "extended", case(("addi", {"imm": 0}), ("addi", {"imm": 0})))
 
 
 def test_finds_other_error_bits():
     with pytest.raises(Mismatch, match="ERR_BITS is 0x1, but 0x4"):
-        run_both(case(("lw", {"offset": 1})), True, case(("lw", {"grs1": 1, "offset": 0})))
+        run_both(case(("lw", {"offset": 1})), "extended", case(("lw", {"grs1": 1, "offset": 0})))
 
 
 def test_finds_a_run_that_goes_on_where_the_other_ends():
@@ -69,12 +71,12 @@ def test_finds_a_run_that_goes_on_where_the_other_ends():
     spins = case(("addi", {"imm": 0}), ("jal", {"offset": 0}))
     for simulator, rtl in [(ends, spins), (spins, ends)]:
         with pytest.raises(Mismatch, match="instruction 1 differs"):
-            run_both(simulator, True, rtl)
+            run_both(simulator, "extended", rtl)
 
 
 def test_finds_a_fault_that_only_whole_blocks_have(monkeypatch):
     interlocked = case(("bn.ld", {"wrd": 3, "offset": 0}), ("bn.mov", {"wrs": 3}))
-    run_both(interlocked, True)
+    run_both(interlocked, "extended")
     compile_block = Compiler.compile
 
     def without_interlocks(self, start, single_step):
@@ -85,10 +87,10 @@ def test_finds_a_fault_that_only_whole_blocks_have(monkeypatch):
 
     monkeypatch.setattr(Compiler, "compile", without_interlocks)
     with pytest.raises(Mismatch, match=r"cycles is .* without single steps"):
-        run_both(interlocked, True)
+        run_both(interlocked, "extended")
 
 
 def test_a_mismatch_names_its_seed(monkeypatch):
     monkeypatch.setattr(lockstep, "run_both", partial(run_both, rtl_case=case()))
     with pytest.raises(Mismatch, match="--core stock --seed 5: instruction 0 differs"):
-        lockstep.run(5, 1, extension=False)
+        lockstep.run(5, 1, core="stock")

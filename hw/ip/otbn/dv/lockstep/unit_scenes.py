@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Pieces of random programs that drive URND control, the masking accelerator and the KMAC link.
+"""Pieces of random programs that drive URND control, the masked adder and the KMAC link.
 
 Single random accesses would seldom get past a unit's first state, so each scene follows a unit's
 protocol, with random slips and with other instructions between its steps.
@@ -11,6 +11,7 @@ import random
 from collections.abc import Callable
 
 from otbn_tools.isa import load_isa
+from otbn_tools.operand import WDR_KINDS
 
 Code = list[int]
 
@@ -19,6 +20,10 @@ _MAI_INPUTS = ("mai_in0_s0", "mai_in0_s1", "mai_in1_s0", "mai_in1_s1")
 _MAI_RESULTS = ("mai_res_s0", "mai_res_s1")
 # Just above a power of two, B2A skips every other cycle. Below 3, its mask is often 0.
 _MODULI = (1, 2, 3, 17, 3329, 65537, 8380417, 1 << 31, (1 << 31) + 1, (1 << 32) - 5)
+
+_LAUNCHES = ("sec.add", "sec.and", "sec.subq")
+# Out of their order these are errors, so only a scene has them.
+STREAM_INSNS = ("sec.put", "sec.get", *_LAUNCHES)
 
 _KMAC_DATA = ("kmac_data_s0", "kmac_data_s1")
 _START, _SEND, _PROCESS, _DONE, _CLOSE = (1 << bit for bit in range(5))
@@ -46,22 +51,35 @@ def constant(gpr: int, value: int) -> Code:
 
 
 class Scenes:
-    """`filler` gives code to put between steps. It must not write MOD while `mai_is_busy`."""
+    """`filler` gives code to put between steps. It must leave the adder's operands alone while
+    `mai_is_busy`. `streams` says that the core has the sec instructions.
+    """
 
     def __init__(
-        self, rng: random.Random, scratch: int, wdrs: list[int], filler: Callable[[], Code]
+        self,
+        rng: random.Random,
+        scratch: int,
+        wdrs: list[int],
+        filler: Callable[[], Code],
+        streams: bool,
     ) -> None:
         self._rng, self._scratch, self._wdrs, self._filler = rng, scratch, wdrs, filler
         self._isa = load_isa()
+        self._streams = streams
         self.mai_is_busy = False
 
     def any_scene(self) -> Code:
-        return self._rng.choice((self._urnd, self._mai, self._mai, self._kmac))()
+        streams = [self._stream] * 6 if self._streams else []
+        return self._rng.choice((self._urnd, self._mai, self._mai, self._kmac, *streams))()
 
     def last_scene(self) -> Code:
         """A write that the accelerator may refuse, some time after it has started."""
         rng = self._rng
-        code = self._start_mai() + [word("addi")] * rng.randrange(24)
+        code = self._launch() if self._streams and rng.random() < 0.5 else self._start_mai()
+        code += [word("addi")] * rng.randrange(24)
+        if self._streams and rng.random() < 0.5:
+            steps = (self._launch, self._fetch, lambda: self._write_csr("sec_join_mask", 0))
+            return code + [each for _ in range(3) for each in rng.choice(steps)()]
         if rng.random() < 0.5:
             return code + self._write_wsr(rng.choice(_MAI_INPUTS))
         # An operation that is accepted here would run on into careless words.
@@ -152,6 +170,54 @@ class Scenes:
         self.mai_is_busy = False
         code += self._while_status(1, True)
         return code + [each for name in _MAI_RESULTS for each in self._read_wsr(name)]
+
+    # The stream through its adder
+
+    def _with_any_operands(self, mnemonic: str, **fixed: int) -> Code:
+        rng = self._rng
+        ops = {
+            op.name: rng.choice(self._wdrs if op.kind in WDR_KINDS else op.legal_values())
+            for op in self._isa.insns[mnemonic].operands
+        }
+        return [word(mnemonic, **(ops | fixed))]
+
+    def _gap(self) -> Code:
+        match self._rng.randrange(8):
+            case 0 | 1:
+                return self._filler()
+            case 2:
+                return self._repeat(self._rng.randrange(1, 30), self._read_csr("mai_status"))
+            case 3:
+                return self._repeat(self._rng.randrange(1, 12), self._with_any_operands("sec.rndq"))
+            case 4:
+                name = self._rng.choice((*_MAI_RESULTS, "urnd"))
+                return self._repeat(self._rng.randrange(1, 12), self._read_wsr(name))
+            case _:
+                return []
+
+    def _launch(self) -> Code:
+        put = self._maybe(0.9, lambda: self._with_any_operands("sec.put"))
+        return put + self._with_any_operands(self._rng.choice(_LAUNCHES))
+
+    def _fetch(self) -> Code:
+        first = self._maybe(0.8, lambda: self._with_any_operands("sec.get", share=0))
+        return first + self._with_any_operands("sec.get", share=1)
+
+    def _stream(self) -> Code:
+        rng = self._rng
+        code = self._write_csr("sec_join_mask", rng.choice(((1 << 32) - 1, rng.getrandbits(32))))
+        self.mai_is_busy = True
+        left, opened = rng.randrange(1, 7), 0
+        while left or opened:
+            if left and (not opened or (opened < 2 and rng.random() < 0.8)):
+                code += self._launch()
+                left, opened = left - 1, opened + 1
+            else:
+                code += self._fetch()
+                opened -= 1
+            code += self._gap() + self._maybe(0.1, lambda: self._with_any_operands("sec.put"))
+        self.mai_is_busy = False
+        return code
 
     # The KMAC link
 

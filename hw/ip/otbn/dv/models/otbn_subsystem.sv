@@ -8,7 +8,8 @@ module otbn_subsystem
   import otbn_host_pkg::*;
   import otbn_reg_pkg::*;
 #(
-  parameter bit PqcEn = 1'b1
+  parameter bit PqcEn    = 1'b1,
+  parameter bit MaskedEn = PqcEn
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -42,7 +43,8 @@ module otbn_subsystem
   logic [1:0]                                unused_ram_cfg;
 
   otbn #(
-    .PqcEn(PqcEn)
+    .PqcEn   (PqcEn),
+    .MaskedEn(MaskedEn)
   ) u_otbn (
     .clk_i,
     .rst_ni,

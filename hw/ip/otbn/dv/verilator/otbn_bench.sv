@@ -10,7 +10,8 @@ module otbn_bench
   import otbn_pkg::*;
   import prim_mubi_pkg::*;
 #(
-  parameter bit PqcEn = 1'b1
+  parameter bit PqcEn    = 1'b1,
+  parameter bit MaskedEn = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -60,7 +61,8 @@ module otbn_bench
   wide_t unused_urnd;
 
   otbn_core #(
-    .PqcEn(PqcEn)
+    .PqcEn   (PqcEn),
+    .MaskedEn(MaskedEn)
   ) u_core (
     .clk_i, .rst_ni, .err_bits_o, .insn_cnt_o,
     .start_i              (start),
@@ -224,6 +226,12 @@ module otbn_bench
               u_core.u_wdr_access.pending_q.bank[bank].en && !u_core.second_cycle;
           otbn_bench_event(EventWdr, retired - int'(late), int'(u_core.wdr_write[bank].addr),
                            wdr_after_write(1'(bank)));
+        end
+      end
+      for (int i = 0; i < NumWdr; i++) begin
+        if (u_core.wdr_clear[i/(NumWdr/2)]) begin
+          otbn_bench_event(EventWdr, retired, i,
+                           strip_intg(u_core.wdr_wdata[wdr_bank(reg_addr_t'(i))]));
         end
       end
       for (int i = 0; i < BaseWordsPerWLEN; i++) begin

@@ -39,17 +39,20 @@ module otbn_pqc
   input  wide_intg_t   dmem_rdata_i,
 
   output pqc_mul_req_t mul_req_o,
-  input  pqc_mul_rsp_t mul_rsp_i
+  input  pqc_mul_rsp_t mul_rsp_i,
+
+  input  pqc_guest_t   guest_i
 );
 
-  logic [255:0] wdr_a, dmem_row;
+  logic [255:0] wdr_a, wdr_b, dmem_row;
   assign wdr_a    = otbn_pkg::strip_intg(req_i.wdr_a);
+  assign wdr_b    = otbn_pkg::strip_intg(req_i.wdr_b);
   assign dmem_row = otbn_pkg::strip_intg(dmem_rdata_i);
 
   // The extension has no CSR or WSR.
   logic unused_req;
   assign unused_req = ^{req_i.read, req_i.write, req_i.csr_set, req_i.wiping, req_i.wipe_wsr,
-                        step_i.turn};
+                        req_i.wdr_b, step_i.turn, step_i.draws};
   assign {rsp_o.wsr_valid, rsp_o.wsr_rdata, rsp_o.insn_errs} = '0;
 
   /////////////
@@ -101,7 +104,7 @@ module otbn_pqc
   otbn_pqc_operands u_operands (
     .ctrl_i         (ctrl_i.operands),
     .wdr_a_i        (wdr_a),
-    .wdr_b_i        (req_i.wdr_b),
+    .wdr_b_i        (wdr_b),
     .twiddles_i     (twiddles),
     .left_o         (mul_req_o.x),
     .right_o        (mul_req_o.y),
@@ -119,7 +122,7 @@ module otbn_pqc
   otbn_pqc_vector u_vector (
     .ctrl_i    (ctrl_i.vector),
     .wdr_a_i   (wdr_a),
-    .wdr_b_i   (req_i.wdr_b),
+    .wdr_b_i   (wdr_b),
     .gpr_a_i   (req_i.gpr_a),
     .gpr_b_i   (req_i.gpr_b),
     .result_o  (rsp_o.wdr_wdata),
@@ -191,21 +194,26 @@ module otbn_pqc
     .err_o       (sponge_err)
   );
 
-  assign rsp_o.gpr_wdata = ctrl_i.byte_to_gpr ? 32'(chunk[0]) : '0;
+  // A guest of the sampler learns how many bytes it has been given.
+  assign rsp_o.gpr_wdata = (ctrl_i.byte_to_gpr ? 32'(chunk[0]) : '0) |
+                           (guest_i.keep && vector_full ? 32'd32 : '0);
 
   vector_t sampled, cbd_counts;
 
   otbn_pqc_sampler u_sampler (
     .clk_i,
     .rst_ni,
-    .ctrl_i  (ctrl_i.sampler),
-    .chunk_i (chunk[23:0]),
-    .commit_i(step_i.go && chunk_moved),
-    .clear_i (step_i.start || (step_i.go && ctrl_i.sponge.init)),
-    .wipe_i  (req_i.wipe),
-    .full_o  (vector_full),
-    .vector_o(sampled),
-    .err_o   (sampler_err)
+    .ctrl_i            (ctrl_i.sampler),
+    .chunk_i           (chunk[23:0]),
+    .guest_i           (guest_i.keep),
+    .guest_candidates_i(guest_i.candidates),
+    .guest_accept_i    (guest_i.accept),
+    .commit_i          (step_i.go && (chunk_moved || guest_i.keep)),
+    .clear_i           (step_i.start || (step_i.go && ctrl_i.sponge.init)),
+    .wipe_i            (req_i.wipe),
+    .full_o            (vector_full),
+    .vector_o          (sampled),
+    .err_o             (sampler_err)
   );
 
   otbn_pqc_cbd u_cbd (
@@ -231,7 +239,7 @@ module otbn_pqc
 
   otbn_pqc_late u_late (
     .clk_i,
-    .product_i      (mul_rsp_i),
+    .product_i      (mul_rsp_i | guest_i.products),
     .addend_i       (addend | {8{ctrl_i.addend_constant}}),
     .second_addend_i(second_addend | sampled | cbd_counts),
     .hints_i        (hints),

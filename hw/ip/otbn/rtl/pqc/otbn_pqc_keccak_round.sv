@@ -5,54 +5,15 @@
 //
 // It stands in for prim_keccak, which Verilator does not elaborate, and works on whole lanes, which
 // keeps simulation quick.
-module otbn_pqc_keccak_round (
+module otbn_pqc_keccak_round
+  import otbn_keccak_pkg::*;
+(
   input  logic [4:0]        round_i,
   input  logic [24:0][63:0] state_i,
   output logic [24:0][63:0] state_o
 );
 
-  localparam int Rounds = 24;
-
-  // Algorithm 2.
-  function automatic logic [24:0][5:0] rho_offsets();
-    logic [24:0][5:0] offsets = '0;
-    int lane = 1;
-    for (int t = 0; t < 24; t++) begin
-      offsets[lane] = 6'((t + 1) * (t + 2) / 2);
-      lane = after_pi(lane);
-    end
-    return offsets;
-  endfunction
-
-  // Algorithm 3 moves lane (x, y) to (y, 2x + 3y).
-  function automatic int after_pi(int lane);
-    return lane / 5 + 5 * ((2 * (lane % 5) + 3 * (lane / 5)) % 5);
-  endfunction
-
-  // Algorithm 5: bit j of entry i is rc(j + 7i), from the LFSR x^8 + x^6 + x^5 + x^4 + 1.
-  function automatic logic [31:0][6:0] round_bits();
-    logic [31:0][6:0] bits = '0;
-    logic [7:0] lfsr = 8'd1;
-    for (int t = 0; t < 7 * Rounds; t++) begin
-      bits[t/7][t%7] = lfsr[0];
-      lfsr = {lfsr[6:0], 1'b0} ^ (lfsr[7] ? 8'b0111_0001 : 8'b0);
-    end
-    return bits;
-  endfunction
-
-  localparam logic [24:0][5:0] RhoOffset = rho_offsets();
-  localparam logic [31:0][6:0] RoundBits = round_bits();
-
-  function automatic logic [63:0] rotate_left(logic [63:0] lane, logic [5:0] amount);
-    return (lane << amount) | (lane >> (64 - int'(amount)));
-  endfunction
-
-  logic [63:0] parity[5], effect[5], moved[25], round_constant;
-
-  always_comb begin
-    round_constant = '0;
-    for (int j = 0; j < 7; j++) round_constant[2**j-1] = RoundBits[round_i][j];
-  end
+  logic [63:0] parity[5], effect[5], moved[25];
 
   for (genvar x = 0; x < 5; x++) begin : gen_theta
     assign parity[x] = state_i[x] ^ state_i[x+5] ^ state_i[x+10] ^ state_i[x+15] ^ state_i[x+20];
@@ -64,7 +25,7 @@ module otbn_pqc_keccak_round (
     localparam int Destination = after_pi(i);
     assign moved[Destination] = rotate_left(state_i[i] ^ effect[i%5], RhoOffset[i]);
     assign state_o[i] = moved[i] ^ (~moved[Plane+(i+1)%5] & moved[Plane+(i+2)%5]) ^
-                        (i == 0 ? round_constant : '0);
+                        (i == 0 ? round_constant(round_i) : '0);
   end
 
 endmodule

@@ -17,4 +17,12 @@ package otbn_pqc_pkg;
 
   typedef logic [7:0][47:0] pqc_mul_rsp_t;
 
+  // Another unit's use of the reducers and the sampler. All zeros when it has none.
+  typedef struct packed {
+    pqc_mul_rsp_t     products;
+    logic             keep;  // append the accepted candidates to LEFT, and do not wait for more
+    logic [7:0][23:0] candidates;
+    logic [7:0][1:0]  accept;
+  } pqc_guest_t;
+
 endpackage

@@ -14,6 +14,10 @@ module otbn_pqc_sampler
 
   input  sampler_ctrl_t ctrl_i,
   input  logic [191:0]  chunk_i,
+  // Or candidates that are made and judged elsewhere.
+  input  logic          guest_i,
+  input  vector_t       guest_candidates_i,
+  input  halves_t [7:0] guest_accept_i,
   // The chunk is complete, and the instruction goes ahead.
   input  logic          commit_i,
   input  logic          clear_i,
@@ -26,7 +30,7 @@ module otbn_pqc_sampler
 );
 
   logic active;
-  assign active = ctrl_i != '0;
+  assign active = ctrl_i != '0 || guest_i;
 
   vector_t       candidates;
   halves_t [7:0] accept;
@@ -40,8 +44,9 @@ module otbn_pqc_sampler
     };
     assign nibble = chunk_i[4*i+:4] & {4{ctrl_i.bounded_2 || ctrl_i.bounded_4}};
 
-    assign candidates[i] = uniform | 24'(ctrl_i.bounded_2 ? mod_5(nibble) : nibble);
-    assign accept[i] =
+    assign candidates[i] =
+        guest_candidates_i[i] | uniform | 24'(ctrl_i.bounded_2 ? mod_5(nibble) : nibble);
+    assign accept[i] = guest_accept_i[i] |
         ({uniform[23:12] < 12'(KemQ), uniform[11:0] < 12'(KemQ)} & {2{ctrl_i.uniform_kem}}) |
         {2{(ctrl_i.uniform_dsa && uniform[22:0] < 23'(DsaQ)) ||
            (ctrl_i.bounded_2 && nibble < 4'd15) || (ctrl_i.bounded_4 && nibble < 4'd9)}};

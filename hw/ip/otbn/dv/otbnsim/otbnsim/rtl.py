@@ -142,6 +142,7 @@ def run(
     dmem: Dmem,
     *,
     extension: bool = True,
+    masked: bool = False,
     max_cycles: int | None = None,
     urnd_ctrl: bool = True,
     urnd_seed: int = DEFAULT_SEED,
@@ -161,7 +162,7 @@ def run(
     """
     check_imem(imem)
     suffix = "_waves" if waveform else "_coverage" if coverage else ""
-    model = _model(("extended" if extension else "stock") + suffix, build)
+    model = _model(("masked" if masked else "extended" if extension else "stock") + suffix, build)
     if output := waveform or coverage:
         output.touch()
     dump = ctypes.create_string_buffer(before := dmem.dump(), len(before))

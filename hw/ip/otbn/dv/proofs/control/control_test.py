@@ -12,9 +12,9 @@ from prover import Fault, holds
 from otbn_tools.isa import load_isa
 
 
-@pytest.mark.parametrize("extension", [True, False])
-def test_decoder_agrees_with_table(extension):
-    assert holds(decoder_proof.render(load_isa(), extension), "decoder_proof")
+@pytest.mark.parametrize("core", load_isa().configurations)
+def test_decoder_agrees_with_table(core):
+    assert holds(decoder_proof.render(load_isa(), core), "decoder_proof")
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_decoder_agrees_with_table(extension):
     ],
 )
 def test_decoder_proof_finds_faults(fault):
-    assert not holds(decoder_proof.render(load_isa(), True), "decoder_proof", fault)
+    assert not holds(decoder_proof.render(load_isa(), "masked"), "decoder_proof", fault)
 
 
 WIPE_PROOF = Path(__file__).with_name("wipe_proof.sv")

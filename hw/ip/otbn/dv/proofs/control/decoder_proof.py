@@ -55,13 +55,14 @@ def _one_of(operand: Operand, values: Iterable[int]) -> str:
     return f"({_field(operand)} inside {{{fields}}})"
 
 
-def _legality(isa: Isa, insn: Insn) -> Iterator[str]:
+def _legality(isa: Isa, insn: Insn, core: str) -> Iterator[str]:
+    units = {None, *(unit.key for unit in isa.units_of(core))}
     yield f"(word & 32'h{insn.mask:x}) == 32'h{insn.match:x}"
     for operand in insn.operands:
         if operand.values:
             yield _one_of(operand, operand.values)
         if regs := {"csr": isa.csrs, "wsr": isa.wsrs}.get(operand.kind):
-            yield _one_of(operand, (reg.address for reg in regs.values() if reg.unit != "sec"))
+            yield _one_of(operand, (reg.address for reg in regs.values() if reg.unit in units))
     if insn.constraint == "one-increment":
         yield "!(" + " && ".join(_field(op) for op in insn.operands if op.kind == "option") + ")"
     if insn.constraint == "different-banks":
@@ -104,21 +105,19 @@ def _unit_registers(isa: Isa, insn: Insn) -> Iterator[str]:
         return
     for kind, regs in (("csr", isa.csrs), ("wsr", isa.wsrs)):
         for reg in regs.values():
-            if reg.unit not in (None, "sec"):
+            if reg.unit:
                 chosen = f"{named[kind]} == {reg.address}" if kind in named else "0"
                 used = f"(ctrl.units.read.{reg.name} || ctrl.units.write.{reg.name})"
                 yield f"{used} == ({chosen}) && (!{used} || ctrl.units.selected.{reg.unit})"
 
 
-def render(isa: Isa, extension: bool) -> str:
+def render(isa: Isa, core: str) -> str:
     cases = [
-        f"    if ({' && '.join(_legality(isa, insn))}) begin  // {insn.mnemonic}\n"
+        f"    if ({' && '.join(_legality(isa, insn, core))}) begin  // {insn.mnemonic}\n"
         f"      agrees &= !legal && {' && '.join(_agreement(insn))};\n"
         f"      agrees &= {' && '.join(_unit_registers(isa, insn))};\n"
         "      legal = 1;\n"
         "    end"
-        for insn in isa.insns_of("extended" if extension else "stock").values()
+        for insn in isa.insns_of(core).values()
     ]
-    return _MODULE.format(
-        units="ExtendedUnits" if extension else "StockUnits", cases="\n".join(cases)
-    )
+    return _MODULE.format(units=f"{core.capitalize()}Units", cases="\n".join(cases))

@@ -17,6 +17,7 @@ module wipe_proof
   input  logic      start_i,
   input  logic      stop_i,
   input  logic      fatal_i,
+  input  logic      was_fatal_i,
   input  mubi4_t    escalate_en_i,
   input  mubi4_t    rma_req_i,
   input  logic      seed_ready_i,
@@ -35,7 +36,7 @@ module wipe_proof
   wipe_t wipe;
 
   otbn_start_stop u_start_stop (
-    .clk_i, .start_i, .fatal_i, .escalate_en_i, .rma_req_i,
+    .clk_i, .start_i, .fatal_i, .was_fatal_i, .escalate_en_i, .rma_req_i,
     .rst_ni           (rst_n),
     .idle_o           (idle),
     .wiping_o         (wiping),
@@ -49,6 +50,7 @@ module wipe_proof
     .reseed_o         (reseed),
     .reseed_done_i    (reseed && seed_ready_i),
     .wipe_o           (wipe),
+    .wipe_next_o      (),
     .state_err_o      (state_err)
   );
 
@@ -71,7 +73,8 @@ module wipe_proof
       {busy, must_lock, wipe_cycles, lock_cycles} <= '0;
     end else begin
       busy      <= !locking && (launch || (busy && !stop_i));
-      must_lock <= must_lock || fatal_i || escalate_en_i != MuBi4False || rma_req_i == MuBi4True;
+      must_lock <= must_lock || fatal_i || was_fatal_i || escalate_en_i != MuBi4False ||
+                   rma_req_i == MuBi4True;
 
       if (busy) progress <= Dirty;
       else if (progress == Dirty && written) progress <= FirstFile;

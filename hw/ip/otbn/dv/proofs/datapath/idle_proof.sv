@@ -36,7 +36,8 @@ module idle_proof
     .rsp_o    (rsp),
     .dmem_rdata_i,
     .mul_req_o(factors),
-    .mul_rsp_i(products_i)
+    .mul_rsp_i(products_i),
+    .guest_i  ('0)
   );
 
   assign bad_o = |{
