@@ -1,0 +1,72 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Compare modelled power draw between runs with a fixed secret and runs with random ones."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+
+from otbn_campaigns.command import add_secrets, make_parser, positive, report
+from otbn_campaigns.inputs import Secret
+from otbn_campaigns.leakage.campaign import (
+    EXPERIMENTS,
+    THRESHOLD,
+    Assessment,
+    assess,
+    secret_classes,
+)
+from otbn_campaigns.runs import locate
+from otbn_tools.command import run_command
+from otbnsim import Program
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = make_parser(__doc__)
+    add_secrets(parser, "--secret", "has its value in one class, and a random one in the other")
+    add_secrets(parser, "--fixed-background", "always has its value")
+    add_secrets(parser, "--random-background", "is always random")
+    add = parser.add_argument
+    add("--experiments", type=positive, default=EXPERIMENTS, help="runs (default: %(default)s)")
+    add("--threshold", type=float, default=THRESHOLD, help="for |t| (default: %(default)s)")
+    return parser.parse_args(argv)
+
+
+def _warnings(result: Assessment, program: Program) -> Iterator[str]:
+    if result.faults:
+        yield f"{result.faults} runs of the random class end in an error"
+    if result.one_sided:
+        where = locate(program, result.one_sided[0])
+        yield f"the secret steers the path: one class alone has some points, as at {where}"
+
+
+def _main(argv: Sequence[str] | None) -> int:
+    args = _parse(argv)
+    program = Program.load(args.elf)
+    groups = (args.secret, args.fixed_background, args.random_background)
+    result = assess(
+        program,
+        *secret_classes(program, *(list(map(Secret.parse, group)) for group in groups)),
+        experiments=args.experiments,
+        threshold=args.threshold,
+        masked=args.masked,
+        seed=args.seed,
+        jobs=args.jobs,
+        max_cycles=args.max_cycles,
+        progress=not args.quiet,
+    )
+    findings = [
+        f"{locate(program, leak.pc)}: t = {leak.t:.1f} for the {leak.model} "
+        f"in execution {leak.execution}"
+        + (f", and {leak.executions - 1} more executions leak" if leak.executions > 1 else "")
+        for leak in result.leaks
+    ]
+    summary = (
+        f"{args.experiments} experiments, {result.points} points: the largest |t| is "
+        f"{result.largest_t:.1f}, against a threshold of {args.threshold:g}"
+    )
+    return report(findings, list(_warnings(result, program)), summary, args)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The command otbn_tvla.py."""
+    return run_command(lambda: _main(argv))
