@@ -50,6 +50,11 @@ installed otbn-objdump -d program.elf | grep "bn.broadcast"
 installed otbn-build --app-name app program.s
 installed otbn-sim --dump-regs - app.elf | grep -E "w1 += 0x(00000007){8}"
 installed otbn-sim-test --expected_regs program.exp "$scratch/venv/bin/otbn-sim" program.elf
+examples="$checkout/hw/ip/otbn/util/test/opentitan"
+installed otbn-build --defsym SAFE=1 "$examples/refresh.s"
+installed otbn-tvla --secret d0,d1=boolean:32:0 --random-background mask=const:32:0 refresh.elf
+installed otbn-build --defsym SAFE=1 "$examples/double.s"
+installed otbn-fi --attack bypass --ok ok --input-a pin=unmasked:4:0x234 double.elf
 printf 'nop\nret\n' > fault.s
 installed otbn-build fault.s
 installed otbn-sim fault.elf 2>&1 | grep "fault.s:2"

@@ -23,17 +23,18 @@ def rooted(short_path):
     """Returns a word that a launcher expands to the absolute path of one of its runfiles."""
     return '"$root"/' + quote(short_path)
 
-def write_launcher(ctx, lines):
+def write_launcher(ctx, lines, suffix = ""):
     """Writes the executable of a rule.
 
     Args:
       ctx: The rule's context.
       lines: Lines of bash, which may use `rooted` paths.
+      suffix: What the script's name has after the target's.
 
     Returns:
       The script.
     """
-    script = ctx.actions.declare_file(ctx.label.name)
+    script = ctx.actions.declare_file(ctx.label.name + suffix)
     depth = ctx.label.name.count("/") + len([part for part in ctx.label.package.split("/") if part])
     prologue = _PROLOGUE.format(up = "/.." * (depth + 1), workspace = ctx.workspace_name)
     ctx.actions.write(script, prologue + "\n".join(lines) + "\n", is_executable = True)

@@ -3,10 +3,12 @@
 
 """Build, test and check OTBN programs, with the rules and attributes that OpenTitan has."""
 
-load(":launcher.bzl", "rooted", "words", "write_launcher")
+load(":launcher.bzl", "rooted", "words")
+load(":otbn_campaigns.bzl", _fi = "otbn_fi_sim_test", _tvla = "otbn_tvla_sim_test")
+load(":otbn_common.bzl", "only_elf", "tool", "tool_test")
 
-def _tool(label, cfg = "exec"):
-    return attr.label(default = Label(label), executable = True, cfg = cfg)
+otbn_fi_sim_test = _fi
+otbn_tvla_sim_test = _tvla
 
 _ASSEMBLE_ATTRS = {
     "includes": attr.label_list(
@@ -14,19 +16,19 @@ _ASSEMBLE_ATTRS = {
         doc = "Files for .include, found by their name or their path in the package or workspace.",
     ),
     "srcs": attr.label_list(allow_files = True, doc = "Assembled together, as one unit."),
-    "_otbn_as": _tool("//hw/ip/otbn/util:otbn_as"),
+    "_otbn_as": tool("//hw/ip/otbn/util:otbn_as"),
 }
 
 _LINK_ATTRS = _ASSEMBLE_ATTRS | {
     "deps": attr.label_list(allow_files = [".o"], doc = "otbn_library targets, linked in order."),
-    "_otbn_build": _tool("//util:otbn_build"),
+    "_otbn_build": tool("//util:otbn_build"),
 }
 
 _FLAGS_ATTRS = {"args": attr.string_list(doc = "Flags for the assembler.")}
 
 _SIM_ATTRS = _LINK_ATTRS | {
-    "_sim_test": _tool("//hw/ip/otbn/util:otbn_sim_test", "target"),
-    "_simulator": _tool("//hw/ip/otbn/dv/otbnsim:standalone", "target"),
+    "_sim_test": tool("//hw/ip/otbn/util:otbn_sim_test", "target"),
+    "_simulator": tool("//hw/ip/otbn/dv/otbnsim:standalone", "target"),
 }
 
 def _include_folders(ctx):
@@ -69,20 +71,6 @@ def _link(ctx, srcs, flags = []):
     )
     return struct(own = own, elf = elf, embed = embed, archive = archive)
 
-def _only_elf(files):
-    elves = [file for file in files if file.extension == "elf"]
-    if len(elves) != 1:
-        fail("expected exactly one ELF file, found {}".format(len(elves)))
-    return elves[0]
-
-def _test(ctx, tools, files, arguments):
-    """A test that runs its first tool, with the test's own arguments in front of `arguments`."""
-    program = rooted(tools[0][DefaultInfo].files_to_run.executable.short_path)
-    return DefaultInfo(
-        executable = write_launcher(ctx, [" ".join(["exec", program, '"$@"'] + arguments)]),
-        runfiles = ctx.runfiles(files).merge_all([t[DefaultInfo].default_runfiles for t in tools]),
-    )
-
 def _otbn_library(ctx):
     return DefaultInfo(files = depset([_assemble(ctx, ctx.files.srcs, ctx.attr.args)]))
 
@@ -124,15 +112,14 @@ otbn_binary = rule(
 def _simulate(ctx, elf, expectations):
     given = {flag: file for flag, file in expectations.items() if file}
     arguments = [part for flag, file in given.items() for part in (flag, rooted(file.short_path))]
-    arguments += ["--", rooted(ctx.executable._simulator.short_path), rooted(elf.short_path)]
-    return _test(ctx, [ctx.attr._sim_test, ctx.attr._simulator], [elf] + given.values(), arguments)
+    return tool_test(ctx, [ctx.attr._sim_test, ctx.attr._simulator], elf, arguments, given.values())
 
 def _otbn_sim_test(ctx):
     if bool(ctx.attr.binary) == bool(ctx.attr.srcs or ctx.attr.deps):
         fail("give either binary, or srcs and deps")
     if ctx.file.testcase and (ctx.file.exp or ctx.file.dexp):
         fail("give either testcase, or exp and dexp")
-    elf = _only_elf(ctx.files.binary) if ctx.attr.binary else _link(ctx, ctx.files.srcs).elf
+    elf = only_elf([ctx.attr.binary]) if ctx.attr.binary else _link(ctx, ctx.files.srcs).elf
     return _simulate(ctx, elf, {
         "--expected_dmem": ctx.file.dexp,
         "--expected_regs": ctx.file.exp,
@@ -211,59 +198,63 @@ def otbn_sim_testgen(name, testgen, number, **kwargs):
     native.test_suite(name = name, tests = names, tags = ["manual"])
 
 _CHECK_ATTRS = {
-    "deps": attr.label_list(allow_files = True, doc = "One otbn_binary or ELF file."),
+    "deps": attr.label_list(allow_files = True, doc = "One otbn_binary, test or ELF file."),
+}
+
+_ROUTINE_ATTRS = _CHECK_ATTRS | {
+    "initial_constants": attr.string_list(doc = "What is known at the start, such as x3:5."),
     "subroutine": attr.string(doc = "The routine to look at, in place of the whole program."),
 }
 
-def _subroutine_args(ctx):
-    return ["--subroutine", ctx.attr.subroutine] if ctx.attr.subroutine else []
+def _routine_args(ctx):
+    constants = ["--constants"] + ctx.attr.initial_constants if ctx.attr.initial_constants else []
+    return constants + (["--subroutine", ctx.attr.subroutine] if ctx.attr.subroutine else [])
 
 def _otbn_consttime_test(ctx):
-    elf = _only_elf(ctx.files.deps)
-    arguments = ["--verbose"] + _subroutine_args(ctx)
-    arguments += ["--ignore-addresses"] if ctx.attr.ignore_addresses else []
-    for flag, values in [
-        ("--secrets", ctx.attr.secrets),
-        ("--ignore", ctx.attr.ignore),
-        ("--constants", ctx.attr.initial_constants),
-    ]:
+    if ctx.attr.strict and ctx.attr.ignore_addresses:
+        fail("give either strict or ignore_addresses")
+    arguments = ["--verbose"] + _routine_args(ctx)
+    if ctx.attr.ignore_addresses:
+        arguments.append("--ignore-addresses")
+    elif not (ctx.attr.secrets or ctx.attr.strict):
+        # With everything secret, so is each pointer. OpenTitan's tests count on passing then.
+        arguments.append("--warn-addresses")
+    for flag, values in [("--secrets", ctx.attr.secrets), ("--ignore", ctx.attr.ignore)]:
         arguments += [flag] + values if values else []
-    return _test(ctx, [ctx.attr._checker], [elf], [words(arguments), "--", rooted(elf.short_path)])
+    return tool_test(ctx, [ctx.attr._checker], only_elf(ctx.attr.deps), [words(arguments)])
 
 otbn_consttime_test = rule(
     implementation = _otbn_consttime_test,
     doc = "Fails if a secret can steer a branch, a loop count, an address or a register index.",
-    attrs = _CHECK_ATTRS | {
+    attrs = _ROUTINE_ATTRS | {
         "ignore": attr.string_list(doc = "Accept what leaks during calls of these routines."),
         "ignore_addresses": attr.bool(doc = "Accept secret DMEM addresses and register indices."),
-        "initial_constants": attr.string_list(doc = "Known GPRs at the routine's start, as x3:5."),
         "secrets": attr.string_list(doc = "What is secret at the start. By default, everything."),
-        "_checker": _tool("//hw/ip/otbn/util:check_const_time", "target"),
+        "strict": attr.bool(doc = "Even without secrets, fail on an address or a register index."),
+        "_checker": tool("//hw/ip/otbn/util:check_const_time", "target"),
     },
     test = True,
 )
 
 def _otbn_clobbers_test(ctx):
-    elf = _only_elf(ctx.files.deps)
-    return _test(ctx, [ctx.attr._checker], [elf] + ctx.files.srcs, ["-v", rooted(elf.short_path)])
+    return tool_test(ctx, [ctx.attr._checker], only_elf(ctx.attr.deps), ["-v"], ctx.files.srcs)
 
 otbn_clobbers_test = rule(
     implementation = _otbn_clobbers_test,
     doc = "Fails if a routine changes a register that its header comment does not list.",
-    attrs = {
-        "deps": _CHECK_ATTRS["deps"],
+    attrs = _CHECK_ATTRS | {
         "srcs": attr.label_list(allow_files = True, doc = "Every file that the program came from."),
-        "_checker": _tool("//hw/ip/otbn/util:check_clobbers", "target"),
+        "_checker": tool("//hw/ip/otbn/util:check_clobbers", "target"),
     },
     test = True,
 )
 
 def _otbn_insn_count_range(ctx):
-    elf = _only_elf(ctx.files.deps)
+    elf = only_elf(ctx.attr.deps)
     output = ctx.actions.declare_file(ctx.label.name + ".txt")
     ctx.actions.run_shell(
         command = '"${@:2}" > "$1"',
-        arguments = [output.path, ctx.executable._counter.path, elf.path] + _subroutine_args(ctx),
+        arguments = [output.path, ctx.executable._counter.path, elf.path] + _routine_args(ctx),
         tools = [ctx.executable._counter],
         inputs = [elf],
         outputs = [output],
@@ -275,5 +266,5 @@ def _otbn_insn_count_range(ctx):
 otbn_insn_count_range = rule(
     implementation = _otbn_insn_count_range,
     doc = "Writes the least and the greatest number of instructions that a run takes to NAME.txt.",
-    attrs = _CHECK_ATTRS | {"_counter": _tool("//hw/ip/otbn/util:get_instruction_count_range")},
+    attrs = _ROUTINE_ATTRS | {"_counter": tool("//hw/ip/otbn/util:get_instruction_count_range")},
 )

@@ -79,10 +79,11 @@ def _python_binary(ctx):
 
     # Under `bazel run`, relative paths mean what they mean to the user. -P keeps that folder
     # from shadowing a module.
-    return _program(ctx, ctx.files.main, [
+    program = _program(ctx, ctx.files.main, [
         'cd "${BUILD_WORKING_DIRECTORY:-.}" && unset BUILD_WORKING_DIRECTORY',
         'exec python {}{} "$@"'.format("-P " if ctx.attr.module else "", start),
     ])
+    return [program, PythonInfo(imports = _imports(ctx))]
 
 python_binary = rule(
     implementation = _python_binary,
@@ -92,6 +93,32 @@ python_binary = rule(
     },
     executable = True,
 )
+
+def _like_rules_python(name, kwargs):
+    """Attributes of rules_python as ours. There, modules are also found from the root."""
+    depth = len([part for part in native.package_name().split("/") if part])
+    imports = kwargs.get("imports", []) + ["/".join([".."] * depth) or "."]
+    ignored = ("legacy_create_init", "python_version", "srcs_version")
+    kept = {key: value for key, value in kwargs.items() if key not in ignored}
+    return kept | {"imports": imports, "name": name}
+
+def py_library(name, **kwargs):
+    """python_library for a BUILD file that was written for rules_python."""
+    python_library(**_like_rules_python(name, kwargs))
+
+def py_binary(name, srcs, main = None, **kwargs):
+    """python_binary for such a file.
+
+    Args:
+      name: The target's name.
+      srcs: The script and its modules.
+      main: How the script's path ends. By default, NAME.py.
+      **kwargs: The other attributes.
+    """
+    main = main or name + ".py"
+    ends = ("/" + main, ":" + main)
+    main = ([src for src in srcs if src.endswith(ends) and main not in srcs] + [main])[0]
+    python_binary(srcs = srcs, main = main, **_like_rules_python(name, kwargs))
 
 def _pytest_test(ctx):
     tests = [

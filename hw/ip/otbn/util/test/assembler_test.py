@@ -66,6 +66,21 @@ SAME = {
         ".equ N, 70_000\n.irp n, 1_0\nat_\\n: li x2, N + \\n\n.endr\njal x0, at_1_0",
         "li x2, 70010\njal x0, .-8",
     ),
+    "names in any case": (
+        "csrrs x2, Mod0, x0\nBN.WSRR w1, KEY_S0_L\nbn.addv.8S w1, w2, w3\nbn.sel w1, w2, w3, c",
+        "csrrs x2, 0x7d0, x0\nbn.wsrr w1, 4\nbn.addv.8s w1, w2, w3\nbn.sel w1, w2, w3, FG0.C",
+    ),
+    "labels": (
+        "8: loop: ret: a.b$_0: beq x0, x0, 8f\n8: bne x0, x0, 8b\njal x0, loop\njal x0, ret\n"
+        "jal x0, a.b$_0\nla x2, s0+4\nla x2, mod\n.data\ns0: .word 0\nmod:",
+        "beq x0, x0, .+4\nbne x0, x0, .\njal x0, .-8\njal x0, .-12\njal x0, .-16\n"
+        "la x2, 4\nla x2, 4",
+    ),
+    "directives on symbols": (
+        ".global f\n.type f, @function\nf: nop\n.size f, .-f\n.equiv N, 4*8\n.ifdef N\n"
+        "li x2, N\n.endif\n.balign 16\nret\n.org 28\necall",
+        "nop\nli x2, 32\nnop\nnop\njalr x0, x1, 0\n.word 0, 0\necall",
+    ),
     "semicolons": ("nop; ecall", "nop\necall"),
     "ABI names": ("add zero, sp, t6\nzero: lw fp, (a0)", "add x0, x2, x31\nlw x8, 0(x10)"),
     "unsigned pattern": ("xori x2, x2, 0xffffffff", "xori x2, x2, -1"),

@@ -162,6 +162,16 @@ def test_otbn_build():
     assert "secret" not in remote
 
 
+def test_otbn_build_passes_on_its_flags():
+    Path("own.ld").write_text("SECTIONS { .text 8 : AT(0x4008) { *(.text) } }")
+    assert run("otbn_as.py", "-o", "a.o", stdin=".globl f\nf: ecall").returncode == 0
+    flags = ["--no-assembler", "--verbose", "--script", "own.ld", "--out-dir", "out"]
+    result = run("util/otbn_build.py", *flags, "a.o")
+    assert result.stderr == "writing out/a.elf\nwriting out/a.rv32embed.o\n"
+    assert read_program("out/a.elf").symbols["f"].address == 8
+    assert run("util/otbn_build.py").returncode == 2
+
+
 def test_the_scripts_are_modules_as_opentitans_otbn_build_expects(monkeypatch):
     monkeypatch.syspath_prepend(UTIL)
     otbn_as, otbn_ld = map(importlib.import_module, ("otbn_as", "otbn_ld"))
