@@ -90,6 +90,8 @@ class Generator(Stateful):
 
     def _plant(self, seed: int) -> None:
         self.window = Window.starting_at(seed & mask(STATE_BITS))
+        # Records that `read` may use as they are, and the place in them of cycle 0.
+        self._ahead, self._ahead_at = b"", 0
         self._index = 1  # S(_cycle) starts this advance of `window`
         self._output = self.window, 0  # U(_cycle) is the block of this one
         self._settle()
@@ -99,6 +101,8 @@ class Generator(Stateful):
         noted = self._command or self._word is not None
         self._running_from = _NEVER if self.stopped or noted else self._cycle
         self._offset = self._index - self._cycle - 1
+        if self._running_from == _NEVER:
+            self._ahead = b""
 
     def _tell_consumers(self, cycle: int) -> None:
         for consumer in self.consumers:
@@ -108,12 +112,14 @@ class Generator(Stateful):
 
     def read(self, cycle: int) -> int:
         """An instruction reads `urnd`."""
-        if cycle > self._running_from:
-            window = self.window
-            start = (cycle + self._offset - window.first) * RECORD_BYTES
-            if low_bytes := window.records[start : start + 32]:
-                return _from_bytes(low_bytes, "little")
-        return int(self.read_later(cycle, (1,)))
+        start = cycle * RECORD_BYTES + self._ahead_at
+        if low_bytes := self._ahead[start : start + 32]:
+            return _from_bytes(low_bytes, "little")
+        value = int(self.read_later(cycle, (1,)))
+        if self._running_from != _NEVER:
+            self._ahead = self.window.records
+            self._ahead_at = (self._offset - self.window.first) * RECORD_BYTES
+        return value
 
     def read_whole(self, cycle: int) -> int:
         """As `read`, with all the bits of the block."""

@@ -24,8 +24,12 @@ static inline void store32(uint8_t *p, uint32_t value) {
 }
 
 static inline void store64(uint8_t *p, uint64_t value) {
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+  __builtin_memcpy(p, &value, 8);  // far quicker than the stores below
+#else
   store32(p, value);
   store32(p + 4, value >> 32);
+#endif
 }
 
 // Bivium: bivium.py, which describes the layout of a state and of a record.
@@ -61,6 +65,7 @@ void bivium_records(uint8_t *records, const uint8_t *state, uint64_t skip, uint6
   shift_register_t a = {load64(state), load64(state + 8)};
   shift_register_t b = {load64(state + 16), load64(state + 24)};
   for (; skip > 0; skip--) {
+#pragma GCC unroll 6
     for (int i = 0; i < 6; i++) {
       steps(&a, &b, 64);
     }
@@ -71,6 +76,7 @@ void bivium_records(uint8_t *records, const uint8_t *state, uint64_t skip, uint6
     store64(records + kBlockBytes + 8, a.high);
     store64(records + kBlockBytes + 16, b.low);
     store64(records + kBlockBytes + 24, b.high);
+#pragma GCC unroll 6
     for (int i = 0; i < 6; i++) {
       store64(records + 8 * i, steps(&a, &b, 64));
     }

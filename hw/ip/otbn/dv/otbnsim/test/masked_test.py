@@ -11,6 +11,7 @@ from plain_masked import PlainMasked, Refused
 
 from otbn_tools.isa import load_isa
 from otbnsim import ErrBits, Machine, Program, SimulatorError, Stop, keccak
+from otbnsim.cli.standalone import main
 
 ISA = load_isa()
 MASKED = [name for name in ISA.insns if name not in ISA.insns_of("extended")]
@@ -148,3 +149,10 @@ def test_sha3_and_zero_masks(machine, zero_masks):
     assert m.run() is Stop.DONE
     assert (m["w2"] ^ m["w3"]).to_bytes(32, "little") == hashlib.sha3_256(b"abc").digest()
     assert [m[name] == 0 for name in ("w3", "w4", "w5")] == [zero_masks] * 3
+
+
+def test_flags(build, capsys):
+    assert main(["--masked", "--zero-masks", "--fail-on-fault", "--trace=-", build(SHA3)]) == 0
+    out = capsys.readouterr().out
+    assert "mk.permuting = 1" in out and "sec.open = 1" in out and "w04 = [0 0 0 0 0 0 0 0]" in out
+    assert main(["--fail-on-fault", "test.elf"]) == 1

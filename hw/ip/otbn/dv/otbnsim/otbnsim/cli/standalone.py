@@ -41,7 +41,17 @@ _OUTPUTS = (
     "coverage",
 )
 _FILE: dict[str, Any] = {"action": Once, "metavar": "FILE"}
-_SIMULATOR_ONLY = ("dump_units", "verbose", "garbage", "profile", "flame_graph", "trace", "taint")
+_SIMULATOR_ONLY = (
+    "masked",
+    "zero_masks",
+    "dump_units",
+    "verbose",
+    "garbage",
+    "profile",
+    "flame_graph",
+    "trace",
+    "taint",
+)
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -57,6 +67,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     running = parser.add_argument_group("running")
     add = running.add_argument
     add("--no-extension", action="store_true", help="be a stock OTBN")
+    add("--masked", action="store_true", help="have the instructions for masking too")
+    add("--zero-masks", action="store_true", help="make URND give zeros, as a leakage control")
     add_max_cycles(running)
     add("--fail-on-fault", action="store_true", help="exit with 1 if the program sets ERR_BITS")
     add("--garbage", type=positive, metavar="SEED", help="start with random registers, not zeros")
@@ -95,6 +107,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     args.fail_on_fault |= args.taint  # what follows a fault, and its own operands, go unchecked
     if args.waveform == "-":
         parser.error("--waveform needs a file")
+    if args.masked and args.no_extension:
+        parser.error("--masked includes the extension")
     if args.waveform and args.backend != "rtl":
         parser.error("--waveform needs --backend rtl")
     for name in _SIMULATOR_ONLY:
@@ -246,7 +260,10 @@ def _run(args: argparse.Namespace) -> int:
     case = read_case(args.testcase, program) if args.testcase else Case()
     for symbol in filter(None, (args.trace_routine, *args.annotate)):
         program.code_address(symbol)
-    machine = Machine(program, extension=not args.no_extension, follow_rtl=args.follow_rtl)
+    machine = Machine(
+        program, extension=not args.no_extension, masked=args.masked, follow_rtl=args.follow_rtl
+    )
+    machine.zero_masks = args.zero_masks
     machine.urnd_ctrl_enabled = not args.no_urnd_ctrl
     machine.urnd_seed = args.urnd_seed and seed_from(args.urnd_seed)
     machine.start(args.garbage)
