@@ -18,13 +18,16 @@ case "$1" in
   folder) source="$checkout" ;;
   git) source="git+file://$checkout" ;;
   wheel)
-    venv/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
+    # This one also shows that the package works where there is no C compiler.
+    CC=no-such-compiler venv/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
     source="$(echo dist/*.whl)"
     "$checkout/bazel.sh" exec uv pip install --quiet --system-certs --python venv/bin/python \
       --resolution lowest-direct --requirement "$checkout/pyproject.toml"
     ;;
 esac
 venv/bin/pip install --quiet "$source"
+compiled="$(venv/bin/python -c 'from otbnsim.kernels import library; print(bool(library()))')"
+[[ $compiled == "$([[ $1 == wheel ]] && echo False || echo True)" ]]
 
 for tool in as ld objcopy objdump; do
   if [[ $1 == git ]]; then
