@@ -31,11 +31,13 @@ FOOTPRINTS = {
     "verify": "`pqc_mldsa_verify`",
     "mldsa": "ML-DSA: key generation, signing, verification",
     "mlkem": "ML-KEM: key generation, encapsulation, decapsulation",
+    "slhdsa_verify": "`pqc_slhdsa_verify`",
+    "slhdsa": "SLH-DSA: key generation, signing, verification",
     "sha3": "`pqc_sha3`",
     "both": "ML-DSA and ML-KEM",
     "combined": "ML-DSA and ML-KEM, in the combined image",
     "checked": "ML-DSA and ML-KEM, with checked transfers",
-    "everything": "All three, with those, the pairwise tests and the self-test",
+    "everything": "Those and SHA-3, with the pairwise tests and the self-test",
 }
 
 

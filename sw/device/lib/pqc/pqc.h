@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// What mlkem.h, mldsa.h and sha3.h share. docs/firmware.md is the guide.
+// What the algorithms' headers share. docs/firmware.md is the guide.
 //
 // There is one OTBN, so one operation is pending at a time: from a successful `_start` or `_init`
 // until its `_finalize` or `_final`, or pqc_abort(). The functions are not reentrant.

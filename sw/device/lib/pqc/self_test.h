@@ -3,6 +3,7 @@
 //
 // Power-on self-tests: known answers through every operation, on the smallest parameter sets. A
 // wrong answer gives kPqcErrFault. Firmware that uses one algorithm links only that one's test.
+// SLH-DSA's tests are in slhdsa.h.
 
 #ifndef SW_DEVICE_LIB_PQC_SELF_TEST_H_
 #define SW_DEVICE_LIB_PQC_SELF_TEST_H_
