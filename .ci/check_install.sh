@@ -57,7 +57,8 @@ examples="$checkout/hw/ip/otbn/util/test/opentitan"
 installed otbn-build --defsym SAFE=1 "$examples/refresh.s"
 installed otbn-tvla --secret d0,d1=boolean:32:0 --random-background mask=const:32:0 refresh.elf
 installed otbn-build --defsym SAFE=1 "$examples/double.s"
-installed otbn-fi --attack bypass --ok ok --input-a pin=unmasked:4:0x234 double.elf
+installed otbn-fi --attack bypass --ok ok --input-a pin=unmasked:4:0x234 \
+  --input-b pin=unmasked:4:0x555 double.elf
 printf 'nop\nret\n' > fault.s
 installed otbn-build fault.s
 installed otbn-sim fault.elf 2>&1 | grep "fault.s:2"

@@ -1,7 +1,7 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* y = 2 x on additive shares, for the right PIN. If SAFE, `ok` also depends on a second result. */
+/* y = 2 x on additive shares, for the right PIN. If SAFE, it withstands the tests' attacks. */
 .section .text.start
 .ifdef SAFE
 .irp i, 0, 1
