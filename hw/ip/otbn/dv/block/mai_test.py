@@ -81,11 +81,12 @@ def test_results_are_right_and_their_shares_new_in_each_run(host, rng, op):
 
 
 def test_b2a_is_right_when_its_mask_is_zero(host, rng):
-    zeros = 0
+    """With q = 7, OpenTitan's is then wrong for every value but 0."""
+    telling = 0
     for _ in range(4):
-        assert_works(host, rng, B2A, q=5)
-        zeros += shares(host)[0].count(0)
-    assert zeros
+        assert_works(host, rng, B2A, q=7)
+        telling += sum(mask == 0 and rest != 0 for mask, rest in zip(*shares(host), strict=True))
+    assert telling
 
 
 @every_operation

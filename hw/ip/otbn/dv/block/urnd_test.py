@@ -73,7 +73,7 @@ def test_the_hosts_switch_decides_whether_a_program_can_repeat_bits(host, rng, o
 
 
 def test_a_stopped_generator_stays_put_through_a_pause(enabled):
-    program = command(STOP) + store(0, "urnd_state") + "wfi\n" + store(1, "urnd_state")
+    program = command(STOP) + store(0, "urnd_state") + "wfi\nnop\n" + store(1, "urnd_state")
     run(enabled, program + command(START) + store(2, "urnd_state") + "ecall")
     enabled.tick(100)
     assert enabled.run(Cmd.RESUME) == Status.IDLE
