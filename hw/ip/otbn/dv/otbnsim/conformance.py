@@ -29,6 +29,12 @@ from otbnsim.result import Result, run_to_end
 from otbnsim.rtl import run_on_rtl
 
 _MAX_CYCLES = 1_000_000
+_FIELDS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("name", "source", "imem", "dmem", "dmem_after"), str),
+    **dict.fromkeys(("err_bits", "insn_cnt", "stop_pc"), int),
+    "cycles": (int, type(None)),
+    "regs": dict,
+}
 
 
 def _assembler_differences(case: dict[str, Any], folder: Path) -> Iterator[str]:
@@ -74,9 +80,23 @@ def _differences(case: dict[str, Any], folder: Path, backend: str) -> Iterator[s
             yield f"extension {'on' if extension else 'off'}: {difference}"
 
 
+def _parse(place: str, line: bytes) -> dict[str, Any]:
+    try:
+        case = json.loads(line)
+    except ValueError as error:
+        raise ToolError(f"{place}: not a line of JSON: {error}") from None
+    if not isinstance(case, dict):
+        raise ToolError(f"{place}: expected an object")
+    for key, kind in _FIELDS.items():
+        if key not in case or not isinstance(case[key], kind):
+            raise ToolError(f"{place}: {key} is missing or of the wrong type")
+    return case
+
+
 def _read_cases(path: Path, backend: str) -> list[dict[str, Any]]:
     data = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
-    cases = map(json.loads, data.splitlines())
+    lines = enumerate(data.splitlines(), 1)
+    cases = [_parse(f"{path}:{number}", line) for number, line in lines if line.strip()]
     return [case for case in cases if backend == "sim" or not case["name"].endswith("_sim")]
 
 

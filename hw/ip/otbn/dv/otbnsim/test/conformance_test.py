@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from otbn_tools.errors import ToolError
+
 CASE = {
     "name": "store",
     "source": "addi x2, x0, 1\nsw x2, 0(x0)\necall\n.data\n.word 0\n",
@@ -31,6 +33,17 @@ FAULTS = {
     "regs": {"w5": "0x1"},
     "dmem_after": "00000000",
 }
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [("# cases", "not a line of JSON"), ("[]", "an object"), ("{}", "name is")]
+)
+def test_a_bad_line_is_named(tmp_path, monkeypatch, line, message):
+    path = tmp_path / "cases.jsonl"
+    path.write_text(f"{json.dumps(CASE)}\n\n{line}\n")
+    monkeypatch.setattr("sys.argv", ["conformance.py", str(path)])
+    with pytest.raises(ToolError, match=f"cases.jsonl:3: .*{message}"):
+        runpy.run_path(str(Path(__file__).parents[1] / "conformance.py"))["main"]()
 
 
 @pytest.mark.parametrize("field", [None, *FAULTS])
