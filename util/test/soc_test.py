@@ -8,9 +8,12 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
 from conftest import VECTORS
 
-from otbn_pqc import Otbn
+from otbn_pqc import SLH_DSA_SHAKE_128F, Otbn, backends, load_private_key, load_public_key
+from otbn_pqc.abi import Operation, Status
+from otbn_pqc.backends.interface import Request
 
 
 def test_both_backends_write_the_same_responses(command):
@@ -45,6 +48,43 @@ def test_each_form_of_a_key_gives_its_public_key(command):
         command(f"{family} keygen --private-form expanded --private key --public pub --force")
         finished = command("key public --backend soc --private key --public -")
         assert finished.out == Path("pub").read_text()
+
+
+def test_slhdsa_gives_the_simulators_results_and_cycles(otbn, tmp_path):
+    message = bytes(1500)
+    (tmp_path / "msg").write_bytes(message)
+    for words in (
+        "genpkey -algorithm SLH-DSA-SHAKE-128f -out key -outpubkey pub",
+        "pkeyutl -sign -inkey key -rawin -in msg -out sig",
+    ):
+        subprocess.run(["openssl", *words.split()], cwd=tmp_path, check=True)
+    private = load_private_key((tmp_path / "key").read_bytes())
+    public = load_public_key((tmp_path / "pub").read_bytes())
+    signature = (tmp_path / "sig").read_bytes()
+    with Otbn("soc") as soc:
+        for call, expected in (
+            (lambda on: on.generate_key(public.parameters, private.expanded[:48]).private, private),
+            (lambda on: on.verify(public, message, signature=signature), True),
+        ):
+            assert call(soc) == call(otbn) == expected
+            assert soc.cost.otbn_cycles == otbn.cost.otbn_cycles
+
+
+@pytest.mark.parametrize("name", backends.NAMES)
+def test_slhdsa_is_sent_the_message_twice(name):
+    class Changing:
+        readings = 0
+
+        def __iter__(self):
+            self.readings += 1
+            yield bytes(1500) + bytes([self.readings])
+
+    inputs = {"sk": bytes(64), "ctx": b""}
+    request = Request(Operation.SIGN, SLH_DSA_SHAKE_128F, inputs, message=Changing())
+    backend = backends.prepare(name)()
+    with Otbn(backend) as otbn:
+        assert backend.run(request).status is Status.MSG_CHANGED
+        assert otbn.sha3_256(b"") == hashlib.sha3_256(b"").digest()
 
 
 def test_a_forked_process_gets_a_model_of_its_own():
