@@ -53,6 +53,8 @@ installed otbn-objdump -d program.elf | grep "bn.broadcast"
 installed otbn-build --app-name app program.s
 installed otbn-sim --dump-regs - app.elf | grep -E "w1 += 0x(00000007){8}"
 installed otbn-sim-test --expected_regs program.exp "$scratch/venv/bin/otbn-sim" program.elf
+installed otbn-check-const-time program.elf
+installed otbn-insn-count program.elf | grep "Maximum instruction count: 3"
 examples="$checkout/hw/ip/otbn/util/test/opentitan"
 installed otbn-build --defsym SAFE=1 "$examples/refresh.s"
 installed otbn-tvla --secret d0,d1=boolean:32:0 --random-background mask=const:32:0 refresh.elf
