@@ -5,6 +5,7 @@
 
 import argparse
 from collections.abc import Sequence
+from typing import Any
 
 from otbn_campaigns.runs import MAX_CYCLES
 
@@ -37,6 +38,12 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
 
 def add_secrets(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
     parser.add_argument(flag, action="append", default=[], metavar="SECRET", help=meaning)
+
+
+def run_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments that both campaigns take, from the flags of `make_parser`."""
+    names = ("masked", "seed", "jobs", "max_cycles")
+    return {name: getattr(args, name) for name in names} | {"progress": not args.quiet}
 
 
 def report(

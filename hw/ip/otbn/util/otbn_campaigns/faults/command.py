@@ -6,7 +6,7 @@
 import argparse
 from collections.abc import Sequence
 
-from otbn_campaigns.command import add_secrets, make_parser, positive, report
+from otbn_campaigns.command import add_secrets, make_parser, positive, report, run_options
 from otbn_campaigns.faults.campaign import ATTACKS, attack, secret_input
 from otbn_campaigns.faults.outcome import JOINS, Flag, Output, Verdict
 from otbn_campaigns.inputs import Secret, parse_number, split_symbols
@@ -59,11 +59,7 @@ def _main(argv: Sequence[str] | None) -> int:
         output=_output(args),
         threshold=args.threshold,
         fixed_count=args.fixed_count,
-        masked=args.masked,
-        seed=args.seed,
-        jobs=args.jobs,
-        max_cycles=args.max_cycles,
-        progress=not args.quiet,
+        **run_options(args),
     )
     findings = [
         f"{locate(program, skip.pc)}: without execution {skip.execution}, "

@@ -6,7 +6,7 @@
 import argparse
 from collections.abc import Iterator, Sequence
 
-from otbn_campaigns.command import add_secrets, make_parser, positive, report
+from otbn_campaigns.command import add_secrets, make_parser, positive, report, run_options
 from otbn_campaigns.inputs import Secret
 from otbn_campaigns.leakage.campaign import (
     EXPERIMENTS,
@@ -48,11 +48,7 @@ def _main(argv: Sequence[str] | None) -> int:
         *secret_classes(program, *(list(map(Secret.parse, group)) for group in groups)),
         experiments=args.experiments,
         threshold=args.threshold,
-        masked=args.masked,
-        seed=args.seed,
-        jobs=args.jobs,
-        max_cycles=args.max_cycles,
-        progress=not args.quiet,
+        **run_options(args),
     )
     findings = [
         f"{locate(program, leak.pc)}: t = {leak.t:.1f} for the {leak.model} "
