@@ -27,6 +27,7 @@ _LINK_ATTRS = _ASSEMBLE_ATTRS | {
 _FLAGS_ATTRS = {"args": attr.string_list(doc = "Flags for the assembler.")}
 
 _SIM_ATTRS = _LINK_ATTRS | {
+    "masked": attr.bool(doc = "Run on the masked configuration."),
     "_sim_test": tool("//hw/ip/otbn/util:otbn_sim_test", "target"),
     "_simulator": tool("//hw/ip/otbn/dv/otbnsim:standalone", "target"),
 }
@@ -112,6 +113,8 @@ otbn_binary = rule(
 def _simulate(ctx, elf, expectations):
     given = {flag: file for flag, file in expectations.items() if file}
     arguments = [part for flag, file in given.items() for part in (flag, rooted(file.short_path))]
+    if ctx.attr.masked:
+        arguments.append("--masked")
     return tool_test(ctx, [ctx.attr._sim_test, ctx.attr._simulator], elf, arguments, given.values())
 
 def _otbn_sim_test(ctx):

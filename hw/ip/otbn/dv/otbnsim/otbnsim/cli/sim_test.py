@@ -34,6 +34,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add_file("--expected_dmem", help="a .dexp file")
     add_file("--testcase", help="an Hjson file, instead of those two")
     add_max_cycles(parser)
+    parser.add_argument("--masked", action="store_true", help="run on the masked configuration")
     parser.add_argument("--dump-regs", action="store_true", help="print the registers")
     parser.add_argument("-v", "--verbose", action="store_true", help="print PASS on a match")
     args = parser.parse_args(argv)
@@ -60,7 +61,7 @@ def _simulate(args: argparse.Namespace, elf: bytes, case: Case) -> tuple[dict[st
     """The simulator gets copies of what has been read, as a pipe cannot be read again."""
     with tempfile.TemporaryDirectory() as name:
         registers, dmem, testcase = (Path(name, file) for file in ("regs", "dmem", "case.hjson"))
-        flags: list[str | Path] = []
+        flags: list[str | Path] = ["--masked"] if args.masked else []
         if args.testcase:
             testcase.write_text(case.text, "utf-8", "surrogateescape")
             flags += ["--testcase", testcase]
