@@ -44,16 +44,17 @@ _FROM_RESET = _Engine(
 )
 
 
-def _sources(folder: Path, fault: Fault | None) -> list[str]:
-    sources = Path(os.environ["OTBN_CORE_SOURCES"]).read_text().split()
+def sources(folder: Path, fault: Fault | None) -> list[str]:
+    """The core's sources as arguments of `read_slang`. A faulty file is written to `folder`."""
+    words = Path(os.environ["OTBN_CORE_SOURCES"]).read_text().split()
     if fault:
-        (index,) = [i for i, path in enumerate(sources) if path.endswith("/" + fault.file)]
-        original = Path(sources[index]).read_text()
+        (index,) = [i for i, path in enumerate(words) if path.endswith("/" + fault.file)]
+        original = Path(words[index]).read_text()
         if original.count(fault.old) != 1:
             raise ValueError(f"{fault.file} does not have exactly one `{fault.old}`")
-        sources[index] = str(folder / fault.file)
-        Path(sources[index]).write_text(original.replace(fault.old, fault.new))
-    return sources
+        words[index] = str(folder / fault.file)
+        Path(words[index]).write_text(original.replace(fault.old, fault.new))
+    return words
 
 
 def holds(
@@ -72,7 +73,7 @@ def holds(
             top=top,
             registers=engine.registers,
             parameters=" ".join(f"-G {name}=32'd{n}" for name, n in (parameters or {}).items()),
-            sources=" ".join([*_sources(folder, fault), str(folder / "proof.sv")]),
+            sources=" ".join([*sources(folder, fault), str(folder / "proof.sv")]),
             aiger=folder / "proof.aig",
         )
         subprocess.run(["yosys", "-q", "-p", script], check=True)
