@@ -34,3 +34,18 @@ _public_\id:
   .set _public_\@_base, (\base) - x0
   .set _public_\@_bytes, \bytes
 .endm
+
+/* Marks for the share checker, about the next instruction. */
+
+/* It is a `.join`, which makes a secret public. */
+.macro reveal reason
+  .ifb \reason
+    .error "say why this may be revealed"
+  .endif
+_reveal_\@:
+.endm
+
+/* The random bits that it reads are share 0 or share 1 of a secret. */
+.macro share index
+_share_\index\()_\@:
+.endm

@@ -17,7 +17,7 @@ from otbn_tools.registers import DMEM_WINDOW_BYTES, IMEM_WINDOW_BYTES
 from otbnsim.errors import SimulatorError, as_simulator_error
 
 # Labels that the linker or a test adds, which say nothing of what is at their address.
-_MARKER = re.compile(r"_(imem_|dmem_|loop_warp_|public_|expected_end_addr$)")
+_MARKER = re.compile(r"_(imem_|dmem_|loop_warp_|public_|reveal_|share_[01]_|expected_end_addr$)")
 _LOOP_WARP = re.compile(r"_loop_warp_([0-9]{1,10})_([0-9]{1,10})")
 
 
