@@ -3,8 +3,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Follow docs/firmware.md in a project outside the checkout, with WORKSPACE and with bzlmod.
 
-The project's files are the page's own. Two things differ from a user's run: the checkout's model of
-the system is reused, as it takes minutes to build, and no registry is asked for Bazel's own modules.
+The project's files are the page's own. Two things differ from a user's run: the checkout's model
+of the system is reused, as it takes minutes to build, and no registry gives Bazel's own modules.
 """
 
 import argparse

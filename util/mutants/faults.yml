@@ -30,6 +30,7 @@ mldsa:
     - [seal.s, 'bn.xor   w0, w0, w1', 'nop']
     - [seal.s, 'start_from_mask_seed x13, 4', 'start_from_mask_seed x0, 4']
     - [mldsa.s, 'add      x11, x11, x_k', 'add      x11, x11, x_l']
+    - [verify.s, 'jal      x1, erase_public_key', 'nop']
 
 mlkem:
   folder: sw/otbn/crypto/mlkem
@@ -41,6 +42,20 @@ mlkem:
     - [kem.s, 'bn.st    ZERO, 0(x12++)', 'addi     x12, x12, 32']
     - [kem.s, 'bn.st    w2, 32(x10)', 'nop']
     - [kem.s, "bn.wsrr  w1, rnd", 'bn.mov   w1, w0']
+
+firmware:
+  folder: sw/device/lib
+  tests:
+    - //sw/device/tests:transfers_test
+    - //sw/device/tests:interrupt_test
+    - //sw/device/tests:sharing_test
+  faults:
+    - [pqc/job.c, "  seal();\n  arm_interrupt();", '  seal();']
+    - [pqc/job.c, ' && (OTBN_REG(CTRL) & kKeptMask) == job.kept', '']
+    - [pqc/job.c, 'job.kept == kKept && ', '']
+    - [pqc/job.c, 'OTBN_REG(ERR_BITS) = 0;', '']
+    - [otbn/checked.c, 'otbn_io_require_checksum(checksum);', 'checksum ? kOtbnIoOk : kOtbnIoDamaged;']
+    - [otbn/checked.c, '!are_coprime(count, stride)', '!are_coprime(1, stride)']
 
 simulator:
   folder: hw/ip/otbn/dv/otbnsim/otbnsim

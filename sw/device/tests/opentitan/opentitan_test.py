@@ -107,6 +107,10 @@ def test_the_library_survives_the_wipes_of_opentitans_driver(skeleton, shared, r
     run_firmware(*programs, *skeleton.library("pqc/*.c"), *shared, *images)
 
 
+def test_transfers_leave_nothing_on_the_stack(skeleton, shared, run_firmware):
+    run_firmware(skeleton.compile(HERE.parent / "residue_test.c"), *shared)
+
+
 def test_a_processor_without_misaligned_accesses_is_served_too(ours, run_firmware):
     flags = [*WARNINGS, "-DOTBN_STRICT_ALIGNMENT"]
     sources = [LIB / "otbn/copy.c", LIB / "otbn/checked.c", HERE / "beside.c"]
