@@ -46,6 +46,7 @@ mlkem:
 firmware:
   folder: sw/device/lib
   tests:
+    - //sw/device/tests:residue_test
     - //sw/device/tests:transfers_test
     - //sw/device/tests:interrupt_test
     - //sw/device/tests:sharing_test
@@ -55,6 +56,7 @@ firmware:
     - [pqc/job.c, 'job.kept == kKept && ', '']
     - [pqc/job.c, 'OTBN_REG(ERR_BITS) = 0;', '']
     - [otbn/checked.c, 'otbn_io_require_checksum(checksum);', 'checksum ? kOtbnIoOk : kOtbnIoDamaged;']
+    - [otbn/checked.c, 'kFrameWords = 64', 'kFrameWords = 1']
     - [otbn/checked.c, '!are_coprime(count, stride)', '!are_coprime(1, stride)']
 
 simulator:

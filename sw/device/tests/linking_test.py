@@ -50,7 +50,9 @@ def test_an_archive_keeps_to_its_prefixes_and_needs_little(archive):
     assert symbols(archive, "--undefined-only") - defined <= IMPORTS
 
 
-@pytest.mark.parametrize("header", ["mldsa.h", "mlkem.h", "pqc.h", "self_test.h", "sha3.h", "slhdsa.h"])
+@pytest.mark.parametrize(
+    "header", ["mldsa.h", "mlkem.h", "pqc.h", "self_test.h", "sha3.h", "slhdsa.h"]
+)
 def test_a_header_stands_alone(header):
     assert complaints(f'#include "{LIB}/pqc/{header}"') == ""
 

@@ -30,7 +30,8 @@ static void compare(void) { failed |= otbn_io_compare(0, secret, kMaxLen) != kOt
 static void copy_to(void) { otbn_io_copy_to(&OTBN_DMEM_WORD(0), secret, kMaxLen); }
 static void copy_from(void) { otbn_io_copy_from(secret, &OTBN_DMEM_WORD(0), kMaxLen); }
 
-static void (*const kSteps[])(void) = {write_many, write_few, set, read_all, compare, copy_to, copy_from};
+static void (*const kSteps[])(void) = {write_many, write_few, set,      read_all,
+                                       compare,    copy_to,   copy_from};
 
 static __attribute__((noinline)) void choose_secret(void) {
   for (size_t i = 0; i < kMaxLen; ++i) {

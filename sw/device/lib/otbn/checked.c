@@ -13,6 +13,9 @@
 /** Below this, dividing word by word is quicker than dividing a window. */
 enum { kFewestWordsToFold = 8 };
 
+/** More than write_words() takes of the stack; sw/device/tests/residue_test.c tries that. */
+enum { kFrameWords = 64 };
+
 /** A walk round a buffer, from a random word, with a random stride. All three are in bytes. */
 typedef struct order {
   uint32_t size;
@@ -22,7 +25,7 @@ typedef struct order {
 
 /** The binary form of Euclid's algorithm, since a division takes Ibex 37 cycles. */
 static bool are_coprime(uint32_t any, uint32_t odd) {
-  while (any != 0) {
+  while (any > 1) {
     if (any % 2 == 0) {
       any /= 2;
     } else if (any >= odd) {
@@ -33,7 +36,7 @@ static bool are_coprime(uint32_t any, uint32_t odd) {
       odd = smaller;
     }
   }
-  return odd == 1;
+  return any == 1 || odd == 1;
 }
 
 static __attribute__((noinline)) order_t order_start(uint32_t count) {
@@ -100,7 +103,8 @@ static uint32_t write_word(uint32_t checksum, otbn_addr_t addr, uint32_t word) {
   return otbn_crc32_add48(checksum, word, (uint16_t)(addr / 4));
 }
 
-static otbn_io_t write_words(otbn_addr_t dest, source_t source, size_t len) {
+static __attribute__((noinline)) otbn_io_t write_words(otbn_addr_t dest, source_t source,
+                                                       size_t len) {
   OTBN_IO_TRY(require_open(source.bytes, dest, len));
   size_t left = len / 4;
   order_t order = order_start(left);
@@ -126,12 +130,25 @@ static otbn_io_t write_words(otbn_addr_t dest, source_t source, size_t len) {
   return result;
 }
 
+/** Overwrites the frames of the last call, where a compiler may have left parts of a checksum. */
+static __attribute__((noinline)) void erase_stack(void) {
+  volatile uint32_t frame[kFrameWords];
+#pragma GCC unroll 64
+  for (size_t i = 0; i < kFrameWords; ++i) {
+    frame[i] = 0;
+  }
+  (void)frame;
+}
+
 otbn_io_t otbn_io_write(otbn_addr_t dest, const void *src, size_t len) {
-  return write_words(dest, (source_t){src, UINT32_MAX}, len);
+  otbn_io_t result = write_words(dest, (source_t){src, UINT32_MAX}, len);
+  erase_stack();
+  return result;
 }
 
 otbn_io_t otbn_io_set(otbn_addr_t dest, uint32_t value, size_t len) {
   otbn_io_t result = write_words(dest, (source_t){(const uint8_t *)&value, 0}, len);
+  erase_stack();
   memory_erase(&value, sizeof(value));
   return result;
 }

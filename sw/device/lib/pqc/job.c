@@ -16,8 +16,7 @@ enum {
   kKept = OTBN_CTRL_KEPT_VALUE_YES << OTBN_CTRL_KEPT_OFFSET,
 };
 
-/** The checked transfers go through a table, so that firmware which has no use for them drops them.
- */
+/** A table, so that only firmware which turns checked transfers on has them linked. */
 typedef struct checked_transfers {
   otbn_io_t (*write)(otbn_addr_t dest, const void *src, size_t len);
   otbn_io_t (*set)(otbn_addr_t dest, uint32_t value, size_t len);
