@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Report the area and the longest path of otbn_core, with the extension and without it."""
+"""Report the area and the longest path of otbn_core, in each configuration."""
 
 import argparse
 import json
@@ -21,7 +21,8 @@ from timing import critical_path
 from tqdm import tqdm
 
 TOP = "otbn_core"
-BUDGETS = {"whole core, kGE": 420, "extension, kGE": 150, "longest path, ns": 16.5}
+BUDGET_KGE = {"stock": 290, "extended": 420, "masked": 510}
+BUDGET_PATH_NS = 13.3
 
 _VARIANTS = {"stock": {"PqcEn": 0}, "extended": {"PqcEn": 1}, "masked": {"MaskedEn": 1}}
 _DEBIAN_PACKAGES = ("opensta", "qflow-tech-osu018")
@@ -73,11 +74,9 @@ def measure(
 
 
 def against_budgets(results: dict[str, Figures]) -> Iterator[tuple[str, float, float]]:
-    extended, stock = results["extended"], results["stock"]
-    longest = max(extended["path_ns"], stock["path_ns"])
-    reached = (extended["kge"], round(extended["kge"] - stock["kge"], 1), longest)
-    for (name, budget), figure in zip(BUDGETS.items(), reached, strict=True):
-        yield name, figure, budget
+    for variant, figures in results.items():
+        yield f"{variant}, kGE", figures["kge"], BUDGET_KGE[variant]
+        yield f"{variant}, ns", figures["path_ns"], BUDGET_PATH_NS
 
 
 def describe(results: dict[str, Figures]) -> str:

@@ -283,7 +283,7 @@ class ShareChecker:
                 self._unused_masks.add(mask)
             case "sec.keep":
                 delivered = ops["grd"] > 1 and machine[f"x{ops['grd']}"] != 0
-                result = self._keep(*read, delivered)
+                result = self._keep(read[0], read[1], delivered)
             case "mk.xor":
                 self._operand(ops["share"], read)
             case "mk.read":

@@ -42,7 +42,6 @@ _OUTPUTS = (
 )
 _FILE: dict[str, Any] = {"action": Once, "metavar": "FILE"}
 _SIMULATOR_ONLY = (
-    "masked",
     "zero_masks",
     "dump_units",
     "verbose",
@@ -214,6 +213,7 @@ def _run_rtl(
         machine.program.imem,
         machine.dmem,
         extension=not args.no_extension,
+        masked=args.masked,
         max_cycles=args.max_cycles,
         urnd_ctrl=machine.urnd_ctrl_enabled,
         urnd_seed=machine.urnd_seed or DEFAULT_SEED,
