@@ -39,6 +39,18 @@ class _Engine(NamedTuple):
 _FROM_ANY_STATE = _Engine(
     "cutpoint t:$*dff*; opt_clean", "&get; &glucose", "UNSATISFIABLE", "SATISFIABLE"
 )
+# Each flop becomes a wire, which makes a pipeline a function.
+_THROUGH_A_PIPELINE = _FROM_ANY_STATE._replace(
+    registers="opt_dff; techmap -map {folder}/wire.v t:$dff; opt_clean",
+    command="&get; &fraig -x; &glucose",
+)
+_WIRE = r"""
+module \$dff #(parameter WIDTH = 1, parameter CLK_POLARITY = 1) (
+  input CLK, input [WIDTH-1:0] D, output [WIDTH-1:0] Q
+);
+  assign Q = D;
+endmodule
+"""
 _FROM_RESET = _Engine(
     "", "scleanup; reach -F 10000 -B 1000000", "proved unreachable", "was asserted"
 )
@@ -62,16 +74,20 @@ def holds(
 ) -> bool:
     """Whether the module `top` of `text` is proved. False means that there is a counterexample.
 
-    A module with an input `clk_i` is proved for the states that it can reach. In any other, each
-    register may hold any value.
+    A module with an input `clk_i` is proved for the states that it can reach. One with `stage_i` is a
+    pipeline, whose inputs are held until they have passed through. In any other, each register may
+    hold any value.
     """
     engine = _FROM_RESET if re.search(r"input +logic +clk_i", text) else _FROM_ANY_STATE
+    if re.search(r"input +logic +stage_i", text):
+        engine = _THROUGH_A_PIPELINE
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "proof.sv").write_text(text)
+        (folder / "wire.v").write_text(_WIRE)
         script = _SCRIPT.format(
             top=top,
-            registers=engine.registers,
+            registers=engine.registers.format(folder=folder),
             parameters=" ".join(f"-G {name}=32'd{n}" for name, n in (parameters or {}).items()),
             sources=" ".join([*sources(folder, fault), str(folder / "proof.sv")]),
             aiger=folder / "proof.aig",

@@ -65,6 +65,11 @@ def test_binomial(eta):
     assert holds("cbd", Eta=eta)
 
 
+@pytest.mark.parametrize("gadget", ["masked_adder", "chi"])
+def test_gadget(gadget):
+    assert holds(gadget)
+
+
 def test_idle_units_see_zeros():
     assert holds("idle")
 
@@ -98,6 +103,10 @@ def planted(proof, module, old, new, **parameters):
         planted("compact", "compact", "!upper.destination[k]", "upper.destination[k]"),
         planted("cbd", "cbd", "6'b111000", "6'b110000", Eta=3),
         planted("idle", "sponge", ".open_i    (step)", ".open_i    (!busy)"),
+        pytest.param(
+            "masked_adder", Fault("otbn_masked_adder.sv", "g[i], 1'b0}", "g[i], 1'(i)}"), {}
+        ),
+        pytest.param("chi", Fault("otbn_mk_chi.sv", "{Slices{i == 0}}", "'1"), {}),
         pytest.param("idle", Fault("otbn_unit_port.sv", "|| req_i.wipe", "|| req_i.wiping"), {}),
     ],
 )
