@@ -7,12 +7,12 @@
    A *value* is one of the standard's strings of n bytes. It has a wide register or a row to itself,
    and whatever lies above its n bytes is ignored. So one code serves every n. */
 
-.equ W,        16   /* the Winternitz parameter: a chain has W - 1 steps */
-.equ LG_W,     4
-.equ LEN2,     3    /* digits of the checksum */
-.equ MAX_N,    32
-.equ MAX_LEN,  2 * MAX_N + LEN2
-.equ MAX_K,    35
+.equ W,          16   /* the Winternitz parameter: a chain has W - 1 steps */
+.equ LG_W,       4
+.equ LEN2,       3    /* digits of the checksum */
+.equ MAX_N,      32
+.equ MAX_LEN,    2 * MAX_N + LEN2
+.equ MAX_K,      35
 .equ MAX_HEIGHT, 14
 
 /* Fixed once the mode word has been read. */

@@ -47,9 +47,15 @@ sign:
   jal      x1, take_signing_inputs
   jal      x1, randomize_and_digest
   jal      x1, split_digest
-  la       x10, position
-  bn.ld    w0, 0(x10)
-  bn.st    w0, signer_position-position(x10)
+
+  /* Any indices are safe to share, but the layer is not: each role has its own zero for that. */
+  la       x10, signer_position
+  bn.broadcast w0, x0
+  bn.st    w0, 0(x10)
+  .irp word, POSITION_TREE_HIGH, POSITION_TREE_LOW, POSITION_LEAF
+    lw       x5, position-signer_position+\word(x10)
+    sw       x5, \word(x10)
+  .endr
 
   la       x_out, part
   bn.st    w_r, 0(x_out++)

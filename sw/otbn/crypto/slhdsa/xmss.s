@@ -45,8 +45,8 @@ xmss_root:
  *
  * @param[in,out] x_out: DMEM address for the signature; left just past it
  *
- * clobbered: x5, x6, x10, x11, x_height to x_stack, w0 to w3, w_key_pair to w_node, FG0,
- *            SB, the sponge
+ * clobbered: x5, x6, x10, x11, x_height to x_stack, w0 to w3, w_key_pair to w_node, FG0, SB,
+ *            the sponge
  */
 xmss_sign:
   jal      x1, wots_sign

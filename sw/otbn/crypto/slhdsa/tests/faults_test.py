@@ -22,7 +22,7 @@ from slhdsa.lowlevel.xmss import XMSS
 from slhdsa_cases import Set, case_of, pure, split
 from slhdsa_host import signing
 
-from otbnsim import SimulatorError, Stop
+from otbnsim import SimulatorError, Stop, Watchpoint
 
 PARAMS = Set("128f", 27, n=16, d=3, hp=1, a=2, k=2)
 RUNS = int(os.environ.get("OTBN_FAULTS", "120"))
@@ -154,3 +154,13 @@ def test_plain_signing_does_and_verifying_afterwards_does_not_tell(host):
             if package.verify(pure(case.msg, case.ctx), sig, public, PARAMS.reference):
                 return
     pytest.fail("no fault gave a valid signature that shows too much")
+
+
+@pytest.mark.parametrize("record", ["position", "signer_position"])
+def test_each_role_counts_its_own_layers(host, record):
+    """A rare fault, which sampling would miss: one of the zeros that a position begins with."""
+    machine = host.machine
+    run = signing(host, case_of(PARAMS), "OP_SIGN_TWICE", "RANDOM_GIVEN")
+    assert machine.run(observer=Watchpoint(machine.program, record, 4)) is Stop.BREAK
+    machine.write_word(record, 1)
+    assert (run.finish(), len(run.parts)) == ("FAULT", 1)
