@@ -12,5 +12,6 @@ cc_library(
         "//sw/otbn/pqc:mldsa",
         "//sw/otbn/pqc:mlkem",
         "//sw/otbn/pqc:sha3",
+        "//sw/otbn/pqc:slhdsa",
     ],
 )
