@@ -74,9 +74,9 @@ def holds(
 ) -> bool:
     """Whether the module `top` of `text` is proved. False means that there is a counterexample.
 
-    A module with an input `clk_i` is proved for the states that it can reach. One with `stage_i` is a
-    pipeline, whose inputs are held until they have passed through. In any other, each register may
-    hold any value.
+    A module with an input `clk_i` is proved for the states that it can reach. One with `stage_i` is
+    a pipeline, whose inputs are held until they have passed through. In any other, each register
+    may hold any value.
     """
     engine = _FROM_RESET if re.search(r"input +logic +clk_i", text) else _FROM_ANY_STATE
     if re.search(r"input +logic +stage_i", text):
