@@ -5,13 +5,22 @@
 import hashlib
 import json
 import os
+import resource
 import subprocess
 from pathlib import Path
 
 import pytest
 from conftest import VECTORS
 
-from otbn_pqc import SLH_DSA_SHAKE_128F, Otbn, backends, load_private_key, load_public_key
+from otbn_pqc import (
+    SLH_DSA_SHAKE_128F,
+    SLH_DSA_SHAKE_128S,
+    Otbn,
+    PrivateKey,
+    backends,
+    load_private_key,
+    load_public_key,
+)
 from otbn_pqc.abi import Operation, Status
 from otbn_pqc.backends.interface import Request
 
@@ -85,6 +94,20 @@ def test_slhdsa_is_sent_the_message_twice(name):
     with Otbn(backend) as otbn:
         assert backend.run(request).status is Status.MSG_CHANGED
         assert otbn.sha3_256(b"") == hashlib.sha3_256(b"").digest()
+
+
+def test_slhdsa_tells_its_progress_while_it_signs():
+    def stop(share):
+        raise InterruptedError(share)
+
+    def cpu_seconds():
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+
+    before = cpu_seconds()
+    with Otbn("soc", progress=stop) as otbn, pytest.raises(InterruptedError) as caught:
+        otbn.sign(PrivateKey(SLH_DSA_SHAKE_128S, expanded=bytes(64)), b"")
+    assert caught.value.args == (1 / 9,)
+    assert cpu_seconds() - before < 60  # The whole signature takes several minutes.
 
 
 def test_a_forked_process_gets_a_model_of_its_own():

@@ -28,6 +28,7 @@ constexpr int kExitUsage = 2;
 constexpr int kExitCycleLimit = 3;
 constexpr int kOpcodeMask = 0x7f;
 constexpr int kOpcodeJal = 0x6f;
+constexpr uint64_t kCyclesBetweenFlushes = 8192;
 
 FILE *image;
 std::mt19937_64 generator;
@@ -124,6 +125,13 @@ void open_image(const char *name) {
   std::ungetc(first, image);
 }
 
+void flush_pipe() {
+  if (unflushed) {
+    std::fflush(stdout);
+    unflushed = false;
+  }
+}
+
 #if VM_TRACE
 // The run ends with exit(), from inside the model, and a handler then closes the file.
 VerilatedVcdC *waveform;
@@ -180,10 +188,7 @@ void soc_pipe_put(char value) {
 }
 
 char soc_pipe_get() {
-  if (unflushed) {
-    std::fflush(stdout);
-    unflushed = false;
-  }
+  flush_pipe();
   int value = std::getchar();
   if (value == EOF) {
     std::exit(EXIT_SUCCESS);
@@ -213,6 +218,10 @@ int main(int argc, char **argv) {
   soc.rst_ni = 1;
   for (uint64_t cycle = 0; cycle < options.max_cycles; ++cycle) {
     tick(soc, options.waveform != nullptr && cycle >= options.waveform_from, cycle);
+    // Firmware may report its progress, and read nothing for a long time.
+    if (cycle % kCyclesBetweenFlushes == 0) {
+      flush_pipe();
+    }
   }
   std::fputs("soc: the firmware did not finish within --max-cycles\n", stderr);
   std::exit(kExitCycleLimit);
