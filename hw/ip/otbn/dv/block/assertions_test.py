@@ -27,7 +27,7 @@ def test_they_hold_on_random_programs(host):
     (gprs,) = host.find("*.u_rf_base.regs_q")
     retired, loaded = 0, b""
     for seed in range(25):
-        image = generate(seed, "extended").imem
+        image = generate(seed, "masked").imem
         for at in range(0, len(image), 256):
             if image[at : at + 256] != loaded[at : at + 256]:
                 host.write_bytes(Reg.IMEM + at, image[at : at + 256])

@@ -53,6 +53,7 @@ FAULTS = [
     ("PQC.CTRL.REDUN", "*.u_load_position.*", 0, STATE),
     ("CTRL.REDUN", "*.u_fetch.u_ctrl.*", 0, STATE),
     ("CTRL.REDUN", "*.u_rf_bignum.gen_read*.u_select.*", 0, STATE),
+    ("CTRL.REDUN", "*.u_verdicts.*", 0, STATE),
     ("CTRL.REDUN", "*.u_phase.*", 0, STATE),
     ("CTRL.REDUN", "*.u_pending.*", 0, STATE),
     ("CTRL.REDUN", "*.u_flags.*", 0, STATE),
@@ -210,6 +211,17 @@ def test_a_stray_write_enable_locks(host, rng):
             host.tick()
             host.flip(force, bit)
             assert_locks(host, STATE, (select.name, bit))
+
+
+@pytest.mark.parametrize("bank", [0, 1])
+def test_a_flipped_choice_of_wdr_locks_in_a_write(host, rng, bank):
+    spin(host, f"li x2, 1000000\nloop x2, 1\nbn.mov w{bank}, w2")
+    (chosen,) = host.find(f"*.gen_write[{bank}].u_chosen.*")
+    checkpoint = host.save()
+    for bit in (0, *some_bits(rng, chosen)):
+        host.restore(checkpoint)
+        host.flip(chosen, bit)
+        assert_locks(host, STATE, bit)
 
 
 def test_a_valid_but_wrong_state_locks(host):

@@ -34,7 +34,11 @@ LOCATIONS = (
     Location("WSRs of the MAI and the KMAC link", _CHECK_BITS, ("*.wsr_q",)),
     Location("Loop stack", _CHECK_BITS, ("*.u_loops.body_q", "*.u_outer.entries_q")),
     Location("Program counters", _REDUNDANCY, ("u_otbn_core.*pc_q",)),
-    Location("Decoded controls", _REDUNDANCY, ("*.u_fetch.u_ctrl.*", "*.u_select.*", "*.u_wipe.*")),
+    Location(
+        "Decoded controls",
+        _REDUNDANCY,
+        ("*.u_fetch.u_ctrl.*", "*.u_select.*", "*.u_wipe.*", "*.u_chosen.*"),
+    ),
     Location(
         "State machines",
         _REDUNDANCY,
@@ -52,7 +56,8 @@ LOCATIONS = (
     Location("Keccak state", None, ("*.u_keccak.state_q",)),
     Location("Stream buffer and sampler leftovers", None, ("*.u_stream.buffer_q", "*.left_q")),
     Location("Second stage of the extension", None, ("*.u_late.*_q", "*.late_chunk_o")),
-    Location("Lanes on their way through the MAI", None, ("*.u_mai.u_lane.*",)),
+    Location("Lanes on their way through the MAI", None, ("*.u_mai.u_lane.*", "*.u_sec.u_lane.*")),
+    Location("Masked Keccak state and its generator", None, ("*.u_mk.*",)),
     Location("RND cache and URND", None, ("u_otbn_core.u_rnd.cache_q", "u_otbn_core.u_urnd.*")),
     Location("Memory keys and keystream", None, ("u_scramble.key_q", "*.u_prim_prince.*")),
     Location("Memory write address and mask", None, ("u_?mem.w*_q", "u_?mem.intg_error_?_q")),

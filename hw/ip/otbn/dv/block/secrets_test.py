@@ -34,12 +34,6 @@ SPREAD = """
     csrrw x0, rnd_prefetch, x0
     bn.wsrw kmac_data_s0, w0
     bn.wsrw kmac_data_s1, w1
-    bn.wsrw mai_in0_s0, w2
-    bn.wsrw mai_in0_s1, w3
-    bn.wsrw mai_in1_s0, w4
-    bn.wsrw mai_in1_s1, w5
-    bn.wsrw mai_res_s0, w6
-    bn.wsrw mai_res_s1, w7
     bn.movt w3
     li x2, 0
     bn.ldp.16h w13, 12, x2++
@@ -52,11 +46,26 @@ SPREAD = """
     loopi 300, 1
       nop
     kc.absorb w6, 32
+    mk.init
+    .irp row, 0, 1, 2, 3, 4, 5, 6
+      mk.xor.s0 w0, \\row
+      mk.xor.s1 w1, \\row
+    .endr
+    sec.put w2, w4
+    sec.add w3, w5
+    sec.get.s1 w18
+    bn.wsrw mai_res_s0, w6
+    bn.wsrw mai_res_s1, w7
     li x2, 0x2f  # secAdd, which is under way in the pause
     csrrw x0, mai_ctrl, x2
     loopi 4, 1
       nop
     wfi
+    loopi 12, 1
+      nop
+    mk.permute
+    sec.put w0, w1
+    sec.subq.kem w2, w3
     loopi 20, 3
       kc.pad 0x1f
       bn.qmult.kem w15, w7, tw
@@ -160,7 +169,7 @@ every_ending = pytest.mark.parametrize(
 @every_ending
 def test_a_scan_finds_no_planted_secret(rng, end):
     """DATA_REG_SW.SEC_WIPE, PQC.DATA_REG.SEC_WIPE, DATA.MEM.SEC_WIPE,
-    MAI.DATA_REG.SEC_WIPE, KMAC.DATA_REG.SEC_WIPE
+    MAI.DATA_REG.SEC_WIPE, KMAC.DATA_REG.SEC_WIPE, MASKED.DATA_REG.SEC_WIPE
     """
     secret = rng.randbytes(SECRET_BYTES)
     host = plant(secret)
@@ -192,7 +201,7 @@ def test_no_register_depends_on_the_secret_afterwards(end):
         after.append(contents(host))
         assert not host.failed_assertions
         host.close()
-    for pattern in ("*.u_keccak.state_q", "*.left_q", "*.u_flags.*", "*.u_adder.*"):
+    for pattern in ("*.u_keccak.state_q", "*.left_q", "*.u_flags.*", "*.u_adder.*", "*.u_mk.*"):
         assert any(matches(register, pattern) for register in differing(before)), pattern
     left = [r.name for r in differing(after) if not any(matches(r, p) for p in CIPHERTEXT)]
     assert not left
@@ -223,19 +232,21 @@ MAC = "bn.mulqacc.z w0.0, w1.1, 0\nbn.mulvm.8s w2, w0, w1"
 LATTICE = "bn.qmul.kem w2, w0, w1\nbn.ct.dsa w0, w1, tw"
 MAI = "bn.wsrw mai_in0_s0, w0\nli x3, 0x2f\ncsrrw x0, mai_ctrl, x3\nloopi 16, 1\nnop"
 KMAC = "bn.wsrw kmac_data_s0, w0\nbn.wsrr w2, kmac_data_s0"
+MASKED = "mk.init\nmk.xor.s0 w0, 0\nmk.permute\nmk.read.s1 w2, 0"
 SPONGE = "kc.absorb w0, 32\nkc.pad 6\nkc.squeeze w2, 32"
 
 
 @pytest.mark.parametrize(
     ("patterns", "user", "others"),
     [
-        (["*.u_mac.mul_?_o"], MAC, [ALU, LATTICE, SPONGE, MAI, KMAC]),
-        (["*.u_operands.*t_o", "*.u_late.*_q"], LATTICE, [ALU, MAC, SPONGE, MAI, KMAC]),
-        (["*.window_o", "*.late_chunk_o"], SPONGE, [ALU, MAC, LATTICE, MAI, KMAC]),
-        (["*.u_mai.*"], MAI, [ALU, MAC, LATTICE, SPONGE, KMAC]),
-        (["*.u_kmac_link.*", "kmac_req"], KMAC, [ALU, MAC, LATTICE, SPONGE, MAI]),
+        (["*.u_mac.mul_?_o"], MAC, [ALU, LATTICE, SPONGE, MAI, KMAC, MASKED]),
+        (["*.u_operands.*t_o", "*.u_late.*_q"], LATTICE, [ALU, MAC, SPONGE, MAI, KMAC, MASKED]),
+        (["*.window_o", "*.late_chunk_o"], SPONGE, [ALU, MAC, LATTICE, MAI, KMAC, MASKED]),
+        (["*.u_mai.*"], MAI, [ALU, MAC, LATTICE, SPONGE, KMAC, MASKED]),
+        (["*.u_kmac_link.*", "kmac_req"], KMAC, [ALU, MAC, LATTICE, SPONGE, MAI, MASKED]),
+        (["*.u_mk.*"], MASKED, [ALU, MAC, LATTICE, SPONGE, MAI, KMAC]),
     ],
-    ids=["multiplier", "lattice", "sponge", "mai", "kmac"],
+    ids=["multiplier", "lattice", "sponge", "mai", "kmac", "masked"],
 )
 def test_an_idle_unit_sees_no_secret(rng, patterns, user, others):
     """DATA_REG_SW.SCA, PQC.DATA_REG.SCA"""
@@ -248,7 +259,7 @@ def test_an_idle_unit_sees_no_secret(rng, patterns, user, others):
 
 def test_time_does_not_depend_on_data(rng):
     """CTRL_FLOW.SCA"""
-    program = "\n".join(["beq x2, x0, 1f\n1:", ALU, MAC, LATTICE, SPONGE, MAI, KMAC])
+    program = "\n".join(["beq x2, x0, 1f\n1:", ALU, MAC, LATTICE, SPONGE, MAI, KMAC, MASKED])
     secrets = (bytes(96), b"\xff" * 96, rng.randbytes(96))
     assert len({len(trace(secret, program, [])) for secret in secrets}) == 1
 
