@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from otbn_tools.isa import Decoded, load_isa
 from otbn_tools.registers import IMEM_WINDOW_BYTES, ErrBits
+from otbnsim.bivium import RECORD_BYTES
 from otbnsim.dmem import DMEM_BYTES, ROW_BYTES
 from otbnsim.lanes import M32, M256
 from otbnsim.state import CALL_STACK_DEPTH, Stall
@@ -23,6 +24,7 @@ DMEM_NAMES = ("rows", "unwritten", "store_word")
 
 # The bits that are clear in the address of every instruction.
 _NOT_IMEM = M32 ^ IMEM_WINDOW_BYTES - 4
+_FROM_BYTES = int.from_bytes  # looking it up makes a new object each time
 
 
 class Operands:
@@ -141,9 +143,14 @@ class Emitter:
         self.let("refusal", refusal)
         self.fault_if("refusal", "refusal.bits", "{refusal.cause}", *gprs)
 
-    def draw_urnd(self, whole: bool = False) -> str:
-        """This cycle's URND: its low 256 bits, or all 389."""
-        self.do(f"drawn = generator.{'read_whole' if whole else 'read'}({self.cycle})")
+    def draw_urnd(self, whole: bool = False, size: int = 32) -> str:
+        """This cycle's URND: its low 256 bits, of which `size` bytes are used, or all 389."""
+        if whole:
+            self.do(f"drawn = generator.read_whole({self.cycle})")
+        else:  # A call would take as long as the rest. Past the records' end, the slice gives 0.
+            self.do(f"record = ({self.cycle}) * {RECORD_BYTES} + generator.ahead_at")
+            ready = self.call(_FROM_BYTES, f"generator.ahead[record : record + {size}]", "'little'")
+            self.do(f"drawn = {ready} or generator.read({self.cycle})")
         for key in load_isa().units:
             if hasattr(self._scope.get(key), "urnd_drawn"):
                 self.do(f"{key}.urnd_drawn({self.cycle})")

@@ -25,7 +25,6 @@ DEFAULT_SEED = sum(0x11111111 * (k + 1) << WORD_BITS * k for k in range(SEED_WOR
 STOP, START, RESTORE = 1, 2, 4
 
 _NEVER = 1 << 62
-_from_bytes = int.from_bytes  # looking it up makes a new object each time
 
 
 def seed_from(number: int) -> int:
@@ -90,8 +89,8 @@ class Generator(Stateful):
 
     def _plant(self, seed: int) -> None:
         self.window = Window.starting_at(seed & mask(STATE_BITS))
-        # Records that `read` may use as they are, and the place in them of cycle 0.
-        self._ahead, self._ahead_at = b"", 0
+        # Records that compiled code may read as they are, and the place in them of cycle 0.
+        self.ahead, self.ahead_at = b"", 0
         self._index = 1  # S(_cycle) starts this advance of `window`
         self._output = self.window, 0  # U(_cycle) is the block of this one
         self._settle()
@@ -102,7 +101,7 @@ class Generator(Stateful):
         self._running_from = _NEVER if self.stopped or noted else self._cycle
         self._offset = self._index - self._cycle - 1
         if self._running_from == _NEVER:
-            self._ahead = b""
+            self.ahead = b""
 
     def _tell_consumers(self, cycle: int) -> None:
         for consumer in self.consumers:
@@ -111,14 +110,11 @@ class Generator(Stateful):
     # Outputs
 
     def read(self, cycle: int) -> int:
-        """An instruction reads `urnd`."""
-        start = cycle * RECORD_BYTES + self._ahead_at
-        if low_bytes := self._ahead[start : start + 32]:
-            return _from_bytes(low_bytes, "little")
+        """An instruction reads `urnd`, and has not found it in `ahead`."""
         value = int(self.read_later(cycle, (1,)))
         if self._running_from != _NEVER:
-            self._ahead = self.window.records
-            self._ahead_at = (self._offset - self.window.first) * RECORD_BYTES
+            self.ahead = self.window.records
+            self.ahead_at = (self._offset - self.window.first) * RECORD_BYTES
         return value
 
     def read_whole(self, cycle: int) -> int:

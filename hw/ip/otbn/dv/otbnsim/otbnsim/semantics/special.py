@@ -22,7 +22,7 @@ def _find(e: Emitter, kind: str, address: int) -> SpecialReg | None:
     return register
 
 
-def _read(e: Emitter, register: SpecialReg) -> str:
+def _read(e: Emitter, register: SpecialReg, size: int = 32) -> str:
     name = register.name
     if register.unit:
         return e.call(getattr(e.unit(register.unit), f"read_{name}"), e.cycle)
@@ -33,7 +33,7 @@ def _read(e: Emitter, register: SpecialReg) -> str:
         e.do(f"s.refill_rnd({e.elapsed})")
         return "host.read_rnd()"
     if name == "urnd":
-        return e.draw_urnd()
+        return e.draw_urnd(size=size)
     if name.startswith("key_s"):
         e.fault_if("host.keys is None", ErrBits.KEY_INVALID, "there is no sideloaded key")
         return f"host.keys[{name[5]}] " + (f"& {M256}" if name.endswith("_l") else ">> 256")
@@ -75,7 +75,7 @@ def _write(e: Emitter, register: SpecialReg, value: str, *gprs: int) -> None:
 
 
 def _read_csr(e: Emitter, register: SpecialReg) -> None:
-    value = f"({_read(e, register)}) & {M32}"
+    value = f"({_read(e, register, 4)}) & {M32}"
     if register.unit:  # such a read has no effect, and the check of a write may need it
         e.let("old", value)
     else:
