@@ -115,14 +115,14 @@ def _object(value: object, keys: Sequence[str] | None = None) -> Mapping[str, ob
     return value
 
 
-def _bytes(value: object, program: Program) -> bytes:
+def _bytes(value: object, program: Program, may_be_empty: bool) -> bytes:
     """A test case's value, least significant byte first."""
     if not isinstance(value, str):
         raise SimulatorError("expected a string: 0x and hex digits, or a symbol")
     text = "".join(value.split())
     if text[:2].lower() != "0x":
         return program.symbol(value.strip()).to_bytes(4, "little")
-    if not re.fullmatch("[0-9a-fA-F]+", text[2:]):
+    if not re.fullmatch("[0-9a-fA-F]" + ("*" if may_be_empty else "+"), text[2:]):
         raise SimulatorError(f"expected only hex digits after 0x in {value[:100]!r}")
     return bytes.fromhex(text[2:].zfill(len(text) - 2 + len(text) % 2))[::-1]
 
@@ -131,7 +131,7 @@ def _entries(side: Mapping[str, object], key: str, program: Program) -> Iterator
     with located(key):
         for name, value in _object(side.get(key, {})).items():
             with located(name):
-                data = _bytes(value, program)
+                data = _bytes(value, program, may_be_empty=key == "dmem")
             yield name, data
 
 

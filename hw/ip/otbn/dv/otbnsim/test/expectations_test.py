@@ -70,6 +70,7 @@ def test_files_as_editors_save_them(read, newline, encoding):
         ("hjson", "{input: {}, input: {}}", "'input' is given twice"),
         ("hjson", "{input: {regs: {x3: 3}}}", "input: regs: x3: expected a string"),
         ("hjson", '{input: {regs: {x3: "0xg"}}}', "only hex digits"),
+        ("hjson", '{input: {regs: {x3: "0x"}}}', "only hex digits"),
         ("hjson", '{input: {regs: {STOP_PC: "0x0"}}}', "only an output"),
         ("hjson", '{input: {dmem: {odd: "0x0"}}}', "not aligned"),
         ("hjson", '{output: {dmem: {b: "0x0"}}}', "output: the program has no symbol 'b'"),
@@ -80,6 +81,11 @@ def test_files_as_editors_save_them(read, newline, encoding):
 def test_errors(read, kind, text, message):
     with pytest.raises(ToolError, match=message):
         read(kind, text)
+
+
+def test_an_empty_buffer_as_a_generator_writes_it(read):
+    case = read("hjson", '{input: {dmem: {a: "0x"}}, output: {dmem: {a: "0x"}}}')
+    assert case.given == case.expected == Values({}, {"a": b""})
 
 
 @SEEDED

@@ -54,6 +54,15 @@ def test_mismatches(run):
     ]
 
 
+def test_the_unwritten_end_of_a_result_counts_as_zeros(build, capsys):
+    arguments = ["--expected_dmem=a.dexp", SIMULATOR, build(PROGRAM)]
+    for value, status in (("0000000000000014", 0), ("0000000100000014", 1), ("0" * 16, 1)):
+        Path("a.dexp").write_text(f"res: {value}")
+        assert main(arguments) == status
+        warning = "WARNING: dmem res matches, but the DMEM word at 0x4 was never written\n"
+        assert capsys.readouterr().err == ("" if status else warning)
+
+
 def test_err_bits_must_be_zero_unless_listed(run):
     status, out = run("unimp")
     assert status == 1 and "register ERR_BITS" in out

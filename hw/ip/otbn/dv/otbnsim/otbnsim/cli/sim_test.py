@@ -104,6 +104,15 @@ def _long_mismatch(symbol: str, expected: bytes, dmem: Dmem, start: int) -> str:
     return "\n".join(lines)
 
 
+def _is_padded(expected: bytes, dmem: Dmem, start: int) -> bool:
+    """Whether part of a buffer was written, and it matches if the rest counts as zeros."""
+    found = [
+        dmem.read(address, 1) if dmem.first_unwritten(address, 1) is None else None
+        for address in range(start, start + len(expected))
+    ]
+    return any(found) and b"".join(byte or b"\0" for byte in found) == expected
+
+
 def _mismatches(
     expected: Values, registers: dict[str, int], dmem: Dmem, program: Program
 ) -> Iterator[str]:
@@ -118,7 +127,9 @@ def _mismatches(
             actual = str(error)
         if actual == data[::-1].hex():
             continue
-        if len(data) > _SHOWN_WHOLE:
+        if _is_padded(data, dmem, program.address(symbol)):  # a dump has 0 for those words
+            print(f"WARNING: dmem {symbol} matches, but {actual}", file=sys.stderr)
+        elif len(data) > _SHOWN_WHOLE:
             yield _long_mismatch(symbol, data, dmem, program.address(symbol))
         else:
             yield _mismatch(f"dmem {symbol}", data[::-1].hex(), actual)
