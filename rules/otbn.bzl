@@ -222,6 +222,9 @@ def _otbn_consttime_test(ctx):
     elif not (ctx.attr.secrets or ctx.attr.strict):
         # With everything secret, so is each pointer. OpenTitan's tests count on passing then.
         arguments.append("--warn-addresses")
+    if not ctx.attr.strict:
+        # OpenTitan's checker passes over such names, so its tests may have some.
+        arguments.append("--warn-unknown-secrets")
     for flag, values in [("--secrets", ctx.attr.secrets), ("--ignore", ctx.attr.ignore)]:
         arguments += [flag] + values if values else []
     return tool_test(ctx, [ctx.attr._checker], only_elf(ctx.attr.deps), [words(arguments)])
@@ -233,7 +236,7 @@ otbn_consttime_test = rule(
         "ignore": attr.string_list(doc = "Accept what leaks during calls of these routines."),
         "ignore_addresses": attr.bool(doc = "Accept secret DMEM addresses and register indices."),
         "secrets": attr.string_list(doc = "What is secret at the start. By default, everything."),
-        "strict": attr.bool(doc = "Even without secrets, fail on an address or a register index."),
+        "strict": attr.bool(doc = "Fail on an unknown secret; without secrets, on an address too."),
         "_checker": tool("//hw/ip/otbn/util:check_const_time", "target"),
     },
     test = True,

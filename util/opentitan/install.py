@@ -33,7 +33,8 @@ _BY_HAND_FOR_TOOLS = """\
  5. Until you do this, Bazel cannot assemble any OTBN program there: add
     //hw/ip/otbn/util/otbn_tools and //hw/ip/otbn/dv/otbnsim/otbnsim to the deps of the py_binary
     of each replaced script, in hw/ip/otbn/util/BUILD and hw/ip/otbn/dv/otbnsim/BUILD.
- 6. In rules/otbn.bzl, make otbn_consttime_test pass --warn-addresses when it has no secrets.
+ 6. In rules/otbn.bzl, make otbn_consttime_test pass --warn-unknown-secrets, and --warn-addresses
+    when it has no secrets.
  7. For a faster simulator, run hw/ip/otbn/dv/otbnsim/build_kernels.py."""
 
 

@@ -417,6 +417,17 @@ def test_commands():
             1,
             "ERROR: x2 can steer the DMEM address of lw x3, 0(x2) at PC 0x0 (leaky.s:1)\n",
         ),
+        (
+            "check_const_time.py leaky.elf --warn-unknown-secrets --secrets d0",
+            0,
+            "WARN: unknown secret d0, which is not checked\n",
+        ),
+        (
+            "check_const_time.py leaky.elf --warn-unknown-secrets --secrets x1 x2",
+            1,
+            "WARN: unknown secret x1, which is not checked\n"
+            "ERROR: x2 can steer the DMEM address of lw x3, 0(x2) at PC 0x0 (leaky.s:1)\n",
+        ),
         ("check_const_time.py leaky.elf --ignore-addresses", 0, ""),
         (
             "check_const_time.py leaky.elf --warn-addresses",

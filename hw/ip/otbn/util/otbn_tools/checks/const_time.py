@@ -62,8 +62,13 @@ def _main() -> int:
     add_list("--ignore", default=[], metavar="ROUTINE", help="accept what these routines leak")
     add("--ignore-addresses", action="store_true", help="accept secret addresses and indices")
     add("--warn-addresses", action="store_true", help="only warn about those")
+    add("--warn-unknown-secrets", action="store_true", help="leave out a name that means nothing")
     args = parser.parse_args()
     start.require_subroutine(parser, args)
+    unknown = []
+    if args.secrets and args.warn_unknown_secrets:
+        unknown = [name for name in args.secrets if not start.is_known_secret(name)]
+        args.secrets = [name for name in args.secrets if name not in unknown]
     try:
         findings = check_const_time(
             Code(args.elf),
@@ -76,6 +81,7 @@ def _main() -> int:
         )
     except ToolError as error:
         findings = Findings([str(error)])
+    findings.warnings[:0] = [f"unknown secret {name}, which is not checked" for name in unknown]
     return findings.report("", args.verbose)
 
 

@@ -85,6 +85,15 @@ def require_subroutine(parser: argparse.ArgumentParser, args: argparse.Namespace
         parser.error("--constants needs --subroutine for a GPR")
 
 
+def _secret_nodes(name: str) -> list[str]:
+    return dataflow.register_nodes(name.lower().replace("_", "-"))
+
+
+def is_known_secret(name: str) -> bool:
+    """Whether it names nodes that may be secret, or has the form of a range of DMEM."""
+    return ":" in name or all(node in _MAY_BE_SECRET for node in _secret_nodes(name))
+
+
 def secret_names(secrets: Sequence[str] | None, constants: Sequence[Constant]) -> list[str]:
     """Each node and range of DMEM that is secret. Its position is its bit in a set of secrets."""
     known = {constant.place for constant in constants}
@@ -92,11 +101,10 @@ def secret_names(secrets: Sequence[str] | None, constants: Sequence[Constant]) -
         return [node for node in _MAY_BE_SECRET if node not in known]
     nodes, buffers = set(), []
     for name in secrets:
-        found = dataflow.register_nodes(name.lower().replace("_", "-"))
         if ":" in name:
             buffers.append(name)
-        elif all(node in _MAY_BE_SECRET for node in found):
-            nodes.update(found)
+        elif is_known_secret(name):
+            nodes.update(_secret_nodes(name))
         else:
             raise ToolError(
                 f"unknown secret {name}: expected x2 to x31, w0 to w31, flags, fg0, fg1, one flag "

@@ -14,6 +14,7 @@ FINDINGS = {
     "branch": r"ERROR: .*beq",
     "secret_pointer": r"ERROR: .*bn\.lid",
     "strict": r"ERROR: .*bn\.lid",
+    "unknown_secret": r"ERROR: unknown secret scalar",
     "tvla": r"ERROR: .*refresh\.s:14\): bn\.xor w4, w1, w2: t = -\d+\.\d for the operand distance",
     "bypass": r"ERROR: .*double\.s:31\): bne x7, x8, .*: without execution 1, B is OK",
     "collision": r"ERROR: .*double\.s:26\): slli .* agree in 100\.0% of their bits",
