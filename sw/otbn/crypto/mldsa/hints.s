@@ -161,6 +161,7 @@ pack_hints:
   endloop
   ret
 
+.ifndef MASKED
 /**
  * HintBitUnpack, Algorithm 21. Ends the run with STATUS_BAD_SIGNATURE if the hints are malformed.
  *
@@ -251,3 +252,4 @@ use_hints:
 1:
   each_pair x_aux, bn.usehint w0+V, w0+V, 44
   ret
+.endif

@@ -41,6 +41,7 @@
 
 .text
 
+.ifndef MASKED
 /**
  * P = a polynomial of s1 or s2 (skDecode, Algorithm 25).
  *
@@ -75,6 +76,7 @@ add_s2:
   bn.qaddt.dsa w30, w30, tw, x5++
   bn.qaddt.dsa w31, w31, tw
   ret
+.endif
 
 /**
  * P = a polynomial of t0 (skDecode, Algorithm 25).
@@ -85,6 +87,7 @@ unpack_t0:
   each_vector bn.ldps w0+V, D, x_packed++
   ret
 
+.ifndef MASKED
 /**
  * P = a polynomial of t1 (pkDecode, Algorithm 23).
  *
@@ -107,6 +110,7 @@ unpack_z:
 1:
   each_vector bn.ldps w0+V, 18, x_packed++
   ret
+.endif
 
 /**
  * Pack gamma1 - z for all of z, from the -z at x_vector (sigEncode, Algorithm 26).
@@ -124,6 +128,7 @@ pack_z:
   pack_response 18
   ret
 
+.ifndef MASKED
 /**
  * Pack a polynomial of w1 (w1Encode, Algorithm 28).
  *
@@ -136,6 +141,7 @@ pack_w1:
 1:
   each_vector bn.stp.8s w0+V, 6, x_out++
   ret
+.endif
 
 /**
  * Pack the lowest bit of each coefficient of P into one row.

@@ -21,6 +21,7 @@ copy_rows:
   endloop
   ret
 
+.ifndef MASKED
 /**
  * Collect the bits in which two strings of rows differ.
  *
@@ -38,3 +39,4 @@ compare_rows:
     bn.or    w2, w2, w0
   endloop
   ret
+.endif
