@@ -48,6 +48,9 @@
 /* SLH-DSA signs deterministically, with PK.seed in place of randomness. */
 .equ RANDOM_NONE,          0x800000
 
+/* In the masked images alone: leave a new sharing of the key that the host gave. */
+.equ KEY_REFRESH,          0x400000
+
 /* In the combined image alone: the operation is ML-DSA's, not ML-KEM's. */
 .equ COMBINED_MLDSA,       0x80000
 
