@@ -103,16 +103,19 @@
  *
  * @param[in]     TW: the first row of an ntt_table
  * @param[in] \table: GPR with the DMEM address of its second row
+ * @param[in]   \job: a macro to run before each layer, or nothing
  *
  * clobbered: \table, TW
  */
-.macro ntt_layers ring, poly, vectors, table
+.macro ntt_layers ring, poly, vectors, table, job
   .irp blocks, 1, 2, 4, 8
     .if \blocks < (\vectors) / 2
+      \job
       outer_layer bn.ct.\ring, \poly, \vectors, \table, \blocks, \blocks
     .endif
   .endr
   .irp count, 1, 2, 4, 8
+    \job
     inner_layer bn.ct.\ring\().zip, \poly, \vectors, \table, \count, \count*\vectors/2
   .endr
 .endm
@@ -125,15 +128,18 @@
  *
  * @param[in]     TW: the first row of an intt_table
  * @param[in] \table: GPR with the DMEM address of its second row
+ * @param[in]   \job: a macro to run before each layer, or nothing
  *
  * clobbered: \table, TW
  */
-.macro intt_layers ring, poly, vectors, table
+.macro intt_layers ring, poly, vectors, table, job
   .irp count, 8, 4, 2, 1
+    \job
     inner_layer bn.gs.\ring\().unzip, \poly, \vectors, \table, \count, (8-\count)*\vectors
   .endr
   .irp blocks, 8, 4, 2, 1
     .if \blocks < (\vectors) / 2
+      \job
       outer_layer bn.gs.\ring, \poly, \vectors, \table, \blocks, 8*\vectors-2*\blocks
     .endif
   .endr

@@ -25,6 +25,7 @@
 
 .text
 
+.ifndef MASKED
 /**
  * Write G as a polynomial of the ciphertext's first part, with du bits a coefficient.
  *
@@ -55,6 +56,7 @@ encode_v:
 1:
   compress_and_encode 5, x_stream
   ret
+.endif
 
 /**
  * F = a polynomial of the ciphertext's first part.
@@ -86,6 +88,7 @@ decode_v:
   decode_and_decompress G, 5
   ret
 
+.ifndef MASKED
 /**
  * MESSAGE = ByteEncode_1(Compress_1(G)).
  *
@@ -107,3 +110,4 @@ add_message:
   each_vector bn.ldp.16h F+i, 1, x5++
   bn.ldt   (half_q-tables)(x_tables)
   jal      x0, add_scaled
+.endif

@@ -106,6 +106,7 @@ finish_hash_and_erase:
   kc.squeeze w0, 32
   ret
 
+.ifndef MASKED
 /**
  * w0 = J(z || the host's `ct`), and erase some rows meanwhile. Constant time.
  *
@@ -123,6 +124,7 @@ hash_ciphertext_and_erase:
   jal      x1, absorb_erasing
   kc.pad   SHAKE_PAD
   jal      x0, finish_hash_and_erase
+.endif
 
 /**
  * w0 = H(the key at x_ek), and run the modulus check of section 7.2 on it meanwhile.

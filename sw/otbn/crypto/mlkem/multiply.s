@@ -47,6 +47,7 @@
 
 .text
 
+.ifndef MASKED
 /**
  * F = NTT(a polynomial with eta1), from the PRF that start_prf began, and append F to the factor.
  * Starts the PRF of x_nonce meanwhile. Constant time.
@@ -59,6 +60,7 @@ append_noise:
   sample_eta1
   start_prf
   /* Falls through. */
+.endif
 
 /**
  * F = NTT(F), and append it to the factor. Constant time.
@@ -69,6 +71,8 @@ append_noise:
  */
 append_ntt:
   ntt
+/* The same without the transform. */
+append_polynomial:
   addi     x5, x_tables, gammas - tables
   bn.ldt   0(x5++)
   unroll   i, VECTORS-1, bn.qmult.kem.swap G+i, F+i, tw, x5++
@@ -77,6 +81,7 @@ append_ntt:
   each_vector bn.st G+i, 0(x_twisted++)
   ret
 
+.ifndef MASKED
 /**
  * F = (a row of the matrix) o factor; add_matrix_row adds that to F. Entries are sampled
  * (SampleNTT, Algorithm 7) as they are used, and never stored.
@@ -109,6 +114,7 @@ add_matrix_row:
     bn.ldt   0(x_plain++)
   endloop
   ret
+.endif
 
 /**
  * F = ByteDecode_12(a vector) o factor. Each 12-bit field counts mod q. Constant time.
@@ -120,6 +126,8 @@ add_matrix_row:
 inner_product:
   each_vector bn.broadcast F+i, x0
   rewind_factor
+/* Add the product with the factor at x_plain and x_twisted to F. */
+add_inner_product:
   loop     x_k
     bn.ldt   0(x_plain++)
     each_vector bn.ldp.16h G+i, 12, x10++

@@ -9,6 +9,12 @@
 .equ VECTORS,    16    /* registers, or rows, in a polynomial */
 .equ POLY_BYTES, 384   /* ByteEncode_12 of a polynomial */
 
+/* The sizes of ML-KEM-1024. */
+.equ MAX_K,        4
+.equ MAX_EK_BYTES, POLY_BYTES * MAX_K + 32
+.equ MAX_DK_BYTES, POLY_BYTES * MAX_K + MAX_EK_BYTES + 64
+.equ MAX_CT_BYTES, 32 * (11 * MAX_K + 5)
+
 /* Two polynomials fill the register file: coefficient 16 i + j is lane j of register F+i. */
 .equ F, w0
 .equ G, w16

@@ -25,6 +25,7 @@ inverse_ntt:
   intt_layers kem, F, VECTORS, x5
   ret
 
+.ifndef MASKED
 /**
  * G = F / 128 + a polynomial with eta2, from the PRF that start_prf began. Constant time.
  *
@@ -48,3 +49,4 @@ scale_and_add_noise:
 add_scaled:
   each_vector bn.qmac.kem G+i, F+i, tw[0]
   ret
+.endif
