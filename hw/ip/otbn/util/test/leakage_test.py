@@ -15,7 +15,8 @@ from otbn_campaigns import Secret
 from otbn_campaigns.leakage import assess, secret_classes
 from otbn_campaigns.leakage.command import main
 from otbn_campaigns.leakage.models import Recorder
-from otbn_campaigns.leakage.statistics import Accumulator, merge, welch
+from otbn_campaigns.leakage.plot import timeline
+from otbn_campaigns.leakage.statistics import Accumulator, confirmed, merge, welch
 from otbn_tools.errors import ToolError
 from otbnsim import Machine, Program
 
@@ -209,3 +210,36 @@ def test_welch_on_runs_of_different_lengths(runs):
     assert list(welch(totals[0][4], totals[1][4], 2)[0]) == pytest.approx(expected)
     assert list(np.isnan(welch(totals[0][4], totals[1][4], runs)[0])) == [0, 0, 0, 1, 1]
     assert list(welch(totals[0][8], totals[1][8], 2)[0]) == [0, np.inf]
+
+
+LATE_LEAK = "bn.mov w3, w0; loopi 50, 1; nop; bn.mov w3, w1"
+
+
+def test_two_campaigns_keep_only_what_both_find():
+    first = np.array([5.0, -7.0, 6.0, np.inf, np.nan, 9.0])
+    second = np.array([4.0, -8.0, -6.0, np.inf, 9.0])
+    np.testing.assert_array_equal(confirmed(first, second), [4, -7, 0, np.inf, np.nan, np.nan])
+    assert leaks(LATE_LEAK, confirm=True) == [("bn.mov w3, w1", "result distance")]
+    once, twice = (campaign("", confirm=each)[1].largest_t for each in (False, True))
+    assert twice < once
+
+
+def test_a_run_can_end_before_a_leak():
+    assert not leaks(LATE_LEAK, cycles=50)
+
+
+def test_without_masks_a_refresh_protects_nothing():
+    code = "bn.wsrr w9, urnd; bn.xor w4, w0, w9; nop; bn.xor w5, w4, w1"
+    assert not leaks(code)
+    assert ("bn.xor w5, w4, w1", "result weight") in leaks(code, zero_masks=True)
+
+
+def test_the_plot_has_the_leak_in_its_cycle(capsys, tmp_path):
+    program, result = campaign(LATE_LEAK)
+    points = timeline(program, secret_classes(program, [SHARES])[0], result, False, 1000)
+    assert [cycle for cycle, size in points if size > 4.5] == [13 + 7 + 53]
+    flags = ["prog.elf", "--secret=s0,s1=boolean:32:0", "--experiments=40", "--plot"]
+    assert main([*flags, str(tmp_path / "t.png")]) == 1
+    assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
+    assert main([*flags, "t.txt"]) == 1
+    assert "must end in one of" in capsys.readouterr().err

@@ -5,6 +5,7 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from otbn_campaigns.command import add_secrets, make_parser, positive, report, run_options
 from otbn_campaigns.inputs import Secret
@@ -15,8 +16,9 @@ from otbn_campaigns.leakage.campaign import (
     assess,
     secret_classes,
 )
+from otbn_campaigns.leakage.plot import check_plot, draw, timeline
 from otbn_campaigns.runs import locate
-from otbn_tools.command import run_command
+from otbn_tools.command import check_outputs, run_command
 from otbnsim import Program
 
 
@@ -28,6 +30,10 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("--experiments", type=positive, default=EXPERIMENTS, help="runs (default: %(default)s)")
     add("--threshold", type=float, default=THRESHOLD, help="for |t| (default: %(default)s)")
+    add("--confirm", action="store_true", help="run twice, and fail only where both agree")
+    add("--cycles", type=positive, help="end each run after so many")
+    add("--zero-masks", action="store_true", help="make URND give zeros, as a control")
+    add("--plot", type=Path, metavar="FILE", help="draw t against time, as PDF, PNG or SVG")
     return parser.parse_args(argv)
 
 
@@ -43,13 +49,24 @@ def _main(argv: Sequence[str] | None) -> int:
     args = _parse(argv)
     program = Program.load(args.elf)
     groups = (args.secret, args.fixed_background, args.random_background)
+    fixed, varied = secret_classes(program, *(list(map(Secret.parse, group)) for group in groups))
+    if args.plot:
+        check_plot(args.plot)
+        check_outputs([args.plot], [args.elf])
     result = assess(
         program,
-        *secret_classes(program, *(list(map(Secret.parse, group)) for group in groups)),
+        fixed,
+        varied,
         experiments=args.experiments,
         threshold=args.threshold,
+        confirm=args.confirm,
+        cycles=args.cycles,
+        zero_masks=args.zero_masks,
         **run_options(args),
     )
+    if args.plot:
+        points = timeline(program, fixed, result, args.masked, args.cycles or args.max_cycles)
+        draw(points, args.threshold, args.plot)
     findings = [
         f"{locate(program, leak.pc)}: t = {leak.t:.1f} for the {leak.model} "
         f"in execution {leak.execution}"

@@ -83,3 +83,12 @@ def welch(first: Sums, second: Sums, least: int) -> tuple[NDArray[np.float64], N
     fewer, more = runs.min(axis=0), runs.max(axis=0)
     t[fewer < least] = np.nan
     return t, (fewer == 0) & (more >= least)
+
+
+def confirmed(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
+    """What two independent campaigns agree on: the smaller t, or 0 where their signs differ."""
+    shared = min(len(first), len(second))
+    t = np.full(len(first), np.nan)
+    a, b = first[:shared], second[:shared]
+    t[:shared] = np.minimum(np.abs(a), np.abs(b)) * np.sign(np.sign(a) + np.sign(b))
+    return t
