@@ -13,6 +13,7 @@
 
 .text
 
+.ifndef MASKED
 /**
  * Start SHAKE256(label || share 0 XOR share 1); the caller squeezes the seed.
  *
@@ -37,3 +38,4 @@ sideload_start:
   kc.absorb w0, 16
   kc.pad   SHAKE_PAD
   ret
+.endif

@@ -14,6 +14,7 @@
 .include "common/sideload.s"
 .include "common/sponge.s"
 .include "mlkem/names.inc"
+.include "mlkem/entry.inc"
 .include "mlkem/memory_map.s"
 .include "mlkem/noise.inc"
 .include "mlkem/ntt.s"
@@ -30,52 +31,13 @@
  */
 .globl mlkem_start
 mlkem_start:
-  la       x5, mode
-  lw       x5, 0(x5)
-  andi     x6, x5, OP_MASK
-  srli     x_k, x5, SET_SHIFT
-  andi     x_k, x_k, SET_MASK >> SET_SHIFT
-  li       x7, ~(SET_MASK | OP_MASK)
-  and      x_options, x5, x7
-  addi     x_two, x0, 2
-  addi     x_four, x0, 4
-  bltu     x_k, x_two, bad_mode
-  bltu     x_four, x_k, bad_mode
-
-  slli     x5, x_k, 7
-  slli     x_vector_bytes, x_k, 8
-  add      x_vector_bytes, x_vector_bytes, x5
-  la       x_tables, tables
-  la       x_secrets, secrets
-  slli     x5, x_k, 9   /* the plain half: k polynomials of 512 bytes */
-  add      x5, x5, x_secrets
-  addi     x_twisted_base, x5, FACTOR
+  read_mode
   la       x_dk, dk
-
-  addi     x5, x0, OP_KEYGEN
-  beq      x6, x5, keygen
-  addi     x5, x0, OP_ENCAPS
-  beq      x6, x5, encaps
-  addi     x5, x0, OP_DECAPS
-  beq      x6, x5, decaps
-  bne      x_options, x0, bad_mode
-  addi     x5, x0, OP_CHECK_PUBLIC
-  beq      x6, x5, check_public
-  addi     x5, x0, OP_CHECK_PRIVATE
-  beq      x6, x5, check_private
+  run_operation
 
 /* Nothing says which inputs the host wrote, so erase them all. */
 bad_mode:
   la       x10, seed
   addi     x11, x0, BUFFER_ROWS
   jal      x1, erase_rows
-  addi     x10, x0, STATUS_BAD_MODE
-  jal      x0, report
-
-succeed:
-  addi     x10, x0, STATUS_OK
-/* End the run, with the status in x10. */
-report:
-  la       x5, status
-  sw       x10, 0(x5)
-  ecall
+  end_run
