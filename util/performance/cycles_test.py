@@ -9,25 +9,29 @@ from pathlib import Path
 import page
 import pytest
 
-from otbn_pqc import PARAMETER_SETS, Otbn
+from otbn_pqc import PARAMETER_SETS, SLH_DSA_PARAMETER_SETS, Otbn
 from otbn_pqc.backends.checkout import soc_files
 from otbn_pqc.backends.soc import SocBackend
 from otbn_pqc.bench import chart, measure, workload
 from otbn_pqc.bench.tables import title
 
 RECORD = page.read_record()
-RECORDED = {title(figures): figures for figures in RECORD["bench"]["operations"]}
+RECORDED = {title(figures): figures for figures in measure.all_figures(RECORD["bench"])}
+SLOW = [f"SLH-DSA-SHAKE-{n}s {name}" for n in (128, 192, 256) for name in ("keygen", "sign")]
+QUICK = [name for name in RECORDED if name not in SLOW]
+# Of SLH-DSA, //util/performance:slhdsa_on_rtl does the others.
+ON_RTL = [name for name in RECORDED if name.startswith("ML-") or name.endswith("128s verify")]
 DOCS = Path(__file__).parents[2] / "docs"
-ADVICE = "if that is meant, run: ./bazel.sh run //util/performance -- --keep-area"
+ADVICE = "if that is meant, run: ./bazel.sh run //util/performance -- --keep-area --keep-slow"
 
 
 @pytest.fixture(scope="module")
 def runs():
     meter = measure.Meter()
-    for parameters in PARAMETER_SETS:
+    for parameters in (*PARAMETER_SETS, *SLH_DSA_PARAMETER_SETS):
         for job in workload.own_jobs(parameters):
             job(Otbn(meter))
-    assert len(meter.runs) == len(RECORDED) == 18
+    assert len(meter.runs) == len(QUICK) == 30
     return {f"{key[0]} {key[1].name.lower()}": runs for key, runs in meter.runs.items()}
 
 
@@ -37,13 +41,18 @@ def soc():
         yield backend
 
 
-@pytest.mark.parametrize("name", RECORDED)
+@pytest.mark.parametrize("name", QUICK)
 def test_otbn_is_no_slower(runs, name):
     cycles = statistics.fmean(run.response.cost.otbn_cycles for run in runs[name])
     assert round(cycles, 2) <= RECORDED[name]["otbn_cycles"] <= RECORDED[name]["budget"], ADVICE
 
 
-@pytest.mark.parametrize("name", RECORDED)
+@pytest.mark.parametrize("name", SLOW)
+def test_the_slow_operations_met_their_budgets(name):
+    assert RECORDED[name]["otbn_cycles"] <= RECORDED[name]["budget"]
+
+
+@pytest.mark.parametrize("name", ON_RTL)
 def test_the_rtl_agrees_and_ibex_is_no_slower(runs, soc, name):
     cost = measure.repeat_on_soc(soc, measure.quickest(runs[name]))
     recorded = RECORDED[name]["ibex_extra_cycles"]

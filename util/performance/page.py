@@ -3,6 +3,7 @@
 """docs/performance.md, from the recorded figures."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from string import Template
 from typing import Any, TypedDict
@@ -11,7 +12,7 @@ from otbn_pqc.bench import budgets, rivals, tables, workload
 from otbn_pqc.bench.measure import Report
 from otbn_pqc.bench.tables import Cell, Table
 
-PROFILED_SETS = ("ML-KEM-768", "ML-DSA-65")
+PROFILED_SETS = ("ML-KEM-768", "ML-DSA-65", "SLH-DSA-SHAKE-128s")
 
 # What each experiment is, and the cycles that were published for it.
 _EXPERIMENTS = {
@@ -48,6 +49,10 @@ def _area_table(extended: dict[str, Any], stock: dict[str, Any]) -> Table:
     return Table(["Part", "With the extension", "Without"], rows)
 
 
+def _sources(designs: Iterable[rivals.Rival]) -> str:
+    return "\n".join(f"| {each.name} | {each.source} | {each.method} |" for each in designs)
+
+
 def render(record: Record) -> str:
     bench = record["bench"]
     extended, stock = record["synthesis"]["extended"], record["synthesis"]["stock"]
@@ -57,6 +62,7 @@ def render(record: Record) -> str:
     ]
     page_tables = {
         "cycles": tables.cycles_table(bench),
+        "slh_dsa": tables.slh_dsa_table(bench),
         "host": tables.host_table(bench),
         "memory": tables.memory_table(bench),
         "area": _area_table(extended, stock),
@@ -66,7 +72,9 @@ def render(record: Record) -> str:
     return Template(Path(__file__).with_name("template.md").read_text()).substitute(
         {name: table.render("pipe") for name, table in page_tables.items()},
         routines="\n\n".join(table.render("pipe") for table in profiles),
-        rivals="\n".join(f"| {r.name} | {r.source} | {r.method} |" for r in rivals.RIVALS),
+        rivals=_sources(rivals.RIVALS),
+        slh_dsa_rivals=_sources(rivals.SLH_DSA_RIVALS),
+        strings=workload.STRINGS,
         extension=f"{extended['kge'] - stock['kge']:.1f}",
         extension_share=f"{extended['kge'] / stock['kge'] - 1:.0%}",
         keys=workload.KEYS,

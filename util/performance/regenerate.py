@@ -13,7 +13,8 @@ from typing import Any
 import page
 
 from otbn_pqc.bench import chart
-from otbn_pqc.bench.measure import Report
+from otbn_pqc.bench.measure import Report, all_figures
+from otbn_pqc.bench.tables import title
 
 
 def _output_of(program: str, *arguments: str) -> Any:
@@ -21,9 +22,13 @@ def _output_of(program: str, *arguments: str) -> Any:
     return json.loads(subprocess.check_output([os.environ[program], *arguments]))
 
 
-def _bench() -> Report:
-    report: Report = _output_of("OTBN_PQC", "bench", "--json")
-    for figures in report["operations"]:
+def _bench(keep_slow: bool) -> Report:
+    report: Report = _output_of("OTBN_PQC", "bench", "--json", *["--slow"] * (not keep_slow))
+    if keep_slow:
+        fresh = {title(figures): figures for figures in report["slh_dsa"]}
+        recorded = page.read_record()["bench"]["slh_dsa"]
+        report["slh_dsa"] = [fresh.get(title(figures), figures) for figures in recorded]
+    for figures in all_figures(report):
         if figures["parameter_set"] not in page.PROFILED_SETS:
             figures["routines"] = []
     return report
@@ -44,6 +49,11 @@ def main() -> None:
         "--keep-area", action="store_true", help="do not synthesise: the RTL is as it was"
     )
     area.add_argument("--area", type=Path, metavar="FILE", help="use this report of the synthesis")
+    parser.add_argument(
+        "--keep-slow",
+        action="store_true",
+        help="do not make keys or sign with SLH-DSA's s sets: that application is as it was",
+    )
     options = parser.parse_args()
 
     if options.keep_area:
@@ -51,7 +61,7 @@ def main() -> None:
     else:
         synthesis = json.loads(options.area.read_text()) if options.area else _synthesise()
     record = page.Record(
-        bench=_bench(),
+        bench=_bench(options.keep_slow),
         synthesis={
             variant: {name: figures[name] for name in ("kge", "path_ns", "modules")}
             for variant, figures in synthesis.items()

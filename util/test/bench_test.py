@@ -10,7 +10,7 @@ import pytest
 from conftest import VECTORS
 from dilithium_py import ml_dsa
 
-from otbn_pqc import Family
+from otbn_pqc import SLH_DSA_PARAMETER_SETS, Family
 from otbn_pqc.bench import budgets, workload
 from otbn_pqc.parameters import sets_of
 
@@ -82,3 +82,42 @@ def test_check_fails_on_a_missed_budget(command, monkeypatch):
     monkeypatch.setitem(budgets.BUDGETS, "ML-KEM-512", (100, 100, 100))
     finished = command(words, VECTORS / "ML-KEM-keyGen.json")
     assert (finished.status, "MISSED 100" in finished.out) == (1, True)
+
+
+def test_slh_dsa_stands_apart_beside_its_own_rivals(command):
+    finished = command("bench --backend sim --set 128f --check --json out.json")
+    report = json.loads(Path("out.json").read_text())
+    assert (finished.status, report["operations"]) == (0, [])
+    assert [figures["operation"] for figures in report["slh_dsa"]] == ["keygen", "sign", "verify"]
+    cycles = report["slh_dsa"][1]["otbn_cycles"]
+    row = next(line for line in finished.out.splitlines() if "128f sign " in line)
+    lead = f"{4_903_978 / cycles:.1f}x"
+    assert row.split()[2:6] == [f"{cycles:,.0f}", "2,230,000", lead, "4,903,978"]
+    assert "only ML-KEM and ML-DSA" in command("bench --set 128f --chart out.svg").refusal()
+
+
+@pytest.mark.parametrize(
+    ("words", "slow_sets"),
+    [("", []), ("--slow", ["128s", "192s", "256s"]), ("--set 192s", ["192s"])],
+)
+def test_the_slow_sets_sign_only_on_request(command, monkeypatch, words, slow_sets):
+    asked = {}
+
+    def note(jobs, *_):
+        asked.update(jobs)
+        return {"operations": [], "applications": {}}
+
+    monkeypatch.setattr("otbn_pqc.bench.measure.measure", note)
+    command(f"bench --backend sim --json out.json {words}")
+    signing = [
+        each for each in SLH_DSA_PARAMETER_SETS if len(asked.get(each, [])) > workload.STRINGS
+    ]
+    assert [each.name[-4:] for each in signing if workload.is_slow(each)] == slow_sets
+
+
+def test_check_fails_on_a_missed_budget_of_slh_dsa(command, monkeypatch):
+    monkeypatch.setitem(budgets.BUDGETS, "SLH-DSA-SHAKE-128s", (100, 100, 100))
+    monkeypatch.setattr(workload, "own_jobs", lambda each, slow: workload.slh_dsa_jobs(each)[2][:1])
+    finished = command("bench --backend sim --set 128s --check")
+    assert (finished.status, "MISSED 100" in finished.out) == (1, True)
+    assert "179,603  1,216,347" in finished.out

@@ -70,7 +70,7 @@ FLAGS = {
     "key public": "private sideload set public format force",
     "key info": "set",
     "acvp": "out for-server sample set jobs force",
-    "bench": "set json chart vectors check force",
+    "bench": "set slow json chart vectors check force",
 }
 
 

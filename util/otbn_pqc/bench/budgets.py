@@ -10,6 +10,12 @@ BUDGETS: dict[str, tuple[int, int, int]] = {
     "ML-DSA-44": (13_800, 71_000, 11_700),
     "ML-DSA-65": (24_000, 117_000, 18_300),
     "ML-DSA-87": (33_000, 152_000, 28_400),
+    "SLH-DSA-SHAKE-128s": (6_100_000, 46_300_000, 53_000),
+    "SLH-DSA-SHAKE-128f": (95_000, 2_230_000, 155_000),
+    "SLH-DSA-SHAKE-192s": (8_900_000, 80_000_000, 77_000),
+    "SLH-DSA-SHAKE-192f": (139_000, 3_600_000, 225_000),
+    "SLH-DSA-SHAKE-256s": (5_900_000, 70_000_000, 114_000),
+    "SLH-DSA-SHAKE-256f": (367_000, 7_400_000, 232_000),
 }
 
 # What Ibex may add to OTBN's cycles, with the application resident and aligned buffers.

@@ -12,7 +12,7 @@ from elftools.elf.elffile import ELFFile
 
 from otbn_pqc.abi import Application, Operation
 from otbn_pqc.backends.assembly import application_elf
-from otbn_pqc.backends.interface import Cost, Request, Response
+from otbn_pqc.backends.interface import Cost, Progress, Request, Response
 from otbn_pqc.backends.sim import SimBackend
 from otbn_pqc.backends.soc import SocBackend
 from otbn_pqc.bench import budgets, rivals
@@ -25,6 +25,7 @@ from otbnsim import Profile
 OPERATIONS = {
     Family.ML_KEM: (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS),
     Family.ML_DSA: (Operation.KEYGEN, Operation.SIGN, Operation.VERIFY),
+    Family.SLH_DSA: (Operation.KEYGEN, Operation.SIGN, Operation.VERIFY),
 }
 
 _SECTIONS = (".text", ".data", ".bss", ".scratchpad")
@@ -72,7 +73,12 @@ class Memory(TypedDict):
     scratchpad: int
 
 
-class Report(TypedDict):
+class _Extras(TypedDict, total=False):
+    # Apart from `operations`, whose readers may count on the lattice designs among the rivals.
+    slh_dsa: list[Figures]
+
+
+class Report(_Extras):
     operations: list[Figures]
     applications: dict[str, Memory]
 
@@ -171,9 +177,11 @@ def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> 
         cycles = [run.response.cost.otbn_cycles for run in runs]
         theirs = {
             rival.name: figure
-            for rival in rivals.RIVALS
+            for rival in (*rivals.RIVALS, *rivals.SLH_DSA_RIVALS)
             if parameters.name in rival.cycles and (figure := rival.cycles[parameters.name][column])
         }
+        # The RTL would take minutes over SLH-DSA's other operations.
+        is_quick = parameters.family is not Family.SLH_DSA or operation is Operation.VERIFY
         results.append(
             Figures(
                 parameter_set=parameters.name,
@@ -184,7 +192,7 @@ def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> 
                 most_cycles=max(cycles),
                 budget=budgets.BUDGETS[parameters.name][column],
                 rivals=theirs,
-                ibex_extra_cycles=_host(soc, quickest(runs)) if soc else None,
+                ibex_extra_cycles=_host(soc, quickest(runs)) if soc and is_quick else None,
                 routines=meter.routines(parameters, operation),
             )
         )
@@ -202,22 +210,32 @@ def measure(
     jobs: Mapping[ParameterSet, list[Job]],
     soc: SocBackend | None,
     job_done: Callable[[], object] = lambda: None,
+    progress: Progress | None = None,
 ) -> Report:
     """Run the jobs on the simulator and, given `soc`, one run of each operation on it too."""
     meter = Meter()
-    operations = []
-    with Otbn(meter) as otbn:
+    lattice: list[Figures] = []
+    slh_dsa: list[Figures] = []
+    with Otbn(meter, progress=progress) as otbn:
         for parameters, own in jobs.items():
             for job in own:
                 job(otbn)
                 job_done()
+            operations = slh_dsa if parameters.family is Family.SLH_DSA else lattice
             operations += _figures(meter, parameters, soc)
     applications = {application.name.lower(): _memory(application) for application in Application}
-    return Report(operations=operations, applications=applications)
+    report = Report(operations=lattice, applications=applications)
+    if slh_dsa:
+        report["slh_dsa"] = slh_dsa
+    return report
+
+
+def all_figures(report: Report) -> list[Figures]:
+    return report["operations"] + report.get("slh_dsa", [])
 
 
 def within_budgets(report: Report) -> bool:
-    operations = report["operations"]
+    operations = all_figures(report)
     hosts = filter(None, (figures["ibex_extra_cycles"] for figures in operations))
     return all(figures["otbn_cycles"] <= figures["budget"] for figures in operations) and all(
         host["resident"] <= host["budget"] for host in hosts

@@ -5,7 +5,7 @@
 from typing import NamedTuple
 
 # By parameter set: key generation, encapsulation or signing, decapsulation or verification.
-Cycles = dict[str, tuple[int, int | None, int]]
+Cycles = dict[str, tuple[int | None, int | None, int]]
 
 
 class Rival(NamedTuple):
@@ -79,5 +79,36 @@ RIVALS = (
             "ML-DSA-65": (2_516_000, 6_193_000, 2_416_000),
             "ML-DSA-87": (4_276_000, 7_947_000, 4_193_000),
         },
+    ),
+)
+
+SLOTH = Rival(
+    "SLotH",
+    is_otbn=False,
+    source="Saarinen, CRYPTO 2024; slh-dsa/sloth c41de2a",
+    method="Published. An accelerator for SLH-DSA alone. Signing is the paper's figure, which is "
+    "lower than its README's 4,943,111.",
+    cycles={
+        "SLH-DSA-SHAKE-128s": (None, None, 179_603),
+        "SLH-DSA-SHAKE-128f": (204_310, 4_903_978, 434_660),
+    },
+)
+
+SLH_DSA_RIVALS = (
+    SLOTH,
+    Rival(
+        "ROM",
+        is_otbn=False,
+        source="lowRISC/opentitan, pull request 23761",
+        method="Published. OpenTitan's ROM, on Ibex with the HMAC block. It verifies "
+        "SPHINCS+-SHA2-128s, which has the same trees but hashes with SHA-256.",
+        cycles={"SLH-DSA-SHAKE-128s": (None, None, 1_216_347)},
+    ),
+    Rival(
+        "Coprocessor",
+        is_otbn=False,
+        source="Dolmeta et al.",
+        method="Published. SPHINCS+-128f simple, in software with a Keccak coprocessor.",
+        cycles={"SLH-DSA-SHAKE-128f": (37_374_556, 929_271_165, 51_039_362)},
     ),
 )

@@ -3,13 +3,13 @@
 """A report as tables, for a terminal or for Markdown."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tabulate import tabulate
 
-from otbn_pqc.bench.measure import Figures, Report
-from otbn_pqc.bench.rivals import RIVALS
+from otbn_pqc.bench.measure import Figures, Report, all_figures
+from otbn_pqc.bench.rivals import RIVALS, SLH_DSA_RIVALS, SLOTH, Rival
 
 Cell = str | float | None
 
@@ -44,23 +44,38 @@ def speedup(figures: Figures) -> str:
     return f"{best_otbn_rival(figures) / figures['otbn_cycles']:.1f}x"
 
 
-def cycles_table(report: Report) -> Table:
-    names = [rival.name for rival in RIVALS]
+def _lead_over_sloth(figures: Figures) -> str:
+    theirs = figures["rivals"].get(SLOTH.name)
+    return f"{theirs / figures['otbn_cycles']:.1f}x" if theirs else ""
+
+
+def _cycles_table(
+    operations: list[Figures], rivals: Sequence[Rival], lead: Callable[[Figures], str]
+) -> Table:
+    names = [rival.name for rival in rivals]
     rows = [
         [
             title(figures),
             figures["otbn_cycles"],
             f"{'MISSED ' * (figures['otbn_cycles'] > figures['budget'])}{figures['budget']:,}",
-            speedup(figures),
+            lead(figures),
             *map(figures["rivals"].get, names),
         ]
-        for figures in report["operations"]
+        for figures in operations
     ]
     return Table(["Operation", "Cycles", "Budget", "Lead", *names], rows)
 
 
+def cycles_table(report: Report) -> Table:
+    return _cycles_table(report["operations"], RIVALS, speedup)
+
+
+def slh_dsa_table(report: Report) -> Table:
+    return _cycles_table(report.get("slh_dsa", []), SLH_DSA_RIVALS, _lead_over_sloth)
+
+
 def _host_rows(report: Report) -> Iterator[list[Cell]]:
-    for figures in report["operations"]:
+    for figures in all_figures(report):
         if host := figures["ibex_extra_cycles"]:
             extras = host["resident"], host["loading"], host["checked"]
             yield [
@@ -87,7 +102,7 @@ def memory_table(report: Report) -> Table:
 
 def routine_table(report: Report, parameter_set: str) -> Table:
     """Return the routines of one parameter set's operations, side by side."""
-    operations = [each for each in report["operations"] if each["parameter_set"] == parameter_set]
+    operations = [each for each in all_figures(report) if each["parameter_set"] == parameter_set]
     costs: dict[str, list[float]] = defaultdict(lambda: [0.0] * (2 * len(operations)))
     headers = [parameter_set]
     for column, figures in enumerate(operations):
@@ -104,17 +119,21 @@ def routine_table(report: Report, parameter_set: str) -> Table:
 
 def as_text(report: Report) -> str:
     """Return the whole report, for a terminal."""
-    operations = report["operations"]
-    sections = [
-        ("Mean OTBN cycles. Lead is over the best other OTBN design.", cycles_table(report)),
-        ("Bytes of memory.", memory_table(report)),
-    ]
+    operations = all_figures(report)
+    sections = []
+    if report["operations"]:
+        heading = "Mean OTBN cycles. Lead is over the best other OTBN design."
+        sections.append((heading, cycles_table(report)))
+    if "slh_dsa" in report:
+        heading = "Mean OTBN cycles of SLH-DSA. Lead is over SLotH; the ROM's set is SHA2-128s."
+        sections.append((heading, slh_dsa_table(report)))
     if any(figures["ibex_extra_cycles"] for figures in operations):
         heading = (
             "Mean cycles that Ibex waits, transfers included. Checked transfers are checksummed "
             "and in random order.\nOverhead is what a resident call takes beyond OTBN's cycles."
         )
-        sections.insert(1, (heading, host_table(report)))
+        sections.append((heading, host_table(report)))
+    sections.append(("Bytes of memory.", memory_table(report)))
     for name in dict.fromkeys(figures["parameter_set"] for figures in operations):
         heading = "Mean cycles in each routine, without those that it calls."
         sections.append((heading, routine_table(report, name)))

@@ -10,13 +10,15 @@ from otbn_pqc.acvp.runner import Outcome, run_case
 from otbn_pqc.acvp.vectors import Case, VectorSet
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError, InputError
-from otbn_pqc.keys import KeyPair
+from otbn_pqc.keys import KeyPair, PublicKey
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
 
 # A few operations, with a check of their results.
 Job = Callable[[Otbn], None]
 
 KEYS = 16
+# How many strings stand in for SLH-DSA's signatures.
+STRINGS = 8
 
 # The messages to sign, listed under the number of passes that signing each with the first key
 # takes. These counts are geometric, with means as near to FIPS 204's as 32 messages allow.
@@ -89,17 +91,46 @@ def _generate(keys: list[KeyPair], parameters: ParameterSet, number: int, otbn: 
     keys.append(otbn.generate_key(parameters, seed(parameters, number)))
 
 
-def _sign(keys: list[KeyPair], text: bytes, otbn: Otbn) -> None:
+def _sign(keys: list[KeyPair], text: bytes, otbn: Otbn, verifier: Otbn | None = None) -> None:
     pair = keys[0]
     signature = otbn.sign(pair.private, text, deterministic=True)
-    if not otbn.verify(pair.public, text, signature=signature):
+    if not (verifier or otbn).verify(pair.public, text, signature=signature):
         raise BackendError(f"an {pair.public.parameters} signature does not verify")
 
 
-def own_jobs(parameters: ParameterSet) -> list[Job]:
-    """Return the jobs on our own inputs, to be run in order."""
+def _verify_string(parameters: ParameterSet, number: int, otbn: Otbn) -> None:
+    """Any string leads SLH-DSA's verifier through the same work as a signature, to a wrong root."""
+    key = PublicKey(parameters, _derive(parameters, "public key", parameters.public_size))
+    string = _derive(parameters, f"string {number}", parameters.output_size)
+    if otbn.verify(key, message(parameters, number), signature=string):
+        raise BackendError(f"{parameters} accepts a random string as a signature")
+
+
+def _sign_once(keys: list[KeyPair], otbn: Otbn) -> None:
+    """The signature is checked elsewhere, so that verification's mean does not depend on it."""
+    with Otbn() as unmeasured:
+        _sign(keys, message(keys[0].public.parameters, 0), otbn, unmeasured)
+
+
+def slh_dsa_jobs(parameters: ParameterSet) -> tuple[list[Job], list[Job], list[Job]]:
+    """Return the jobs for key generation, for signing with that key, and for verification."""
+    keys: list[KeyPair] = []
+    strings: list[Job] = [partial(_verify_string, parameters, n) for n in range(STRINGS)]
+    return [partial(_generate, keys, parameters, 0)], [partial(_sign_once, keys)], strings
+
+
+def is_slow(parameters: ParameterSet) -> bool:
+    """Return whether the simulator takes many seconds to make a key and to sign."""
+    return parameters.family is Family.SLH_DSA and parameters.name.endswith("s")
+
+
+def own_jobs(parameters: ParameterSet, *, slow: bool = False) -> list[Job]:
+    """Return the jobs on our own inputs, to be run in order; the slow ones only if asked."""
     if parameters.family is Family.ML_KEM:
         return [partial(_exchange, parameters, number) for number in range(KEYS)]
+    if parameters.family is Family.SLH_DSA:
+        generate, sign, verify = slh_dsa_jobs(parameters)
+        return verify if is_slow(parameters) and not slow else generate + sign + verify
     keys: list[KeyPair] = []
     jobs: list[Job] = [partial(_generate, keys, parameters, number) for number in range(KEYS)]
     return jobs + [

@@ -14,18 +14,23 @@ from otbn_pqc.bench import workload
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import InputError
 from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, file_argument, write_outputs
-from otbn_pqc.parameters import PARAMETER_SETS, parameter_set
+from otbn_pqc.parameters import PARAMETER_SETS, SLH_DSA_PARAMETER_SETS, parameter_set
 
 
 def add_to(subcommands: Subcommands) -> None:
-    summary = "measure the 18 operations; --backend sim leaves out Ibex, and needs no checkout"
+    summary = "measure the operations; --backend sim leaves out Ibex, and needs no checkout"
     parser = add_command(subcommands, "bench", summary, _run)
     parser.set_defaults(backend="soc")
     parser.add_argument(
         "--set",
         action="append",
         metavar="NAME",
-        help="measure this parameter set alone, such as ML-KEM-768 or 87; may be repeated",
+        help="measure this parameter set alone, such as ML-KEM-768, 87 or 128s; may be repeated",
+    )
+    parser.add_argument(
+        "--slow",
+        action="store_true",
+        help="make keys and sign with SLH-DSA's three s sets too, which takes minutes",
     )
     parser.add_argument(
         "--json",
@@ -61,26 +66,38 @@ def _run(options: argparse.Namespace) -> Exit:
     from otbn_pqc.backends.soc import SocBackend
     from otbn_pqc.bench import measure, tables
 
-    chosen = [parameter_set(name) for name in options.set] if options.set else PARAMETER_SETS
+    every_set = (*PARAMETER_SETS, *SLH_DSA_PARAMETER_SETS)
+    chosen = [parameter_set(name) for name in options.set] if options.set else every_set
     if options.chart:
         _check_chart(options.chart)
     destinations = [path for path in (options.json, options.chart) if path]
     check_destinations(destinations, options.vectors, options.force)
     files = [vectors for file in read_vector_files(options.vectors) for vectors in file.sets]
+    slow = options.slow or bool(options.set)
     jobs = {
-        each: workload.vector_jobs(each, files) if files else workload.own_jobs(each)
-        for each in PARAMETER_SETS
+        each: workload.vector_jobs(each, files) if files else workload.own_jobs(each, slow=slow)
+        for each in every_set
         if each in chosen
     }
     if not any(jobs.values()):
         raise InputError("the files hold no valid case of those parameter sets")
+    if options.chart and not any(map(jobs.get, PARAMETER_SETS)):
+        raise InputError("the chart shows only ML-KEM and ML-DSA, and neither is to be measured")
 
     with contextlib.ExitStack() as stack:
         soc = None
         if options.backend == "soc":
             soc = stack.enter_context(contextlib.closing(SocBackend(*soc_files(options.checkout))))
         bar = stack.enter_context(progress_bar(sum(map(len, jobs.values())), " inputs"))
-        report = measure.measure(jobs, soc, bar.update)
+
+        def job_done() -> None:
+            bar.set_postfix_str("", refresh=False)
+            bar.update()
+
+        def progress(share: float) -> None:
+            bar.set_postfix_str(f"{share:.0%} of the next", refresh=False)
+
+        report = measure.measure(jobs, soc, job_done, progress)
 
     outputs = []
     if options.json:
