@@ -42,6 +42,9 @@ echo "a message" > message
 installed otbn-pqc mldsa keygen --private dsa.key --public dsa.pub
 installed otbn-pqc mldsa sign --private dsa.key --signature signature message
 installed otbn-pqc mldsa verify --public dsa.pub --signature signature message
+installed otbn-pqc mldsa sign --masked --private dsa.key --signature masked message
+installed otbn-pqc mldsa verify --public dsa.pub --signature masked message
+installed otbn-pqc acvp --masked "$checkout/test_vectors/ML-KEM-keyGen.json"
 installed otbn-pqc acvp "$checkout"/test_vectors/{ML-KEM-encapDecap,SHAKE-256}.json
 installed otbn-pqc bench --backend sim --set ML-KEM-512 --check > bench.txt
 

@@ -16,6 +16,7 @@ from otbn_pqc.device import Encapsulation, Otbn
 from otbn_pqc.errors import BackendError, Error, InputError, WeakHashWarning
 from otbn_pqc.keyfile import dump_key, load_private_key, load_public_key
 from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey
+from otbn_pqc.masked import MaskedDecapsulation, MaskedEncapsulation, MaskedKeyPair, MaskedSignature
 from otbn_pqc.messages import PRE_HASHES, Digest, Internal, Message, Mu
 from otbn_pqc.parameters import (
     ML_DSA_44,
@@ -35,6 +36,7 @@ from otbn_pqc.parameters import (
     Family,
     ParameterSet,
 )
+from otbn_pqc.shares import MaskedKey, Shares, join, join_key, split, split_key
 
 __version__ = "0.1.0"
 
@@ -63,15 +65,25 @@ __all__ = [
     "InputError",
     "Internal",
     "KeyPair",
+    "MaskedDecapsulation",
+    "MaskedEncapsulation",
+    "MaskedKey",
+    "MaskedKeyPair",
+    "MaskedSignature",
     "Message",
     "Mu",
     "Otbn",
     "ParameterSet",
     "PrivateKey",
     "PublicKey",
+    "Shares",
     "SideloadedKey",
     "WeakHashWarning",
     "dump_key",
+    "join",
+    "join_key",
     "load_private_key",
     "load_public_key",
+    "split",
+    "split_key",
 ]

@@ -28,6 +28,12 @@ class Application(enum.Enum):
     MLDSA = "mldsa/mldsa.s"
     SHA3 = "keccak/sha3.s"
     SLHDSA = "slhdsa/slhdsa.s"
+    MLKEM_MASKED = "masked/mlkem/mlkem_masked.s"
+    MLDSA_MASKED = "masked/mldsa/mldsa_masked.s"
+
+    @property
+    def is_masked(self) -> bool:
+        return self in (Application.MLKEM_MASKED, Application.MLDSA_MASKED)
 
 
 class Operation(enum.IntEnum):

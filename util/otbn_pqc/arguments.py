@@ -72,7 +72,10 @@ def _convert(value: Any, kind: Any) -> Any:
 def _describe(kind: Any) -> str:
     if typing.get_origin(kind) is Literal:
         return f"one of {', '.join(typing.get_args(kind))}"
-    return _DESCRIPTIONS.get(kind) or "a" + re.sub("([A-Z])", r" \1", kind.__name__).lower()
+    if kind in _DESCRIPTIONS:
+        return _DESCRIPTIONS[kind]
+    words = re.sub("([A-Z])", r" \1", kind.__name__).lower()
+    return f"a pair of{words}" if words.endswith("s") else f"a{words}"
 
 
 def conform(what: str, value: object, annotation: Any) -> Any:

@@ -3,6 +3,7 @@
 """One call of the API, which may take several runs of OTBN."""
 
 import dataclasses
+import random
 from collections.abc import Mapping
 
 from otbn_pqc.abi import Status
@@ -11,17 +12,22 @@ from otbn_pqc.errors import BackendError, DamagedKeyError
 
 
 class Call:
-    """`cost` is that of all its runs so far."""
+    """`cost` is that of all its runs so far. Each run takes its mask seed from `seeds`."""
 
-    def __init__(self, backend: Backend, progress: Progress | None) -> None:
+    def __init__(
+        self, backend: Backend, progress: Progress | None, seeds: random.Random | None
+    ) -> None:
         self._backend = backend
         self._progress = progress
+        self._seeds = seeds
         self.cost = Cost(0)
 
     def run(self, request: Request, *verdicts: Status) -> Response:
         """Run a request; any status but OK and `verdicts` is an exception."""
         if self._progress:
             request = dataclasses.replace(request, progress=self._progress)
+        if self._seeds:
+            request = dataclasses.replace(request, mask_seed=self._seeds.getrandbits(64))
         response = self._backend.run(request)
         self._add(response.cost)
         if response.status in (Status.OK, *verdicts):

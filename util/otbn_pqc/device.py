@@ -17,9 +17,11 @@ from otbn_pqc.backends.pool import Pool
 from otbn_pqc.call import Call
 from otbn_pqc.errors import DamagedKeyError, InputError
 from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey, check_size
+from otbn_pqc.masked import MaskedOperations
 from otbn_pqc.messages import Data, Message, pieces
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet, SlhDsaSet, check_known
 from otbn_pqc.requests import key_request, rereadable, with_message
+from otbn_pqc.shares import masks_from
 
 MAX_SHAKE_SIZE = 1 << 24
 
@@ -48,6 +50,9 @@ class Otbn:
     that never overlap. `checkout` is where to build "soc". Randomness that is not given comes
     from the operating system. `cost` is that of the call that ended last, and zero if that did not
     need OTBN. `progress` is told the share that is done of SLH-DSA's long operations.
+
+    `masked` has the operations on shares. OTBN's own random bits, and so its masks, are fresh
+    unless they follow from a `mask_seed`, which is for tests.
     """
 
     def __init__(
@@ -56,12 +61,15 @@ class Otbn:
         *,
         checkout: str | Path | None = None,
         progress: Progress | None = None,
+        mask_seed: int | None = None,
     ) -> None:
         if isinstance(backend, str):
             backend = Pool(backends.prepare(backend, None if checkout is None else Path(checkout)))
         self._backend = backend
         self._progress = progress
+        self._seeds = None if mask_seed is None else masks_from(mask_seed, "runs")
         self.cost = Cost(0)
+        self.masked = MaskedOperations(self._call)
 
     def close(self) -> None:
         self._backend.close()
@@ -193,7 +201,7 @@ class Otbn:
 
     @contextlib.contextmanager
     def _call(self) -> Iterator[Call]:
-        call = Call(self._backend, self._progress)
+        call = Call(self._backend, self._progress, self._seeds)
         try:
             yield call
         finally:

@@ -7,9 +7,16 @@ import secrets
 from otbn_pqc.abi import Operation, Status
 from otbn_pqc.call import Call
 from otbn_pqc.errors import DamagedKeyError
-from otbn_pqc.keys import KeyPair, PrivateKey, PublicKey, SideloadedKey
+from otbn_pqc.keys import (
+    EXPANDED_BUFFER,
+    PUBLIC_BUFFER,
+    KeyPair,
+    PrivateKey,
+    PublicKey,
+    SideloadedKey,
+)
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
-from otbn_pqc.requests import EXPANDED_BUFFER, PUBLIC_BUFFER, key_request
+from otbn_pqc.requests import key_request
 
 _RHO_SIZE = 32
 

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 
 from otbn_pqc.arguments import checked
 from otbn_pqc.errors import InputError
-from otbn_pqc.parameters import ParameterSet, check_known
+from otbn_pqc.parameters import Family, ParameterSet, check_known
 
 SHARE_BITS = 384
+
+# What the applications call a key.
+PUBLIC_BUFFER = {Family.ML_KEM: "ek", Family.ML_DSA: "pk", Family.SLH_DSA: "pk"}
+EXPANDED_BUFFER = {Family.ML_KEM: "dk", Family.ML_DSA: "sk", Family.SLH_DSA: "sk"}
 
 
 def check_size(what: str, data: bytes, size: int) -> None:

@@ -11,7 +11,8 @@ from typing import IO
 from otbn_pqc.abi import Application, KeySource, MessageForm, Operation
 from otbn_pqc.backends.interface import Request
 from otbn_pqc.errors import InputError
-from otbn_pqc.keys import PrivateKey, PublicKey, SideloadedKey
+from otbn_pqc.keys import EXPANDED_BUFFER, PUBLIC_BUFFER, PrivateKey, PublicKey, SideloadedKey
+from otbn_pqc.layouts import check_maskable
 from otbn_pqc.messages import (
     MAX_CONTEXT_SIZE,
     Digest,
@@ -23,13 +24,12 @@ from otbn_pqc.messages import (
     warn_if_weak,
 )
 from otbn_pqc.parameters import Family
+from otbn_pqc.shares import MaskedKey, packed
 
 _BLOCK_SIZE = 1 << 16
 
-Key = PublicKey | PrivateKey | SideloadedKey
+Key = PublicKey | PrivateKey | MaskedKey | SideloadedKey
 
-PUBLIC_BUFFER = {Family.ML_KEM: "ek", Family.ML_DSA: "pk", Family.SLH_DSA: "pk"}
-EXPANDED_BUFFER = {Family.ML_KEM: "dk", Family.ML_DSA: "sk", Family.SLH_DSA: "sk"}
 _FAMILIES_OF = {
     Operation.ENCAPS: [Family.ML_KEM],
     Operation.DECAPS: [Family.ML_KEM],
@@ -52,7 +52,22 @@ def key_request(operation: Operation, key: Key, **inputs: bytes) -> Request:
     if key.expanded is not None:
         return Request(operation, parameters, {EXPANDED_BUFFER[family]: key.expanded, **inputs})
     assert key.seed is not None
-    return Request(operation, parameters, {"seed": key.seed, **inputs}, KeySource.SEED)
+    seed = key.seed if isinstance(key.seed, bytes) else packed(key.seed)
+    return Request(operation, parameters, {"seed": seed, **inputs}, KeySource.SEED)
+
+
+def masked_request(
+    operation: Operation,
+    key: PublicKey | MaskedKey | SideloadedKey,
+    refresh: bool = False,
+    **inputs: bytes,
+) -> Request:
+    """The same for a masked application, which gives the key back in new shares on `refresh`."""
+    request = key_request(operation, key, **inputs)
+    check_maskable(key.parameters)
+    if refresh and isinstance(key, SideloadedKey):
+        raise InputError("a sideloaded key has no stored shares to refresh")
+    return dataclasses.replace(request, masked=True, refresh=refresh)
 
 
 def with_message(request: Request, message: Message, context: bytes) -> Request:
@@ -62,7 +77,7 @@ def with_message(request: Request, message: Message, context: bytes) -> Request:
         if context:
             raise InputError("mu and M' include the context, so none can be given with them")
         if isinstance(message, Mu):
-            if request.application is not Application.MLDSA:
+            if request.application not in (Application.MLDSA, Application.MLDSA_MASKED):
                 raise InputError(f"only ML-DSA has a mu, not {request.parameters}")
             return dataclasses.replace(request, message=[message.value], form=MessageForm.MU)
         return dataclasses.replace(request, message=pieces(message.data), form=MessageForm.INTERNAL)

@@ -61,6 +61,7 @@ def public_calls():
             yield member
     otbn = Otbn(Untouchable())
     yield from (getattr(otbn, name) for name in vars(Otbn) if not name.startswith("_"))
+    yield from (getattr(otbn.masked, name) for name in dir(otbn.masked) if name[0] != "_")
     yield Digest.of
 
 

@@ -15,7 +15,7 @@ import otbn_pqc
 
 # A parameter that has a default ends in =.
 CALLS = {
-    "Otbn": "backend= * checkout= progress=",
+    "Otbn": "backend= * checkout= progress= mask_seed=",
     "Otbn.close": "self",
     "Otbn.generate_key": "self parameters seed=",
     "Otbn.sideloaded_public_key": "self key",
@@ -42,10 +42,27 @@ CALLS = {
     "load_public_key": "contents parameters=",
     "load_private_key": "contents parameters=",
     "dump_key": "key format=",
+    "Shares": "share0 share1",
+    "MaskedKey": "parameters seed= expanded=",
+    "split": "secret * mask_seed=",
+    "join": "shares",
+    "split_key": "key * mask_seed=",
+    "join_key": "key",
+}
+MASKED_CALLS = {
+    "generate_key": "parameters seed=",
+    "sideloaded_public_key": "key",
+    "encapsulate": "key * randomness=",
+    "decapsulate": "key ciphertext * refresh=",
+    "sign": "key message * context= deterministic= randomness= refresh=",
 }
 FIELDS = {
     "KeyPair": "private public",
     "Encapsulation": "ciphertext shared_secret",
+    "MaskedKeyPair": "private public",
+    "MaskedEncapsulation": "ciphertext shared_secret",
+    "MaskedDecapsulation": "shared_secret refreshed",
+    "MaskedSignature": "signature refreshed",
     "Cost": "otbn_cycles ibex_cycles stack_bytes",
     "ParameterSet": "name family k oid seed_size public_size expanded_size output_size",
 }
@@ -54,12 +71,12 @@ OTHER_NAMES = """ML_KEM_512 ML_KEM_768 ML_KEM_1024 ML_DSA_44 ML_DSA_65 ML_DSA_87
     SLH_DSA_SHAKE_128S SLH_DSA_SHAKE_128F SLH_DSA_SHAKE_192S SLH_DSA_SHAKE_192F SLH_DSA_SHAKE_256S
     SLH_DSA_SHAKE_256F"""
 
-KEYGEN = "private public set seed format private-form force"
-MESSAGE = "set signature context context-hex prehash mu"
+KEYGEN = "private public set seed format private-form force masked"
+MESSAGE = "set signature context context-hex prehash mu masked"
 FLAGS = {
     "mlkem keygen": KEYGEN,
-    "mlkem encaps": "public set ciphertext secret format force",
-    "mlkem decaps": "private set ciphertext secret format force",
+    "mlkem encaps": "public set ciphertext secret format force masked",
+    "mlkem decaps": "private set ciphertext secret format force masked",
     "mldsa keygen": KEYGEN,
     "mldsa sign": f"private {MESSAGE} deterministic format force",
     "mldsa verify": f"public {MESSAGE}",
@@ -69,7 +86,7 @@ FLAGS = {
     "slhdsa verify": "public set signature context context-hex prehash masked",
     "key public": "private sideload set public format force",
     "key info": "set",
-    "acvp": "out for-server sample set jobs force",
+    "acvp": "out for-server sample set jobs force masked mask-seed trace",
     "bench": "set slow json chart vectors check force",
 }
 
@@ -82,14 +99,15 @@ def test_the_public_names():
     assert listed <= set(re.findall(r"`(\w+)", manual))
 
 
-@pytest.mark.parametrize("name", CALLS)
-def test_the_parameters(name):
+@pytest.mark.parametrize("name", [*CALLS, *MASKED_CALLS])
+def test_the_parameters(otbn, name):
     words = []
-    for each in inspect.signature(operator.attrgetter(name)(otbn_pqc)).parameters.values():
+    call = operator.attrgetter(name)(otbn_pqc if name in CALLS else otbn.masked)
+    for each in inspect.signature(call).parameters.values():
         if each.kind is each.KEYWORD_ONLY and "*" not in words:
             words.append("*")
         words.append(each.name if each.default is each.empty else f"{each.name}=")
-    assert words == CALLS[name].split()
+    assert words == (CALLS | MASKED_CALLS)[name].split()
 
 
 @pytest.mark.parametrize("name", FIELDS)

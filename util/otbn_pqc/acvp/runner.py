@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Running ACVP tests, in several processes if there are many, and judging their answers."""
 
+import contextlib
 import enum
 import json
 import multiprocessing
@@ -9,13 +10,19 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
+from otbn_pqc.acvp import traces
 from otbn_pqc.acvp.answers import answer
 from otbn_pqc.acvp.hashes import HASHES_A_CHECKPOINT
 from otbn_pqc.acvp.vectors import CHECKPOINTS, Answer, CannotRun, Case
 from otbn_pqc.backends.interface import Backend, Cost
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError, InputError
+from otbn_pqc.layouts import NOT_MASKED
+from otbn_pqc.parameters import Family
+from otbn_pqc.shares import masks_from
+from otbn_pqc.splitting import SplittingOtbn
 from otbn_tools.processes import start_worker
 
 # Less work than this many short hashes does not repay the start of another process.
@@ -88,6 +95,33 @@ def run_case(otbn: Otbn, case: Case) -> Result:
     return Result(outcome, outputs, otbn.cost.otbn_cycles, notes)
 
 
+@dataclass(frozen=True)
+class Setup:
+    """How every test is run. Traces are written in `scratch` before they take their names."""
+
+    masked: bool = False
+    mask_seed: int | None = None
+    scratch: Path | None = None
+
+    def run(self, backend: Backend, case: Case) -> Result:
+        if self.masked and case.fields.get("algorithm") == Family.SLH_DSA.value:
+            return Result(Outcome.NOT_RUN, {}, notes=(NOT_MASKED,))
+        if case.trace is None or self.scratch is None:
+            return run_case(self._otbn(backend, case), case)
+        if case.is_monte_carlo:
+            note = "a trace holds one operation, and a Monte Carlo test has thousands"
+            return Result(Outcome.NOT_RUN, {}, notes=(note,))
+        with traces.writing(case.trace, self.scratch) as out:
+            return run_case(self._otbn(traces.Tracing(backend, out), case), case)
+
+    def _otbn(self, backend: Backend, case: Case) -> Otbn:
+        """Each test has masks of its own, whichever others run, and in whichever process."""
+        seed = self.mask_seed
+        if seed is not None:
+            seed = masks_from(seed, str(case)).getrandbits(128)
+        return (SplittingOtbn if self.masked else Otbn)(backend, mask_seed=seed)
+
+
 def _weight(case: Case) -> int:
     """Return about how long a case takes, in units of the quickest: a short hash."""
     fields = case.fields
@@ -110,27 +144,31 @@ def _batches(cases: Sequence[Case], weight: float) -> Iterator[list[Case]]:
         yield batch
 
 
-_worker: Otbn
+_worker: Backend
 
 
 def _start_worker(start_backend: Callable[[], Backend]) -> None:
     global _worker
     start_worker()
-    _worker = Otbn(start_backend())
+    _worker = start_backend()
 
 
-def _run_in_worker(batch: list[Case]) -> list[Result | BackendError]:
+def _run_in_worker(setup: Setup, batch: list[Case]) -> list[Result | BackendError]:
     """A failure comes in its case's place, so that the right case is blamed."""
     results: list[Result | BackendError] = []
     try:
-        results.extend(run_case(_worker, case) for case in batch)
+        results.extend(setup.run(_worker, case) for case in batch)
     except BackendError as error:
         results.append(error)
     return results
 
 
 def run_cases(
-    cases: Sequence[Case], start_backend: Callable[[], Backend], jobs: int, slowness: int = 1
+    cases: Sequence[Case],
+    start_backend: Callable[[], Backend],
+    setup: Setup,
+    jobs: int,
+    slowness: int,
 ) -> Generator[Result, None, None]:
     """Yield each case's result in order, using up to `jobs` processes.
 
@@ -140,15 +178,15 @@ def run_cases(
     batches = list(_batches(cases, worth_a_process / _BATCHES_PER_PROCESS))
     processes = min(jobs, len(batches), int(sum(map(_weight, cases)) / worth_a_process))
     # Started here in any case, so that a backend that cannot start says why.
-    with Otbn(start_backend()) as otbn:
+    with contextlib.closing(start_backend()) as backend:
         if processes <= 1:
-            yield from (run_case(otbn, case) for case in cases)
+            yield from (setup.run(backend, case) for case in cases)
             return
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, context, _start_worker, (start_backend,))
     try:
-        futures = deque(pool.submit(_run_in_worker, batch) for batch in batches)
+        futures = deque(pool.submit(_run_in_worker, setup, batch) for batch in batches)
         while futures:
             for result in futures.popleft().result():
                 if isinstance(result, BackendError):

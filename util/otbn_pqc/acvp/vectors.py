@@ -26,12 +26,13 @@ class Case:
     """One test, with the fields of its group and file wherever it has none of its own.
 
     `results_file` is the other file, if there is one, that should hold its expected outputs.
-    A sample stops a Monte Carlo test after fewer `checkpoints`.
+    A sample stops a Monte Carlo test after fewer `checkpoints`. `trace` is the file for its trace.
     """
 
     fields: Mapping[str, Any]
     results_file: Path | None = None
     checkpoints: int = CHECKPOINTS
+    trace: Path | None = None
 
     @property
     def is_monte_carlo(self) -> bool:

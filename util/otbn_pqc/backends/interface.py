@@ -4,7 +4,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TextIO, runtime_checkable
 
 from otbn_pqc.abi import (
     CHUNK_SIZE,
@@ -16,6 +16,8 @@ from otbn_pqc.abi import (
     Status,
 )
 from otbn_pqc.arguments import checked
+from otbn_pqc.keys import EXPANDED_BUFFER
+from otbn_pqc.layouts import masked_size
 from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet
 
 # Is told now and then what share of a long operation is done, from 0 to 1.
@@ -25,6 +27,10 @@ _APPLICATIONS = {
     Family.ML_KEM: Application.MLKEM,
     Family.ML_DSA: Application.MLDSA,
     Family.SLH_DSA: Application.SLHDSA,
+}
+_MASKED_APPLICATIONS = {
+    Family.ML_KEM: Application.MLKEM_MASKED,
+    Family.ML_DSA: Application.MLDSA_MASKED,
 }
 
 
@@ -36,6 +42,10 @@ class Request:
     sig, rnd and ctx. Without m or rnd, OTBN draws its own randomness. `parameters` is None for
     a hash. `message` comes in pieces of any size, and can be read once, or twice if SLH-DSA signs
     it. `deterministic` is SLH-DSA's alone: ML-DSA takes an rnd of zeros.
+
+    If it is `masked`, its secret inputs and outputs are as layouts.py has them, and `refresh` makes
+    its key an output too. `mask_seed` has 64 bits, and decides URND and RND. The simulator writes
+    each cycle to `trace`.
     """
 
     operation: Operation
@@ -49,10 +59,16 @@ class Request:
     digest_size: int = 0
     deterministic: bool = False
     progress: Progress | None = None
+    masked: bool = False
+    refresh: bool = False
+    mask_seed: int | None = None
+    trace: TextIO | None = None
 
     @property
     def application(self) -> Application:
-        return _APPLICATIONS[self.parameters.family] if self.parameters else Application.SHA3
+        if self.parameters is None:
+            return Application.SHA3
+        return (_MASKED_APPLICATIONS if self.masked else _APPLICATIONS)[self.parameters.family]
 
     @property
     def signs(self) -> bool:
@@ -65,7 +81,8 @@ class Request:
         random = CONSTANTS["RANDOM_GIVEN"] if self.inputs.keys() & {"m", "rnd"} else 0
         random |= CONSTANTS["RANDOM_NONE"] if self.deterministic else 0
         fields = number << CONSTANTS["SET_SHIFT"] | self.hash_id << CONSTANTS["HASH_SHIFT"]
-        return self.operation | self.key_source | self.form | random | fields
+        key = self.key_source | (CONSTANTS["KEY_REFRESH"] if self.refresh else 0)
+        return self.operation | key | self.form | random | fields
 
     @property
     def output_sizes(self) -> dict[str, int]:
@@ -73,6 +90,15 @@ class Request:
         parameters = self.parameters
         if parameters is None:
             return {"digest": self.digest_size}
+        sizes = self._unmasked_sizes(parameters)
+        if not self.masked:
+            return sizes
+        if self.refresh:
+            is_seed = self.key_source is KeySource.SEED
+            sizes["seed" if is_seed else EXPANDED_BUFFER[parameters.family]] = 0
+        return {name: masked_size(parameters, name) or size for name, size in sizes.items()}
+
+    def _unmasked_sizes(self, parameters: ParameterSet) -> dict[str, int]:
         if self.operation is Operation.KEYGEN:
             public, expanded = ("ek", "dk") if parameters.family is Family.ML_KEM else ("pk", "sk")
             sizes = {public: parameters.public_size}

@@ -6,6 +6,7 @@ import io
 import secrets
 from collections.abc import Iterator
 
+from otbn_pqc import layouts
 from otbn_pqc.abi import CHUNK_SIZE, CONSTANTS, Application, KeySource, Operation, Pause, Status
 from otbn_pqc.backends.assembly import application_elf
 from otbn_pqc.backends.interface import Cost, Request, Response
@@ -13,6 +14,7 @@ from otbn_pqc.errors import BackendError
 from otbn_pqc.parameters import SlhDsaSet
 from otbn_tools.errors import ToolError
 from otbnsim import Machine, Profile, Program, Stop
+from otbnsim.trace import CycleTrace
 
 _ROW_SIZE = 32
 # Several times what 1,000 signing passes take.
@@ -28,6 +30,25 @@ def _write_rows(machine: Machine, buffer: str, data: bytes) -> None:
 
 def _read(machine: Machine, buffer: str, size: int) -> bytes:
     return machine.read(buffer, size + -size % 4)[:size]
+
+
+def _buffers(request: Request, name: str, data: bytes) -> dict[str, bytes]:
+    """Return what each of OTBN's buffers gets of an input."""
+    if request.masked and request.parameters:
+        return layouts.cut(request.parameters, name, data)
+    return {name: data}
+
+
+def _read_output(machine: Machine, request: Request, name: str, size: int) -> bytes:
+    parts = layouts.parts(request.parameters, name) if request.masked and request.parameters else []
+    if not parts:
+        return _read(machine, name, size)
+    # Of a refreshed key, only the shares come back.
+    given = _buffers(request, name, request.inputs[name]) if name in request.inputs else {}
+    return b"".join(
+        given[part.buffer] if given and not part.is_share else _read(machine, *part)
+        for part in parts
+    )
 
 
 def _write_next(machine: Machine, more: bool) -> None:
@@ -67,18 +88,19 @@ def _entropy() -> Iterator[int]:
 class SimBackend:
     """Keeps each application resident in a machine of its own.
 
-    While `profile` is set, it observes every run.
+    While `profile` is set, it observes every run that is not traced.
     """
 
     def __init__(self) -> None:
         self._machines: dict[Application, Machine] = {}
-        self._runs = 0
+        self._trace: CycleTrace | None = None
         self.profile: Profile | None = None
 
     def machine(self, application: Application) -> Machine:
         """Return the machine that runs an application, with DMEM as its last run left it."""
         if application not in self._machines:
-            self._machines[application] = Machine(Program.load(application_elf(application)))
+            program = Program.load(application_elf(application))
+            self._machines[application] = Machine(program, masked=application.is_masked)
         return self._machines[application]
 
     def run(self, request: Request) -> Response:
@@ -97,23 +119,29 @@ class SimBackend:
         status = Status(machine.read_word("status"))
         # An output that is streamed is its operation's only one, and may end in its buffer.
         outputs = {
-            buffer: streamed + _read(machine, buffer, size - len(streamed))
-            for buffer, size in request.output_sizes.items()
+            name: streamed + _read_output(machine, request, name, size - len(streamed))
+            for name, size in request.output_sizes.items()
             if status is Status.OK
         }
         return Response(status, outputs, Cost(machine.cycles))
 
     def _start(self, machine: Machine, request: Request) -> None:
-        # The hardware's wipe leaves random values in the registers.
-        self._runs += 1
-        machine.start(garbage_seed=self._runs)
+        # The hardware's wipe leaves random values in the registers. Their seed is URND's too.
+        if request.mask_seed is None:
+            machine.start(garbage_seed=secrets.randbits(256))
+            machine.rnd = _entropy()
+        else:
+            machine.reload()  # so that nothing depends on the runs before
+            machine.start(garbage_seed=request.mask_seed)
+            machine.reseed(request.mask_seed)
+        self._trace = CycleTrace(request.trace) if request.trace else None
         machine.keys = request.shares
-        machine.rnd = _entropy()
         machine.write_word("mode", request.mode)
         machine.write_word("status", 0)
-        for buffer, data in request.inputs.items():
-            if (request.application, buffer) != (Application.SLHDSA, "sig"):
-                _write_rows(machine, buffer, data)
+        for name, data in request.inputs.items():
+            if (request.application, name) != (Application.SLHDSA, "sig"):
+                for buffer, part in _buffers(request, name, data).items():
+                    _write_rows(machine, buffer, part)
         if "ctx" in request.inputs:
             machine.write_word("ctx_len", len(request.inputs["ctx"]))
         if request.operation in (Operation.SHAKE128, Operation.SHAKE256):
@@ -161,7 +189,7 @@ class SimBackend:
         expected = _CYCLES_A_HASH * _hashes(request) if request.progress else 0
         stretch = _CYCLES_A_REPORT if expected else _MAX_CYCLES_BETWEEN_PAUSES
         for _ in range(_MAX_CYCLES_BETWEEN_PAUSES // stretch):
-            stop = machine.run(machine.cycles + stretch, observer=self.profile)
+            stop = machine.run(machine.cycles + stretch, observer=self._trace or self.profile)
             if request.progress and expected:
                 request.progress(min(machine.cycles / expected, 1))
             if stop in (Stop.DONE, Stop.PAUSED):

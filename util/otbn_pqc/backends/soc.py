@@ -26,7 +26,15 @@ from otbnsim.machine import OVERHEAD_CYCLES
 # The firmware keeps a request's inputs and outputs, but not its message, in RAM.
 MAX_BUFFERED_BYTES = 512 * 1024
 
-_APPLICATIONS = (Application.MLKEM, Application.MLDSA, Application.SHA3, Application.SLHDSA)
+_APPLICATIONS = (
+    Application.MLKEM,
+    Application.MLDSA,
+    Application.SHA3,
+    Application.SLHDSA,
+    Application.MLKEM_MASKED,
+    Application.MLDSA_MASKED,
+)
+_SERVES_MASKED = False
 # After the shares: the buffers that each of the firmware's inputs can hold.
 _INPUTS = (("seed", "dk", "sk"), ("ek", "pk"), ("ct", "sig"), ("m", "rnd"), ("ctx",))
 _OUTPUTS = 3
@@ -44,7 +52,8 @@ class SocBackend:
     """Runs one model for many requests.
 
     With `cold`, the cost of each request includes loading its application; otherwise it never
-    does. With `checked`, transfers go in random order and are checksummed.
+    does. With `checked`, transfers go in random order and are checksummed. A request with a
+    mask seed gets a new model, whose entropy source has that seed.
     """
 
     def __init__(
@@ -57,10 +66,14 @@ class SocBackend:
         self._system: _System | None = None
 
     def run(self, request: Request) -> Response:
+        if request.masked and not _SERVES_MASKED:
+            raise BackendError("the soc backend's firmware has no masked applications: use sim")
         header = self._encode(request)
+        if request.mask_seed is not None:
+            self.close()
         # After a fork, the model and its answers are still the parent's.
         if self._system is None or self._system.owner != os.getpid():
-            self._system = _System(self._model, self._firmware)
+            self._system = _System(self._model, self._firmware, request.mask_seed)
         system = self._system
         try:
             system.write(header)
@@ -97,15 +110,16 @@ class SocBackend:
 class _System:
     """The model's process. Its end, which is never expected, raises BackendError."""
 
-    def __init__(self, model: Path, firmware: Path) -> None:
+    def __init__(self, model: Path, firmware: Path, seed: int | None) -> None:
         self.owner = os.getpid()
+        seed = secrets.randbits(64) if seed is None else seed
         # Another thread may end before the next call, and would take the model with it.
         on_main_thread = threading.current_thread() is threading.main_thread()
         with contextlib.ExitStack() as resources:
             self._console = resources.enter_context(tempfile.TemporaryFile())
             try:
                 self._process = subprocess.Popen(
-                    [model, "--seed", str(secrets.randbits(64)), "--", firmware],
+                    [model, "--seed", str(seed), "--", firmware],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=self._console,

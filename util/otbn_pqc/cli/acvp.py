@@ -6,6 +6,7 @@ import argparse
 import contextlib
 import dataclasses
 import os
+import tempfile
 from collections import Counter
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -13,7 +14,8 @@ from pathlib import Path
 from otbn_pqc import backends
 from otbn_pqc.acvp.documents import VectorFile, read_vector_files
 from otbn_pqc.acvp.responses import Response, Results, plan
-from otbn_pqc.acvp.runner import Outcome, run_cases
+from otbn_pqc.acvp.runner import Outcome, Result, Setup, run_cases
+from otbn_pqc.acvp.traces import with_traces
 from otbn_pqc.acvp.vectors import CHECKPOINTS, Case, VectorSet
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import BackendError, InputError
@@ -26,6 +28,16 @@ from otbn_pqc.files import (
     write_outputs,
 )
 from otbn_pqc.parameters import parameter_set
+
+# About how many times as long the simulator takes.
+_MASKED_SLOWNESS = 10
+_TRACED_SLOWNESS = 200
+
+
+def _whole(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
 
 
 def _positive(text: str) -> int:
@@ -70,6 +82,23 @@ def add_to(subcommands: Subcommands) -> None:
         metavar="N",
         help="the most processes to use (default: one a core)",
     )
+    parser.add_argument(
+        "--masked",
+        action="store_true",
+        help="generate keys, encapsulate, decapsulate and sign with the masked applications",
+    )
+    parser.add_argument(
+        "--mask-seed",
+        type=_whole,
+        metavar="N",
+        help="seed the inputs' sharings, URND and RND (default: fresh ones)",
+    )
+    parser.add_argument(
+        "--trace",
+        type=Path,
+        metavar="DIR",
+        help="write each test's cycles to DIR/TGID-TCID.trace, as otbn-sim -v does",
+    )
 
 
 def _sample(cases: list[Case], size: int | None, sets: list[str]) -> Iterator[Case]:
@@ -107,15 +136,35 @@ def _report(vectors: VectorSet, results: Results) -> Iterator[str]:
     yield f"{tally}, {left_out} outside the sample" if left_out else tally
 
 
+def _make_room(options: argparse.Namespace, paths: list[Path]) -> None:
+    for folder in {path.parent for path in paths}:
+        with naming(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+    check_destinations(paths, options.files, options.force)
+
+
 def _plan(options: argparse.Namespace, files: list[VectorFile]) -> list[Response]:
     if options.out is None:
         return []
     responses = list(plan(files, options.out, options.for_server))
-    for folder in {response.path.parent for response in responses}:
-        with naming(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-    check_destinations([response.path for response in responses], options.files, options.force)
+    _make_room(options, [response.path for response in responses])
     return responses
+
+
+@contextlib.contextmanager
+def _running(options: argparse.Namespace, cases: list[Case]) -> Iterator[Iterator[Result]]:
+    start_backend = backends.prepare(options.backend, options.checkout)
+    slowness = backends.SLOWNESS[options.backend] * (_MASKED_SLOWNESS if options.masked else 1)
+    with contextlib.ExitStack() as stack:
+        scratch = None
+        if options.trace:
+            _make_room(options, [case.trace for case in cases if case.trace])
+            with naming(options.trace):
+                folder = tempfile.TemporaryDirectory(prefix=".otbn-pqc-", dir=options.trace)
+            scratch, slowness = Path(stack.enter_context(folder)), _TRACED_SLOWNESS
+        setup = Setup(options.masked, options.mask_seed, scratch)
+        stream = run_cases(cases, start_backend, setup, options.jobs, slowness)
+        yield stack.enter_context(contextlib.closing(stream))
 
 
 def _results(
@@ -123,18 +172,15 @@ def _results(
 ) -> Generator[Results, None, None]:
     """Run the sets in order. Report on each, and yield its results."""
     sets = [parameter_set(name).name for name in options.set]
-    chosen = [
-        (file, vectors, list(_sample(vectors.cases, options.sample, sets)))
-        for file in files
-        for vectors in file.sets
-    ]
-    everything = [case for *_, cases in chosen for case in cases]
+    sources = [(file, vectors) for file in files for vectors in file.sets]
+    chosen = [list(_sample(vectors.cases, options.sample, sets)) for _, vectors in sources]
+    if options.trace:
+        chosen = with_traces(chosen, [file.path for file, _ in sources], options.trace)
+    everything = [case for cases in chosen for case in cases]
     if not everything:
         raise InputError(f"the files have no test of {' or '.join(sets)}")
-    start_backend = backends.prepare(options.backend, options.checkout)
-    stream = run_cases(everything, start_backend, options.jobs, backends.SLOWNESS[options.backend])
-    with contextlib.closing(stream), progress_bar(len(everything), " tests") as bar:
-        for file, vectors, cases in chosen:
+    with _running(options, everything) as stream, progress_bar(len(everything), " tests") as bar:
+        for (file, vectors), cases in zip(sources, chosen, strict=True):
             name = f"{file.path}, {vectors}" if len(file.sets) > 1 else file.path
             results = []
             for case in cases:
@@ -152,6 +198,8 @@ def _results(
 def _run(options: argparse.Namespace) -> Exit:
     if options.for_server and options.out is None:
         raise InputError("--for-server needs --out")
+    if options.trace and options.backend != "sim":
+        raise InputError("--trace needs --backend sim: only the simulator writes traces")
     if options.out and any(path is STANDARD_STREAM for path in options.files):
         raise InputError("-: with --out, a file needs a name for its response")
     files = read_vector_files(options.files)

@@ -7,13 +7,14 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from otbn_pqc.cli.common import progress_bar
+from otbn_pqc.cli.common import Subcommands, progress_bar
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import DamagedKeyError, InputError
 from otbn_pqc.files import file_argument, naming, read_limited
 from otbn_pqc.keyfile import load_private_key, load_public_key
 from otbn_pqc.keys import PrivateKey, PublicKey
 from otbn_pqc.parameters import Family, ParameterSet, parameter_set
+from otbn_pqc.splitting import SplittingOtbn
 from otbn_pqc.text import raw_or_hex, to_hex
 
 
@@ -52,6 +53,15 @@ def add_set(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the parameter set that the key must have; a raw seed or SLH-DSA key needs it",
     )
+
+
+def add_masked(operations: Subcommands) -> None:
+    """Add --masked to each of a family's operations."""
+    for name, parser in operations.choices.items():
+        summary = "run the masked application; the files' secrets are split and joined unprotected"
+        if name == "verify":
+            summary = "changes nothing: verification has no secret"
+        parser.add_argument("--masked", action="store_true", help=summary)
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
@@ -120,7 +130,8 @@ def open_otbn(options: argparse.Namespace, private: ParameterSet | None = None) 
             bar.update(share - bar.n)
 
     with contextlib.ExitStack() as stack:
-        otbn = stack.enter_context(Otbn(options.backend, checkout=options.checkout, progress=show))
+        start = SplittingOtbn if getattr(options, "masked", False) else Otbn
+        otbn = stack.enter_context(start(options.backend, checkout=options.checkout, progress=show))
         if private and private.family is Family.SLH_DSA:
             bar = stack.enter_context(progress_bar(1, ""))
         yield otbn

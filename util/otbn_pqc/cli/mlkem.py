@@ -25,6 +25,7 @@ def add_to(subcommands: Subcommands) -> None:
     for parser in (encaps, decaps):
         key_options.add_file(parser, "--secret", "where to write the shared secret")
         key_options.add_format(parser)
+    key_options.add_masked(operations)
 
 
 def _encaps(options: argparse.Namespace) -> Exit:

@@ -21,6 +21,7 @@ from otbn_pqc.files import (
     open_input,
     write_outputs,
 )
+from otbn_pqc.layouts import NOT_MASKED
 from otbn_pqc.messages import PRE_HASHES, Digest, Message, Mu
 from otbn_pqc.parameters import Family
 from otbn_pqc.text import from_hex
@@ -84,11 +85,11 @@ def _add_family(subcommands: Subcommands, name: str, family: Family) -> Subcomma
 
 
 def _refuse_masking(_: argparse.Namespace) -> Exit:
-    raise InputError("--masked: SLH-DSA is not masked, so it does not resist power analysis")
+    raise InputError(f"--masked: {NOT_MASKED}")
 
 
 def add_to(subcommands: Subcommands) -> None:
-    _add_family(subcommands, "mldsa", Family.ML_DSA)
+    key_options.add_masked(_add_family(subcommands, "mldsa", Family.ML_DSA))
     for operation in _add_family(subcommands, "slhdsa", Family.SLH_DSA).choices.values():
         operation.add_argument(
             "--masked",
