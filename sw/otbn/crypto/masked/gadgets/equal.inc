@@ -42,7 +42,7 @@
  * @param[in]   x5: the number of rows
  * @param[in] \job: a statement that touches no share, for each of eight waits of about 14 cycles
  *
- * clobbered: x5, x10, x11, w4 to w10, FG0, TW, the masked adder
+ * clobbered: x5, x10, x11, w4 to w10, FG0, TW
  */
 .macro compare_and_erase job:vararg
   /* Two running ANDs take turns, so that the adder need not wait for a result. */
@@ -84,7 +84,7 @@
  * Keep (w0, w1) if compare_and_erase found the rows different, and else replace it by (w2, w3).
  * Constant time.
  *
- * clobbered: w0, w1, w4, w5, w8, w9, the flags, the masked adder
+ * clobbered: w0, w1, w4, w5, w8, w9, the flags
  */
 .macro select_if_equal
   bn.xor   EQUAL_ROW0, w0, w2

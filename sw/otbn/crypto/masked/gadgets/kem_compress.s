@@ -103,7 +103,7 @@
  * @param[in]            x11: DMEM address of share 0 of e
  * @param[in]            x12: DMEM address of a compress_row
  *
- * clobbered: w0 to w31, TW, the masked adder
+ * clobbered: w0 to w31, TW
  */
 compress_to_shares:
   clear_write
@@ -116,7 +116,7 @@ compress_to_shares:
  * @param[out] w0 to w15: the result, in the low d bits of each lane
  * @param[out] sec_join_mask: all ones
  *
- * clobbered: x5, w0 to w31, TW, the masked adder
+ * clobbered: x5, w0 to w31, TW
  */
 compress_and_reveal:
   lw       x5, 20(x12)

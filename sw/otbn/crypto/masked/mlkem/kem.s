@@ -68,7 +68,7 @@ keygen:
  * erased, or refreshed if x_refresh says so.
  *
  * clobbered: x2 to x6, x10 to x15, x_stream, x_nonce to x_twisted, w0 to w31, FG0, FG1, TW, SB,
- *            the sponge, the masked adder, the masked state
+ *            the sponge, the masked state
  */
 generate_key:
   la       x10, seed_s0

@@ -56,16 +56,66 @@ add_sampled_row:
   ret
 
 /**
- * F = F + (the row in `entries`) o (share 1 of the factor). Constant time.
+ * F = F + (the first entries of the row in `entries`) o (share 1 of the factor). Constant time.
+ *
+ * @param[in]  x5: their number, 0 allowed
+ * @param[out] x10, x_plain, x_twisted: the next entry, and the factor's next polynomial
  *
  * clobbered: x10, x_plain, x_twisted, w0 to w31, TW
  */
 add_kept_row:
   rewind_share_1
   la       x10, entries
-  loop     x_k
+  beq      x5, x0, 1f
+  loop     x5
     each_vector bn.ld G+i, 0(x10++)
     bn.ldt   0(x_plain++)
     accumulate 0, VECTORS
   endloop
+1:
+  ret
+
+/* Subtract from F+n the products of vector n of two entries, which are in G+4 and G+5. */
+.macro subtract_products n
+  .irp entry, 0, 1
+    bn.ldt   (UNPACKED*\entry+32*\n)(x_plain)
+    bn.qmsub.kem.even F+\n, G+4+\entry, tw
+    bn.ldt   (UNPACKED*\entry+32*\n)(x_twisted)
+    bn.qmsub.kem.odd F+\n, G+4+\entry, tw
+  .endr
+.endm
+
+/* Reveal vector n, and complete the next. The entries' loads are the gaps around share 0. */
+.macro complete_and_reveal n
+  .if \n < VECTORS - 1
+    bn.ld    G+4, (32*(\n+1))(x10)
+    reveal_load
+    bn.ld    G+5, (UNPACKED+32*(\n+1))(x10)
+    reveal_step \n
+    subtract_products (\n+1)
+  .else
+    clear_read
+    reveal_load
+    reveal_step \n
+  .endif
+.endm
+
+/**
+ * Add the products of a row's last two entries to share 1 of a polynomial of t, and reveal it.
+ * The products fill the time that the masked adder takes. Constant time.
+ *
+ * @param[in] x10, x_plain, x_twisted: as add_kept_row left them
+ * @param[in]            x_unrevealed: DMEM address of share 0
+ * @param[in]                       F: share 1
+ * @param[in,out]          x_revealed: DMEM address for ByteEncode_12 of the result; moved on
+ *
+ * clobbered: x_revealed, x_unrevealed, w0 to w31, TW, SB
+ */
+finish_key_row:
+  reveal_begin
+  bn.ld    G+4, 0(x10)
+  bn.ld    G+5, UNPACKED(x10)
+  subtract_products 0
+  each_vector complete_and_reveal i
+  reveal_end
   ret

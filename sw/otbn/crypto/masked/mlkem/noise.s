@@ -76,8 +76,7 @@
  * SUMS = eta1 + a polynomial with eta1, from the PRF that has been started. Starts the next PRF,
  * and rewinds the conversion's input. Constant time.
  *
- * clobbered: x5, x_nibbles0, x_nibbles1, x_nonce, w0 to w31, FG0, FG1, TW, SB, the masked adder,
- *            the masked state
+ * clobbered: x5, x_nibbles0, x_nibbles1, x_nonce, w0 to w31, FG0, FG1, TW, SB, the masked state
  */
 sample_eta1:
   bne      x_k, x_two, sample_eta2
@@ -104,7 +103,7 @@ sample_eta1:
  *
  * @param[in] CBD_S0, CBD_S1: their bits
  *
- * clobbered: x5, x_nibbles0, x_nibbles1, w16 to w31, FG0, FG1, SB, the masked adder
+ * clobbered: x5, x_nibbles0, x_nibbles1, w16 to w31, FG0, FG1, SB
  */
 sum_half:
   cbd_sums 3, clear_write
@@ -129,8 +128,7 @@ sum_half:
  *
  * @param[out] CBD_S0, CBD_S1: a copy of SUMS
  *
- * clobbered: x_nibbles0, x_nibbles1, x_nonce, w16 to w31, FG0, FG1, TW, the masked adder,
- *            the masked state
+ * clobbered: x_nibbles0, x_nibbles1, x_nonce, w16 to w31, FG0, FG1, TW, the masked state
  */
 sample_eta2:
   sec.clear high
@@ -158,8 +156,7 @@ store_sums:
 /**
  * SUMS = 2 (2 + a polynomial with eta 2) + the message's bits. Constant time.
  *
- * clobbered: x_nibbles0, x_nibbles1, x_nonce, w0 to w31, FG0, FG1, TW, the masked adder,
- *            the masked state
+ * clobbered: x_nibbles0, x_nibbles1, x_nonce, w0 to w31, FG0, FG1, TW, the masked state
  */
 sample_with_message:
   jal      x1, sample_eta2
@@ -171,7 +168,7 @@ sample_with_message:
 /**
  * Convert all of SUMS, with no other work. Constant time.
  *
- * clobbered: x_nibbles0, x_nibbles1, x_converted, w16 to w31, SB, the masked adder
+ * clobbered: x_nibbles0, x_nibbles1, x_converted, w16 to w31, SB
  */
 convert_sums:
   sec.clear high
@@ -192,7 +189,7 @@ convert_sums:
  * @param[in] x10: DMEM address of the share
  * @param[in] x11: the constant, in both halves of the word
  *
- * clobbered: x5, x10, x_nibbles0, x_nibbles1, x_converted, w0 to w31, TW, SB, the masked adder
+ * clobbered: x5, x10, x_nibbles0, x_nibbles1, x_converted, w0 to w31, TW, SB
  */
 noise_ntt:
   sec.clear all
@@ -221,7 +218,7 @@ noise_ntt:
 /**
  * F = 128 NTT^-1(F), and start half a conversion meanwhile. Constant time.
  *
- * clobbered: x5, x_nibbles0, x_nibbles1, x_converted, w0 to w31, TW, SB, the masked adder
+ * clobbered: x5, x_nibbles0, x_nibbles1, x_converted, w0 to w31, TW, SB
  */
 converting_inverse_ntt:
   sec.clear high

@@ -83,7 +83,7 @@
  *
  * clobbered: x_stream, SB
  */
-encode_u:
+pack_u:
   encode_and_return 10
 
 /**
@@ -91,7 +91,7 @@ encode_u:
  *
  * clobbered: x_stream, SB
  */
-encode_v:
+pack_v:
   encode_and_return 4
 
 /**
@@ -99,7 +99,7 @@ encode_v:
  *
  * clobbered: x_stream, SB
  */
-encode_message:
+pack_message:
   each_vector bn.stp.16h F+i, 1, x_stream++
   ret
 
@@ -110,7 +110,7 @@ encode_message:
  * @param[in] x_stream: DMEM address for the NTT's ByteEncode_12, if x_following is not 0
  *
  * clobbered: x5, x10, x_nibbles0, x_nibbles1, x_converted, x_stream, x_plain, x_twisted,
- *            w0 to w31, TW, SB, the masked adder
+ *            w0 to w31, TW, SB
  */
 append_share:
   addi     x10, x_plain, 0
@@ -133,7 +133,7 @@ append_share:
  *                         and the vector is packed at x_stream too; otherwise 0
  *
  * clobbered: x5, x10, x11, x_minus_eta, x_last, x_nibbles0, x_nibbles1, x_converted, x_nonce,
- *            x_stream, x_plain, x_twisted, w0 to w31, FG0, FG1, TW, SB, the masked adder,
+ *            x_stream, x_plain, x_twisted, w0 to w31, FG0, FG1, TW, SB,
  *            the masked state
  */
 sample_factor:
@@ -176,7 +176,7 @@ sample_factor:
  * @param[in] w0, w1: d
  *
  * clobbered: x2 to x5, x10 to x15, x_stream, x_nonce to x_twisted, w0 to w31, FG0, FG1, TW, SB,
- *            the sponge, the masked adder, the masked state
+ *            the sponge, the masked state
  */
 .type pke_keygen, @function
 pke_keygen:
@@ -212,7 +212,7 @@ pke_keygen:
   loop     x_k
     start_matrix_row
     next_noise
-    addi     x12, x10, 0
+    addi     x_unrevealed, x10, 0
     bne      x_stream, x_last, 1f
     addi     x_converted, x0, 0
     jal      x0, 2f
@@ -223,22 +223,20 @@ pke_keygen:
     jal      x1, noise_ntt
     sec.clear high
     jal      x1, add_sampled_row
-    store_polynomial 0, x12
+    store_polynomial 0, x_unrevealed
     end_noise_ntt
     clear_read
 
-    add      x10, x12, x_share
+    add      x10, x_unrevealed, x_share
     addi     x11, x0, 0
     jal      x1, noise_ntt
     sec.clear high
+    addi     x5, x_k, -2
     jal      x1, add_kept_row
     end_noise_ntt
-    clear_read
-
-    addi     x10, x12, 0
-    addi     x11, x_stream, 0
-    jal      x1, reveal_polynomial
-    addi     x_stream, x11, 0
+    addi     x_revealed, x_stream, 0
+    jal      x1, finish_key_row
+    addi     x_stream, x_revealed, 0
     addi     x_row, x_row, 1 << 8
   endloop
   ret
@@ -252,7 +250,7 @@ pke_keygen:
  *                 remainders that compress_to_shares gives
  *
  * clobbered: x2 to x5, x10 to x15, x_stream, x_nonce to x_twisted, w0 to w31, FG0, FG1, TW, SB,
- *            the sponge, the masked adder, the masked state
+ *            the sponge, the masked state
  */
 pke_encrypt:
   /* factor = NTT(y) */
@@ -270,10 +268,11 @@ pke_encrypt:
     sec.clear all
     jal      x1, add_sampled_row
     finish_share_0
+    addi     x5, x_k, 0
     jal      x1, add_kept_row
     jal      x1, converting_inverse_ntt
     end_half
-    append_to_ciphertext compress_u, encode_u
+    append_to_ciphertext compress_u, pack_u
     addi     x_row, x_row, 1
   endloop
 
@@ -290,7 +289,7 @@ pke_encrypt:
   jal      x1, add_inner_product
   jal      x1, converting_inverse_ntt
   end_half
-  append_to_ciphertext compress_v, encode_v
+  append_to_ciphertext compress_v, pack_v
   ret
 
 /**
@@ -300,7 +299,7 @@ pke_encrypt:
  * Constant time.
  *
  * clobbered: x5, x6, x10 to x13, x_stream, x_block, x_plain, x_twisted, w0 to w31, TW, SB,
- *            the masked adder, the masked state
+ *            the masked state
  */
 pke_decrypt:
   addi     x10, x_dk, 0
@@ -352,7 +351,7 @@ pke_decrypt:
   addi     x12, x0, compress_w - zero_row
   jal      x1, compress_to_shares
   addi     x_stream, x_secrets, MESSAGE
-  encode_shares encode_message
+  encode_shares pack_message
   ret
 
 /**

@@ -40,7 +40,7 @@
 /**
  * Refresh the z of the key at x_dk, and start J on it. Constant time.
  *
- * clobbered: x5, x6, x10, x_block, x_block_end, w0 to w31, FG0, FG1, TW, the masked state
+ * clobbered: x5, x10, x_block, x_block_end, w0 to w31, FG0, FG1, TW, the masked state
  */
 start_rejection_key:
   sec.clear all
