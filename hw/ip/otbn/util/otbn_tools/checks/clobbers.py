@@ -29,6 +29,7 @@ _STATE = [
     *NODES[2 : NODES.index("dmem")],
     *(n for unit in load_isa().units.values() if unit.configuration != "stock" for n in unit.data),
 ]
+_STATE.remove("sec-results")  # a routine fetches all that it starts
 _BY_VALUE = {value % (1 << 32): name for name, value in REGISTERS.items()}
 
 
@@ -78,6 +79,7 @@ def _listed(item: str, aliases: dict[str, str]) -> list[str] | None:
     """The nodes that an item such as `x5 to x7`, `FG0` or an alias names, if it is understood."""
 
     def node(name: str) -> str:
+        name = name.replace("the masked state", "MK.STATE")
         return aliases.get(name) or name.lower().removeprefix("the ").replace(".", "-")
 
     first, _, last = " ".join(item.split()).partition(" to ")
@@ -98,7 +100,8 @@ def _spell(nodes: Sequence[str]) -> str:
         else:
             runs.append([node])
     names = (" to ".join(run) if run[0] in REGISTERS else run[0].upper() for run in runs)
-    return ", ".join(names).replace("-", ".").replace("SPONGE", "the sponge")
+    text = ", ".join(names).replace("-", ".")
+    return text.replace("SPONGE", "the sponge").replace("MK.STATE", "the masked state")
 
 
 def _check_header(code: Code, walker: Walker, header: _Header, findings: Findings) -> bool:
