@@ -5,12 +5,14 @@
 
 load("//rules:python.bzl", "pytest_test")
 
-def application_tests(name, application):
+def application_tests(name, application, deps = [], data = []):
     """A target X_test for each tests/X_test.py or tests/test_X.py of the package, and a suite.
 
     Args:
       name: The suite's name.
       application: The otbn_binary that the `host` fixture runs.
+      deps: More Python libraries for the tests.
+      data: Files that the tests read.
     """
     patterns = ["tests/*_test.py", "tests/test_*.py"]
     helpers = native.glob(["tests/*.py"], exclude = patterns, allow_empty = True)
@@ -24,6 +26,7 @@ def application_tests(name, application):
             env = {"PYTEST_PLUGINS": "app_fixtures"},
             imports = ["tests"],
             paths = {"APPLICATION_ELF": application},
-            deps = [Label(":app_host")],
+            data = data,
+            deps = [Label(":app_host")] + deps,
         )
     native.test_suite(name = name, tests = tests)
