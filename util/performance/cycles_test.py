@@ -14,25 +14,43 @@ from otbn_pqc.backends.checkout import soc_files
 from otbn_pqc.backends.soc import SocBackend
 from otbn_pqc.bench import chart, measure, workload
 from otbn_pqc.bench.tables import title
+from otbn_pqc.splitting import SplittingOtbn
 
 RECORD = page.read_record()
 RECORDED = {title(figures): figures for figures in measure.all_figures(RECORD["bench"])}
+RECORDED |= {f"Masked {title(figures)}": figures for figures in RECORD["bench"]["masked"]}
 SLOW = [f"SLH-DSA-SHAKE-{n}s {name}" for n in (128, 192, 256) for name in ("keygen", "sign")]
 QUICK = [name for name in RECORDED if name not in SLOW]
+MASKED_SIGNING = [f"Masked {name} sign" for name in workload.MESSAGES_BY_PASSES]
 # Of SLH-DSA, //util/performance:slhdsa_on_rtl does the others.
 ON_RTL = [name for name in RECORDED if name.startswith("ML-") or name.endswith("128s verify")]
 DOCS = Path(__file__).parents[2] / "docs"
 ADVICE = "if that is meant, run: ./bazel.sh run //util/performance -- --keep-area --keep-slow"
 
 
+def extreme_jobs(parameters):
+    """Of the signatures, only those of one pass and the longest, to save the simulator's time."""
+    jobs = workload.own_jobs(parameters)
+    if messages := workload.MESSAGES_BY_PASSES.get(parameters.name):
+        del jobs[workload.KEYS + len(messages[1]) : -1]
+    return jobs
+
+
 @pytest.fixture(scope="module")
 def runs():
-    meter = measure.Meter()
+    meter, masked = measure.Meter(), measure.Meter()
     for parameters in (*PARAMETER_SETS, *SLH_DSA_PARAMETER_SETS):
         for job in workload.own_jobs(parameters):
             job(Otbn(meter))
-    assert len(meter.runs) == len(QUICK) == 30
-    return {f"{key[0]} {key[1].name.lower()}": runs for key, runs in meter.runs.items()}
+    for parameters in PARAMETER_SETS:
+        for job in extreme_jobs(parameters):
+            job(SplittingOtbn(masked))
+    found = {
+        f"{'Masked ' * runs[0].request.masked}{parameters} {operation.name.lower()}": runs
+        for (parameters, operation), runs in [*masked.runs.items(), *meter.runs.items()]
+    }
+    assert len(found) == len(QUICK) == 45
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +59,15 @@ def soc():
         yield backend
 
 
-@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.parametrize("name", MASKED_SIGNING)
+def test_masked_signing_is_no_slower_at_either_end(runs, name):
+    cycles, recorded = [run.response.cost.otbn_cycles for run in runs[name]], RECORDED[name]
+    assert min(cycles) <= recorded["fewest_cycles"], ADVICE
+    assert max(cycles) <= recorded["most_cycles"], ADVICE
+    assert recorded["otbn_cycles"] <= recorded["budget"]
+
+
+@pytest.mark.parametrize("name", [name for name in QUICK if name not in MASKED_SIGNING])
 def test_otbn_is_no_slower(runs, name):
     cycles = statistics.fmean(run.response.cost.otbn_cycles for run in runs[name])
     assert round(cycles, 2) <= RECORDED[name]["otbn_cycles"] <= RECORDED[name]["budget"], ADVICE

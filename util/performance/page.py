@@ -12,7 +12,8 @@ from otbn_pqc.bench import budgets, rivals, tables, workload
 from otbn_pqc.bench.measure import Report
 from otbn_pqc.bench.tables import Cell, Table
 
-PROFILED_SETS = ("ML-KEM-768", "ML-DSA-65", "SLH-DSA-SHAKE-128s")
+_LATTICE_SETS = ("ML-KEM-768", "ML-DSA-65")
+PROFILED_SETS = (*_LATTICE_SETS, "SLH-DSA-SHAKE-128s")
 
 # What each experiment is, and the cycles that were published for it.
 _EXPERIMENTS = {
@@ -62,6 +63,7 @@ def render(record: Record) -> str:
     ]
     page_tables = {
         "cycles": tables.cycles_table(bench),
+        "masked": tables.masked_table(bench),
         "slh_dsa": tables.slh_dsa_table(bench),
         "host": tables.host_table(bench),
         "memory": tables.memory_table(bench),
@@ -69,10 +71,12 @@ def render(record: Record) -> str:
         "experiments": Table(["Program", "Cycles", "Published"], experiments),
     }
     profiles = [tables.routine_table(bench, name) for name in PROFILED_SETS]
+    profiles += [tables.routine_table(bench, name, masked=True) for name in _LATTICE_SETS]
     return Template(Path(__file__).with_name("template.md").read_text()).substitute(
         {name: table.render("pipe") for name, table in page_tables.items()},
         routines="\n\n".join(table.render("pipe") for table in profiles),
         rivals=_sources(rivals.RIVALS),
+        masked_rivals=_sources(rivals.MASKED_RIVALS),
         slh_dsa_rivals=_sources(rivals.SLH_DSA_RIVALS),
         strings=workload.STRINGS,
         extension=f"{extended['kge'] - stock['kge']:.1f}",

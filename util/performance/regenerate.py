@@ -28,7 +28,10 @@ def _bench(keep_slow: bool) -> Report:
         fresh = {title(figures): figures for figures in report["slh_dsa"]}
         recorded = page.read_record()["bench"]["slh_dsa"]
         report["slh_dsa"] = [fresh.get(title(figures), figures) for figures in recorded]
-    for figures in all_figures(report):
+    masked: Report = _output_of("OTBN_PQC", "bench", "--json", "--masked", "--backend", "sim")
+    report["masked"] = masked["masked"]
+    report["applications"] |= masked["applications"]
+    for figures in all_figures(report) + report["masked"]:
         if figures["parameter_set"] not in page.PROFILED_SETS:
             figures["routines"] = []
     return report

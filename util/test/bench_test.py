@@ -121,3 +121,29 @@ def test_check_fails_on_a_missed_budget_of_slh_dsa(command, monkeypatch):
     finished = command("bench --backend sim --set 128s --check")
     assert (finished.status, "MISSED 100" in finished.out) == (1, True)
     assert "179,603  1,216,347" in finished.out
+
+
+def test_masked_figures_stand_beside_both_kinds_of_rival(command):
+    words = "bench --backend sim --set 512 --check --force --json out.json"
+    assert command(words).status == 0
+    plain = json.loads(Path("out.json").read_text())
+    finished = command(f"{words} --masked")
+    report = json.loads(Path("out.json").read_text())
+    assert (finished.status, report["operations"]) == (0, plain["operations"])
+    assert report["applications"].keys() - plain["applications"].keys() == {
+        "mlkem_masked",
+        "mldsa_masked",
+    }
+    cycles, unmasked = (report[name][2]["otbn_cycles"] for name in ("masked", "operations"))
+    row = [line for line in finished.out.splitlines() if "512 decaps " in line][1].split()
+    ours = [f"{cycles:,.0f}", "14,100", f"{38_820 / cycles:.1f}x", f"{unmasked:,.0f}"]
+    assert row[2:] == [*ours, "38,820", "45,320", "428,000", "111,675"]
+    assert cycles > unmasked
+
+
+def test_check_fails_on_a_missed_masked_budget(command, monkeypatch):
+    monkeypatch.setitem(budgets.MASKED_BUDGETS, "ML-KEM-512", (100, 100, 100))
+    words = "bench --backend sim --masked --set 512 --check --vectors"
+    finished = command(words, VECTORS / "ML-KEM-keyGen.json")
+    assert (finished.status, finished.out.count("MISSED 100")) == (1, 1)
+    assert "not masked" in command("bench --masked --set 128f").refusal()

@@ -87,7 +87,7 @@ FLAGS = {
     "key public": "private sideload set public format force",
     "key info": "set",
     "acvp": "out for-server sample set jobs force masked mask-seed trace",
-    "bench": "set slow json chart vectors check force",
+    "bench": "set slow masked json chart vectors check force",
 }
 
 

@@ -18,6 +18,16 @@ BUDGETS: dict[str, tuple[int, int, int]] = {
     "SLH-DSA-SHAKE-256f": (367_000, 7_400_000, 232_000),
 }
 
+# The same for the masked applications, with an expanded key in shares. They do not verify.
+MASKED_BUDGETS: dict[str, tuple[int, ...]] = {
+    "ML-KEM-512": (6_600, 9_800, 14_100),
+    "ML-KEM-768": (8_700, 13_100, 18_800),
+    "ML-KEM-1024": (12_100, 17_200, 24_600),
+    "ML-DSA-44": (32_500, 165_000),
+    "ML-DSA-65": (43_500, 250_000),
+    "ML-DSA-87": (68_000, 295_000),
+}
+
 # What Ibex may add to OTBN's cycles, with the application resident and aligned buffers.
 IBEX_BUDGET_PER_WORD = 6
 IBEX_BUDGET_PER_CALL = 1_000

@@ -20,6 +20,8 @@ from otbn_pqc.bench.workload import Job
 from otbn_pqc.device import Otbn
 from otbn_pqc.errors import BackendError
 from otbn_pqc.parameters import Family, ParameterSet
+from otbn_pqc.shares import joined
+from otbn_pqc.splitting import SplittingOtbn
 from otbnsim import Profile
 
 OPERATIONS = {
@@ -76,6 +78,7 @@ class Memory(TypedDict):
 class _Extras(TypedDict, total=False):
     # Apart from `operations`, whose readers may count on the lattice designs among the rivals.
     slh_dsa: list[Figures]
+    masked: list[Figures]
 
 
 class Report(_Extras):
@@ -137,13 +140,21 @@ def quickest(runs: Iterable[Run]) -> Run:
     return min(runs, key=lambda run: run.response.cost.otbn_cycles)
 
 
+def _result(request: Request, response: Response) -> object:
+    """Return what a run must give whatever its masks are."""
+    outputs, parameters = response.outputs, request.parameters
+    if request.masked and parameters:
+        outputs = {name: joined(parameters, name, data) for name, data in outputs.items()}
+    return response.status, outputs
+
+
 def repeat_on_soc(soc: SocBackend, run: Run, *, cold: bool = False, checked: bool = False) -> Cost:
     """Repeat a run on Ibex and the RTL, which must agree with the simulator."""
     request, expected = run
     soc.cold, soc.checked = cold, checked
     response = soc.run(request)
     name = f"{request.parameters} {request.operation.name.lower()}"
-    if (response.status, response.outputs) != (expected.status, expected.outputs):
+    if _result(request, response) != _result(request, expected):
         raise BackendError(f"{name} has one result on the RTL and another on the simulator")
     if (rtl := response.cost.otbn_cycles) != (simulated := expected.cost.otbn_cycles):
         raise BackendError(f"{name} takes {rtl} cycles on the RTL, {simulated} on the simulator")
@@ -168,16 +179,20 @@ def _host(soc: SocBackend, run: Run) -> Host:
     )
 
 
-def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> list[Figures]:
+def _figures(
+    meter: Meter, parameters: ParameterSet, soc: SocBackend | None, masked: bool = False
+) -> list[Figures]:
     """Return the figures of those of a parameter set's operations that the meter has seen."""
     results = []
-    for column, operation in enumerate(OPERATIONS[parameters.family]):
+    limits = (budgets.MASKED_BUDGETS if masked else budgets.BUDGETS)[parameters.name]
+    others = (*rivals.RIVALS, *(rivals.MASKED_RIVALS if masked else rivals.SLH_DSA_RIVALS))
+    for column, operation in enumerate(OPERATIONS[parameters.family][: len(limits)]):
         if not (runs := meter.runs[parameters, operation]):
             continue
         cycles = [run.response.cost.otbn_cycles for run in runs]
         theirs = {
             rival.name: figure
-            for rival in (*rivals.RIVALS, *rivals.SLH_DSA_RIVALS)
+            for rival in others
             if parameters.name in rival.cycles and (figure := rival.cycles[parameters.name][column])
         }
         # The RTL would take minutes over SLH-DSA's other operations.
@@ -190,7 +205,7 @@ def _figures(meter: Meter, parameters: ParameterSet, soc: SocBackend | None) -> 
                 otbn_cycles=round(statistics.fmean(cycles), 2),
                 fewest_cycles=min(cycles),
                 most_cycles=max(cycles),
-                budget=budgets.BUDGETS[parameters.name][column],
+                budget=limits[column],
                 rivals=theirs,
                 ibex_extra_cycles=_host(soc, quickest(runs)) if soc and is_quick else None,
                 routines=meter.routines(parameters, operation),
@@ -204,6 +219,10 @@ def _memory(application: Application) -> Memory:
         sizes = {section.name: section.data_size for section in ELFFile(file).iter_sections()}
     imem, data, bss, scratch = (sizes.get(name, 0) for name in _SECTIONS)
     return Memory(imem=imem, data=data, bss=bss, scratchpad=scratch)
+
+
+def _memories(masked: bool) -> dict[str, Memory]:
+    return {each.name.lower(): _memory(each) for each in Application if each.is_masked == masked}
 
 
 def measure(
@@ -223,19 +242,37 @@ def measure(
                 job_done()
             operations = slh_dsa if parameters.family is Family.SLH_DSA else lattice
             operations += _figures(meter, parameters, soc)
-    applications = {application.name.lower(): _memory(application) for application in Application}
-    report = Report(operations=lattice, applications=applications)
+    report = Report(operations=lattice, applications=_memories(masked=False))
     if slh_dsa:
         report["slh_dsa"] = slh_dsa
     return report
 
 
+def add_masked(
+    report: Report,
+    jobs: Mapping[ParameterSet, list[Job]],
+    soc: SocBackend | None,
+    job_done: Callable[[], object] = lambda: None,
+) -> None:
+    """Run the jobs in the same way on the masked applications, under fresh masks."""
+    meter = Meter()
+    report["masked"] = []
+    with SplittingOtbn(meter) as otbn:
+        for parameters, own in jobs.items():
+            for job in own:
+                job(otbn)
+                job_done()
+            report["masked"] += _figures(meter, parameters, soc, masked=True)
+    report["applications"] |= _memories(masked=True)
+
+
 def all_figures(report: Report) -> list[Figures]:
+    """Return those of the unmasked applications."""
     return report["operations"] + report.get("slh_dsa", [])
 
 
 def within_budgets(report: Report) -> bool:
-    operations = all_figures(report)
+    operations = all_figures(report) + report.get("masked", [])
     hosts = filter(None, (figures["ibex_extra_cycles"] for figures in operations))
     return all(figures["otbn_cycles"] <= figures["budget"] for figures in operations) and all(
         host["resident"] <= host["budget"] for host in hosts

@@ -5,7 +5,7 @@
 from typing import NamedTuple
 
 # By parameter set: key generation, encapsulation or signing, decapsulation or verification.
-Cycles = dict[str, tuple[int | None, int | None, int]]
+Cycles = dict[str, tuple[int | None, int | None, int | None]]
 
 
 class Rival(NamedTuple):
@@ -15,6 +15,8 @@ class Rival(NamedTuple):
     method: str
     cycles: Cycles
 
+
+_UPSTREAM_MASKED_KEYGEN = 980_964
 
 RIVALS = (
     Rival(
@@ -56,7 +58,7 @@ RIVALS = (
         "is left out, since only a single pass was measured (1,087,952 cycles).",
         cycles={
             "ML-KEM-1024": (203_224, 226_919, 292_759),
-            "ML-DSA-87": (980_964, None, 314_671),
+            "ML-DSA-87": (_UPSTREAM_MASKED_KEYGEN, None, 314_671),
         },
     ),
     Rival(
@@ -79,6 +81,30 @@ RIVALS = (
             "ML-DSA-65": (2_516_000, 6_193_000, 2_416_000),
             "ML-DSA-87": (4_276_000, 7_947_000, 4_193_000),
         },
+    ),
+)
+
+# The other OTBN designs, where they mask.
+MASKED_RIVALS = (
+    Rival(
+        "Masked Pavona",
+        is_otbn=True,
+        source="mkannwischer/pavona 1fedfd94e6",
+        method="Measured on its simulator. It masks in bitsliced software, and hashes in the KMAC "
+        "block. Its masked key generation and signing were not measured.",
+        cycles={
+            "ML-KEM-512": (None, None, 111_675),
+            "ML-KEM-768": (None, None, 168_825),
+            "ML-KEM-1024": (None, None, 233_507),
+        },
+    ),
+    Rival(
+        "Masked upstream",
+        is_otbn=True,
+        source="lowRISC/opentitan 34ceb5eb",
+        method="Measured on its simulator. Its signing is a single pass, where ours is the mean "
+        "signature, of 3.85 passes.",
+        cycles={"ML-DSA-87": (_UPSTREAM_MASKED_KEYGEN, 1_087_952, None)},
     ),
 )
 

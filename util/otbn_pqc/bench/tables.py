@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from otbn_pqc.bench.measure import Figures, Report, all_figures
-from otbn_pqc.bench.rivals import RIVALS, SLH_DSA_RIVALS, SLOTH, Rival
+from otbn_pqc.bench.rivals import MASKED_RIVALS, RIVALS, SLH_DSA_RIVALS, SLOTH, Rival
 
 Cell = str | float | None
 
@@ -74,12 +74,26 @@ def slh_dsa_table(report: Report) -> Table:
     return _cycles_table(report.get("slh_dsa", []), SLH_DSA_RIVALS, _lead_over_sloth)
 
 
+def masked_table(report: Report) -> Table:
+    """Return the masked figures, with our own unmasked ones as the first of the other designs."""
+    masked = report.get("masked", [])
+    headers, rows = _cycles_table(masked, (*RIVALS, *MASKED_RIVALS), speedup)
+    unmasked = {title(figures): figures["otbn_cycles"] for figures in report["operations"]}
+    at = headers.index(RIVALS[0].name)
+    return Table(
+        [*headers[:at], "Unmasked", *headers[at:]],
+        [[*row[:at], unmasked.get(str(row[0])), *row[at:]] for row in rows],
+    )
+
+
 def _host_rows(report: Report) -> Iterator[list[Cell]]:
-    for figures in all_figures(report):
+    named = [(title(figures), figures) for figures in all_figures(report)]
+    named += [(f"Masked {title(figures)}", figures) for figures in report.get("masked", [])]
+    for name, figures in named:
         if host := figures["ibex_extra_cycles"]:
             extras = host["resident"], host["loading"], host["checked"]
             yield [
-                title(figures),
+                name,
                 *(figures["otbn_cycles"] + extra for extra in extras),
                 host["words"],
                 host["resident"],
@@ -100,11 +114,12 @@ def memory_table(report: Report) -> Table:
     return Table(["Application", "IMEM", "DMEM", "Constants", "Buffers", "Scratch"], rows)
 
 
-def routine_table(report: Report, parameter_set: str) -> Table:
+def routine_table(report: Report, parameter_set: str, masked: bool = False) -> Table:
     """Return the routines of one parameter set's operations, side by side."""
-    operations = [each for each in all_figures(report) if each["parameter_set"] == parameter_set]
+    measured = report["masked"] if masked else all_figures(report)
+    operations = [each for each in measured if each["parameter_set"] == parameter_set]
     costs: dict[str, list[float]] = defaultdict(lambda: [0.0] * (2 * len(operations)))
-    headers = [parameter_set]
+    headers = [f"Masked {parameter_set}" if masked else parameter_set]
     for column, figures in enumerate(operations):
         headers += [f"{figures['operation']} work", "stalls"]
         for routine in figures["routines"]:
@@ -124,6 +139,12 @@ def as_text(report: Report) -> str:
     if report["operations"]:
         heading = "Mean OTBN cycles. Lead is over the best other OTBN design."
         sections.append((heading, cycles_table(report)))
+    if "masked" in report:
+        heading = (
+            "Mean OTBN cycles with masking. Lead is over the best unmasked OTBN design.\n"
+            "Adams Bridge masks less; masked upstream's signing is a single pass."
+        )
+        sections.append((heading, masked_table(report)))
     if "slh_dsa" in report:
         heading = "Mean OTBN cycles of SLH-DSA. Lead is over SLotH; the ROM's set is SHA2-128s."
         sections.append((heading, slh_dsa_table(report)))
@@ -134,7 +155,8 @@ def as_text(report: Report) -> str:
         )
         sections.append((heading, host_table(report)))
     sections.append(("Bytes of memory.", memory_table(report)))
-    for name in dict.fromkeys(figures["parameter_set"] for figures in operations):
-        heading = "Mean cycles in each routine, without those that it calls."
-        sections.append((heading, routine_table(report, name)))
+    heading = "Mean cycles in each routine, without those that it calls."
+    for masked, measured in ((False, operations), (True, report.get("masked", []))):
+        for name in dict.fromkeys(figures["parameter_set"] for figures in measured):
+            sections.append((heading, routine_table(report, name, masked)))
     return "\n\n".join(f"{heading}\n\n{table.render('simple')}" for heading, table in sections)

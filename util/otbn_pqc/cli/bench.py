@@ -14,6 +14,7 @@ from otbn_pqc.bench import workload
 from otbn_pqc.cli.common import Exit, Subcommands, add_command, progress_bar
 from otbn_pqc.errors import InputError
 from otbn_pqc.files import STANDARD_STREAM, Output, check_destinations, file_argument, write_outputs
+from otbn_pqc.layouts import check_maskable
 from otbn_pqc.parameters import PARAMETER_SETS, SLH_DSA_PARAMETER_SETS, parameter_set
 
 
@@ -31,6 +32,11 @@ def add_to(subcommands: Subcommands) -> None:
         "--slow",
         action="store_true",
         help="make keys and sign with SLH-DSA's three s sets too, which takes minutes",
+    )
+    parser.add_argument(
+        "--masked",
+        action="store_true",
+        help="measure the masked operations too, and leave out SLH-DSA, which is not masked",
     )
     parser.add_argument(
         "--json",
@@ -66,8 +72,11 @@ def _run(options: argparse.Namespace) -> Exit:
     from otbn_pqc.backends.soc import SocBackend
     from otbn_pqc.bench import measure, tables
 
-    every_set = (*PARAMETER_SETS, *SLH_DSA_PARAMETER_SETS)
+    every_set = PARAMETER_SETS if options.masked else (*PARAMETER_SETS, *SLH_DSA_PARAMETER_SETS)
     chosen = [parameter_set(name) for name in options.set] if options.set else every_set
+    if options.masked:
+        for each in chosen:
+            check_maskable(each)
     if options.chart:
         _check_chart(options.chart)
     destinations = [path for path in (options.json, options.chart) if path]
@@ -88,7 +97,8 @@ def _run(options: argparse.Namespace) -> Exit:
         soc = None
         if options.backend == "soc":
             soc = stack.enter_context(contextlib.closing(SocBackend(*soc_files(options.checkout))))
-        bar = stack.enter_context(progress_bar(sum(map(len, jobs.values())), " inputs"))
+        total = sum(map(len, jobs.values())) * (2 if options.masked else 1)
+        bar = stack.enter_context(progress_bar(total, " inputs"))
 
         def job_done() -> None:
             bar.set_postfix_str("", refresh=False)
@@ -98,6 +108,8 @@ def _run(options: argparse.Namespace) -> Exit:
             bar.set_postfix_str(f"{share:.0%} of the next", refresh=False)
 
         report = measure.measure(jobs, soc, job_done, progress)
+        if options.masked:
+            measure.add_masked(report, jobs, soc, job_done)
 
     outputs = []
     if options.json:
