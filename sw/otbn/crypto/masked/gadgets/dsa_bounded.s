@@ -8,7 +8,7 @@
 .equ w_sevens, w3
 .equ w_addend, w5
 
-/* Start low three bits + (top bit ? addend xor 5 : addend) on each nibble of w1 and w2. */
+/* Leave each nibble its low three bits, and give `chosen` 5 where the top one was set. */
 .macro split_nibbles nibbles, chosen, temp
   bn.and   \temp, \nibbles, w_sevens
   bn.xor   \chosen, \nibbles, \temp
@@ -18,6 +18,7 @@
   bn.xor   \chosen, \chosen, \temp
 .endm
 
+/* Start low three bits + (top bit ? addend xor 5 : addend) on each nibble. */
 .macro add_by_top_bit share_0, share_1, addend
   split_nibbles \share_0, w9, w10
   bn.xor   w9, w9, \addend
@@ -35,13 +36,60 @@
   gap
 .endm
 
+.macro store_verdicts
+  public   w6, "which candidates ExpandS discards"
+  bn.not   w6, w6
+  bn.shv.8s w6, w6 >> 3
+  bn.st    w6, 0(x12++)
+.endm
+
+/* A candidate is too large if its top bit is set, and its other three carry into that place. Three
+   rows are under way, as far as they exist: one to `add`, one to `judge` and one to `store`. */
+.macro judge_step add, judge, store
+  .if \add
+    load_shares w1, w2, 0, SHARE_1, x10
+    bn.and   w9, w1, w_sevens
+    sec.put  w9, w_addend
+  .endif
+  .if \judge
+    sec.get.s0 w9
+  .endif
+  clear_flags
+  .if \judge
+    sec.get.s1 w10
+  .endif
+  .if \add
+    bn.and   w12, w2, w_sevens
+    sec.add  w12, w_zero
+  .endif
+  clear_flags
+  .if \judge
+    sec.put  w9, w4
+  .endif
+  bn.mov   w4, w1
+  addi     x10, x10, 32
+  .if \store
+    sec.get.s1 w6
+  .endif
+  .if \judge
+    reveal   "which candidates ExpandS discards"
+    sec.and.join w10, w7
+  .endif
+  bn.mov   w7, w2
+  .if \store
+    store_verdicts
+  .else
+    gap
+  .endif
+.endm
+
 .text
 
 /**
  * Reveal which candidates are below a bound, in bit 0 of the same nibble. Constant time.
  *
  * @param[in] x10: DMEM address of the candidates
- * @param[in] x11: the number of their rows
+ * @param[in] x11: the number of their rows, at least 3
  * @param[in] x12: DMEM address for the public verdicts
  * @param[in] x13: 16 less the bound, which is from 9 to 15, in each nibble
  *
@@ -53,27 +101,15 @@ dsa_judge_candidates:
   bn.broadcast w_zero, x0
   splat    w_sevens, 0x77777777
   bn.broadcast w_addend, x13
-  loop     x11
-    /* A candidate is too large if its top bit is set, and its other three carry into that. */
-    load_shares w1, w2, 0, SHARE_1, x10
-    bn.and   w9, w1, w_sevens
-    sec.put  w9, w_addend
-    clear_flags
-    bn.and   w10, w2, w_sevens
-    sec.add  w10, w_zero
-    clear_flags
-    sec.get.s0 w9
-    sec.put  w9, w1
-    addi     x10, x10, 32
-    sec.get.s1 w10
-    reveal   "which candidates ExpandS discards"
-    sec.and.join w10, w2
-    sec.get.s1 w6
-    public   w6, "which candidates ExpandS discards"
-    bn.not   w6, w6
-    bn.shv.8s w6, w6 >> 3
-    bn.st    w6, 0(x12++)
+  addi     x5, x11, -2
+  judge_step 1, 0, 0
+  judge_step 1, 1, 0
+  loop     x5
+    judge_step 1, 1, 1
   endloop
+  judge_step 0, 1, 1
+  sec.get.s1 w6
+  store_verdicts
   sec.clear low
   ret
 

@@ -23,10 +23,9 @@
 .equ w_wrap_0,  w24
 .equ w_high,    w27
 
-/* Divide m w0 + (q - 1) / 2 and m w1 by q, for the shares w0 and w1 of the next vector. The bias
-   makes the remainders' sum carry at q, and takes m from the quotients' sum. */
-.macro divide_shares
-  bn.ld    w1, SHARE_1(x10)
+/* Divide m x1 by q, for the share x1 in w1. The bias makes the remainders' sum carry at q, and
+   takes m from the quotients' sum. */
+.macro divide_share_1
   bn.qsub.dsa w2, w1, w_gamma2
   bn.qmul.dsa w1, w1, w_m
   bn.highbits w2, w2, 44
@@ -34,47 +33,70 @@
   bn.shv.8s w15, w2 << 23
   bn.addv.8s w_both_1, w_both_1, w15
   clear_read
-  bn.ld    w4, 0(x10++)
+.endm
+
+/* Divide m x0 + (q - 1) / 2 by q, for the share x0 in w4. */
+.macro divide_share_0
   bn.qmul.dsa w7, w4, w_m
   bn.highbits w4, w4, 44
   bn.qadd.dsa w7, w7, w_half
   bn.shv.8s w_both_0, w4 << 23
   bn.addv.8s w_both_0, w_both_0, w7
+.endm
+
+/* Fetch the sum of vector n, and give it m back if it is negative. Around that, pack vector n - 1,
+   start the sum of vector n + 1, and divide share 1 of vector n + 2, where they exist. */
+.macro high_bits_step n
+  .set .Lfetch, \n >= 0
+  .set .Lstart, \n + 1 < POLY_ROWS
+  .set .Lahead, \n + 2 < POLY_ROWS
+  .if .Lstart
+    bn.ld    w4, 0(x10++)
+  .endif
+  .if .Lfetch
+    sec.get.s0 w_sum_0
+  .endif
+  .if .Lstart
+    divide_share_0
+    sec.put  w_both_0, w_zero
+  .endif
   clear_read
+  .if .Lahead
+    bn.ld    w1, SHARE_1(x10)
+  .endif
+  .if .Lfetch
+    sec.get.s1 w_sum_1
+  .endif
+  .if .Lstart
+    sec.add  w_zero, w_both_1
+  .endif
+  .if .Lahead
+    divide_share_1
+  .endif
+  .if .Lfetch
+    bn.shva.8s w_wrap_1, w_sum_1 >> 31
+    bn.and   w_wrap_1, w_wrap_1, w_m_high
+    clear_flags
+    bn.shva.8s w_wrap_0, w_sum_0 >> 31
+    bn.and   w_wrap_0, w_wrap_0, w_m_high
+    sec.put  w_sum_0, w_wrap_0
+    clear_flags
+    .if \n > 0
+      sec.get.s1 w_high
+    .endif
+    mark_w1
+    sec.add.join w_sum_1, w_wrap_1
+    .if \n > 0
+      pack_high_bits
+    .else
+      gap
+    .endif
+  .endif
 .endm
 
 .macro pack_high_bits
   bn.shv.8s w_high, w_high >> 23
   bn.stp.8s w_high, 6, x11++
-.endm
-
-/* Fetch a sum, and give it m back if it is negative. Meanwhile start the `next` vector's sum, and
-   pack the `previous` vector's result. */
-.macro reduce_sum next, previous
-  sec.get.s0 w_sum_0
-  .if \next
-    sec.put  w_both_0, w_zero
-  .endif
-  gap
-  sec.get.s1 w_sum_1
-  .if \next
-    sec.add  w_zero, w_both_1
-  .endif
-  bn.shva.8s w_wrap_1, w_sum_1 >> 31
-  bn.and   w_wrap_1, w_wrap_1, w_m_high
-  clear_flags
-  bn.shva.8s w_wrap_0, w_sum_0 >> 31
-  bn.and   w_wrap_0, w_wrap_0, w_m_high
-  sec.put  w_sum_0, w_wrap_0
-  clear_flags
-  .if \previous
-    sec.get.s1 w_high
-  .endif
-  mark_w1
-  sec.add.join w_sum_1, w_wrap_1
-  .if \previous
-    pack_high_bits
-  .endif
 .endm
 
 .text
@@ -105,17 +127,15 @@ dsa_high_bits_44:
   splat    w_bias, (1<<23)-Q-(44<<23)
   splat    w_m_high, 44<<23
 
-  divide_shares
-  sec.put  w_both_0, w_zero
-  gap
-  sec.add  w_zero, w_both_1
-  divide_shares
-  reduce_sum 1, 0
-  loopi    POLY_ROWS-2
-    divide_shares
-    reduce_sum 1, 1
+  bn.ld    w1, SHARE_1(x10)
+  divide_share_1
+  high_bits_step -1
+  high_bits_step 0
+  loopi    POLY_ROWS-3
+    high_bits_step 1
   endloop
-  reduce_sum 0, 1
+  high_bits_step POLY_ROWS-2
+  high_bits_step POLY_ROWS-1
   sec.get.s1 w_high
   pack_high_bits
   sec.clear all

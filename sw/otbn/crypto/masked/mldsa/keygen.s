@@ -69,7 +69,7 @@ make_seed:
  * The time depends on rho and on discarded candidates alone.
  *
  * clobbered: x5, x6, x10 to x14, x_row, x_nonce, x_side, x_entry, x_count, x_packed, x_poly, x_out,
- *            x_aux, x_secret, w0 to w31, TW, FG0, FG1, SB, the sponge, the masked state
+ *            x_aux, x_secret, x_slot, w0 to w31, TW, FG0, FG1, SB, the sponge, the masked state
  */
 expand_key:
   jal      x1, make_seed
@@ -121,10 +121,11 @@ expand_key:
  * The time depends on rho alone.
  *
  * clobbered: x5, x6, x10 to x13, x_row, x_side, x_entry, x_count, x_packed, x_poly, x_out, x_aux,
- *            x_secret, w0 to w31, TW, FG0, FG1, SB, the sponge
+ *            x_secret, x_slot, w0 to w31, TW, FG0, FG1, SB, the sponge
  */
 compute_t:
   la       x_secret, key_s1
+  la       x_slot, operand
   addi     x_count, x0, 0
   loop     x_l
     jal      x1, start_column

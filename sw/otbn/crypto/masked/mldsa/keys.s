@@ -121,9 +121,9 @@ give_secrets:
   jal      x1, count_secret_rows
   jal      x1, reshare
 2:
-  /* The rest goes, and with it the first row of working_s1, so that the count is not 0. */
+  /* The rest goes, and with it the first row of stream_s1, so that the count is not 0. */
   addi     x10, x13, 0
-  la       x11, working_s1+32
+  la       x11, stream_s1+32
   sub      x11, x11, x10
   srli     x11, x11, 5
   jal      x0, erase_rows

@@ -22,8 +22,17 @@
   addi     x_entry, x_entry, 256
 .endm
 
+/* Multiply by row `row` of a polynomial, which is in TW, and fetch the next if there is one. */
+.macro product op, sum, sample, row, pointer
+  .if \row < POLY_ROWS - 1
+    \op      \sum, \sample, tw, \pointer++
+  .else
+    \op      \sum, \sample, tw
+  .endif
+.endm
+
 /* Vectors `first` and up of the polynomial at x_row gain, or without `add` become, the products of
-   `count` samples from `sample` on and the next rows of `operand`. */
+   `count` samples from `sample` on and the next rows of the polynomial at x_slot. */
 .macro products add, share, pointer, first, sample, count
   .if \count > 4
     products \add, \share, \pointer, \first, \sample, 4
@@ -33,9 +42,9 @@
     .set .Lrow, \share * SHARE_1 + 32 * \first
     .if \add
       unroll   V, \count, bn.ld .Lsum+V, .Lrow+32*V(x_row)
-      unroll   V, \count, bn.qmac.dsa .Lsum+V, w_samples+\sample+V, tw, \pointer++
+      unroll   V, \count, product bn.qmac.dsa, .Lsum+V, w_samples+\sample+V, \first+V, \pointer
     .else
-      unroll   V, \count, bn.qmult.dsa .Lsum+V, w_samples+\sample+V, tw, \pointer++
+      unroll   V, \count, product bn.qmult.dsa, .Lsum+V, w_samples+\sample+V, \first+V, \pointer
     .endif
     unroll   V, \count, bn.st .Lsum+V, .Lrow+32*V(x_row)
   .endif
@@ -53,9 +62,9 @@
 .endm
 
 .macro multiply_entry add
-  addi     x12, x10, 32
+  addi     x12, x_slot, 32
   addi     x13, x11, 32
-  bn.ldt   0(x10)
+  bn.ldt   0(x_slot)
   .irp first, 0, 7
     sample   \first, 7
     products \add, 0, x12, \first, \first, 7
@@ -83,15 +92,16 @@ scale_negated_vector:
 .text
 
 /**
- * One share of `operand` = NTT(bound - operand) / 256. Call it for each share. Constant time.
+ * One share of the polynomial at x_slot = NTT(bound - operand) / 256. Call it for each share.
+ * Constant time.
  *
  * @param[in,out] x11: q - bound, for share 0; left 0, for share 1
  *
  * clobbered: x5, x10, x11, x_poly, x_side, w0 to w31, TW, FG0, FG1, SB
  */
 transform_operand:
-  side_of  x_poly, operand
-  addi     x10, x_poly, 0
+  add      x_poly, x_slot, x_side
+  side_of  x10, operand
   jal      x1, poly_load_plus
   la       x10, scale_negated_vector
   jal      x1, poly_ntt_scaled
@@ -140,19 +150,18 @@ start_column:
   ret
 
 /**
- * Add the column's next entries times `operand` to w_vector. Column 0 overwrites it.
+ * Add the column's next entries times the polynomial at x_slot to w_vector. Column 0 overwrites it.
  *
  * The time depends on rho alone.
  *
  * @param[in] x6: how many entries
  *
- * clobbered: x5, x10 to x13, x_entry, x_row, w0 to w31, TW, the sponge
+ * clobbered: x5, x11 to x13, x_entry, x_row, w0 to w31, TW, the sponge
  */
 multiply_entries:
   la       x5, key_rho
   bn.ld    w_rho, 0(x5)
-  la       x10, operand
-  other_share x11, x10
+  other_share x11, x_slot
   bne      x_count, x0, 1f
   loop     x6
     multiply_entry 0

@@ -11,12 +11,12 @@
 
 .equ SQUEEZED_ROWS, 20
 .equ MAX_PK_BYTES,  PK_T1 + MAX_K * T1_BYTES
-.equ SECRET_BYTES,  32 + (MAX_K + MAX_L) * 96         /* K, s1, s2 */
-.equ PUBLIC_BYTES,  96 + MAX_K * 32 * T0_ROWS         /* rho, tr, t0 */
-.equ KEY_ROWS,      2 + SECRET_BYTES / 32             /* with the seed and rnd */
-.equ WORKING_ROWS,  2 + SQUEEZED_ROWS + POLY_ROWS     /* from stream_seed to w_vector */
-.equ W_ROWS,        MAX_K * POLY_ROWS
-.equ MESSAGE_ROWS,  (256 + 64 + 64 + MSG_CHUNK) / 32  /* from ctx on */
+.equ SECRET_BYTES,  32 + (MAX_K + MAX_L) * 96   /* K, s1, s2 */
+.equ PUBLIC_BYTES,  96 + MAX_K * 32 * T0_ROWS   /* rho, tr, t0 */
+.equ KEY_ROWS,      2 + SECRET_BYTES / 32       /* with the seed and rnd */
+.equ STREAM_ROWS,   2 + SQUEEZED_ROWS           /* with its seed */
+.equ W_ROWS,        (MAX_K + 1) * POLY_ROWS
+.equ MESSAGE_ROWS,  (64 + 64 + MSG_CHUNK) / 32  /* from mu on */
 
   scratch_memory
   buffer      key_seed, 32
@@ -24,18 +24,21 @@
   buffer      key_secret, SECRET_BYTES
 .equ key_s1, key_secret + 32
 
-  buffer      stream_seed, 64        /* rho' or rho'' */
-  buffer      squeezed, 32*SQUEEZED_ROWS   /* the bytes of a polynomial of y, or ExpandS's candidates */
-  buffer      operand, POLY_BYTES    /* one polynomial of y, s1, s2 or z */
+  buffer      stream_seed, 64              /* rho' or rho'' */
+  buffer      squeezed, 32*SQUEEZED_ROWS   /* the bytes of a polynomial of y, or candidates for s */
 
-/* w, then -r; or t. What is revealed replaces share 0: r, then -z from x_vector on; or t. */
+/* k polynomials: w, then -r; or t. What is revealed replaces share 0: r, then -z; or t.
+   Each polynomial from x_w_end on is a slot, where signing keeps one of y, and then of z. */
   buffer      w_vector, 32*W_ROWS
 
-/* The rest of scratch is public. w1Encode(w1), the hints, or ExpandS's verdicts: */
-  buffer      work, POLY_BYTES
-.equ hint_list,    work
-.equ hint_bitmaps, work + POLY_BYTES / 2
+/* A polynomial of s1 or s2, or one of y or z that has no slot. At other times share 0 is public:
+   w1Encode(w1), the hints' bytes, or ExpandS's verdicts. */
+  buffer      operand, POLY_BYTES
+.equ work,      operand
+.equ hint_list, operand
 
+/* The rest of scratch is public. */
+  buffer      hint_bitmaps, 32*(MAX_K+1)
   buffer      key_rho, 32
   buffer      key_tr, 64
   buffer      key_t0, PUBLIC_BYTES-96
@@ -52,7 +55,7 @@
   host_buffer seed_s1, 32
   host_buffer rnd_s1, 32
   host_buffer sk_s1, SECRET_BYTES
-  buffer      working_s1, 32*WORKING_ROWS
+  buffer      stream_s1, 32*STREAM_ROWS
 
 /* The other inputs and outputs pass through share 1 of w_vector, before and after its use. */
 w_vector_s1:
@@ -63,9 +66,11 @@ sig:
   host_buffer seed_s0, 32
   host_buffer rnd_s0, 32
   host_buffer sk_s0, SECRET_BYTES
+  .zero       MAX_K * POLY_BYTES - (. - w_vector_s1)
+  host_buffer ctx, 255   /* outlasts a key generation */
   .zero       32 * W_ROWS - (. - w_vector_s1)
 
-  host_buffer ctx, 255
+  buffer      operand_s1, POLY_BYTES
   buffer      mu, 64
   buffer      c_tilde, 64
 challenge:

@@ -100,8 +100,8 @@ finish:
 succeed:
   addi     x15, x0, STATUS_OK
 .Lend:
-  erase    working_s1, WORKING_ROWS
-  erase    ctx, MESSAGE_ROWS
+  erase    stream_s1, STREAM_ROWS
+  erase    operand_s1, POLY_ROWS+MESSAGE_ROWS
   erase    stream_seed, SCRATCH_ROWS-KEY_ROWS
   jal      x1, give_secrets
   erase    key_seed, KEY_ROWS

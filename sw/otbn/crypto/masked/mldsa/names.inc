@@ -14,6 +14,9 @@
 .equ KEEP_SEED, 1
 .equ KEEP_SK,   2
 
+/* The address of the polynomial of s1, y or z in use. This is x_vector, until pack_z needs that. */
+.equ x_slot,  x31
+
 /* t0 is public, so make_hints finds it unsealed. */
 .macro seek_secret offset
   la       x_packed, key_t0

@@ -4,9 +4,10 @@
 /* Signing: ML-DSA.Sign_internal, Algorithm 7.
 
    `challenge` holds the NTT of -c over 256. A pass ends at its first failed check, and the low bits
-   come first because they fail most often. Only w is kept in shares: each polynomial of y, s1 and
-   s2 is made again, under fresh masks, whenever it is needed. The calls of dsa_squeeze_N lie
-   between other steps, which hide the masked permutations. */
+   come first because they fail most often. DMEM has room for w, and slots for the first 9 - k
+   polynomials of y, which z then replaces. The others, and s1 and s2, are made again under fresh
+   masks whenever they are needed. The calls of dsa_squeeze_N lie between other steps, which hide
+   the masked permutations. */
 
 .macro mark_r
   reveal   "r, for the hints, once all of r and z have passed their checks"
@@ -59,10 +60,8 @@ sign:
   jal      x1, derive_mask_seed
 
   addi     x_kappa, x0, 0
+  addi     x_nonce, x0, 0
   addi     x_passes, x0, MAX_PASSES
-.Lrestart_stream:
-  addi     x_nonce, x_kappa, 0
-  jal      x1, squeeze_stream
 .Lpass:
   beq      x_passes, x0, give_up
   addi     x_passes, x_passes, -1
@@ -75,17 +74,18 @@ sign:
   jal      x1, check_low_bits
   beq      x11, x0, .Lpass
   jal      x1, check_z
-  beq      x11, x0, .Lrestart_stream
+  beq      x11, x0, .Lpass
 
   jal      x1, reveal_r
   jal      x1, make_hints
-  bne      x10, x0, .Lrestart_stream
+  bne      x10, x0, .Lpass
   jal      x1, too_many_hints
   public   x10, "which check rejects a pass"
-  bne      x10, x0, .Lrestart_stream
+  bne      x10, x0, .Lpass
 
   jal      x1, reveal_z
   erase    w_vector_s1, W_ROWS
+  la       x_vector, w_vector
   jal      x1, encode_signature
 
   addi     x_keep, x0, 0
@@ -153,16 +153,22 @@ derive_mask_seed:
 /**
  * Lines 11 to 13: w = A y to w_vector, and w1Encode(HighBits(w)) to `work`.
  *
- * `squeezed` has the bytes of y's first polynomial, and is left with those of the next pass's.
- * The time depends on rho alone.
+ * It leaves the bytes of the next pass's first polynomial in `squeezed`. The time depends on rho,
+ * and on whether they are still there.
  *
  * @param[in,out] x_kappa: counted up by l
  * @param[out]      x_out: the end of the encoding
  *
  * clobbered: x5, x6, x10 to x13, x_row, x_nonce, x_side, x_entry, x_kappa, x_count, x_poly, x_out,
- *            x_aux, w0 to w31, TW, FG0, FG1, SB, the sponge, the masked state
+ *            x_aux, x_slot, w0 to w31, TW, FG0, FG1, SB, the sponge, the masked state
  */
 commit:
+  addi     x5, x_kappa, 2
+  beq      x5, x_nonce, 1f
+  addi     x_nonce, x_kappa, 0
+  jal      x1, squeeze_stream
+1:
+  addi     x_slot, x_w_end, 0
   addi     x_count, x0, 0
   loop     x_l
     jal      x1, start_column
@@ -183,6 +189,10 @@ commit:
     addi     x6, x_k, -1
     jal      x1, multiply_entries
     jal      x1, dsa_squeeze_4
+    la       x5, operand
+    beq      x5, x_slot, 2f
+    addi     x_slot, x_slot, POLY_BYTES
+2:
     addi     x_count, x_count, 1
   endloop
   add      x_kappa, x_kappa, x_l
@@ -203,21 +213,18 @@ commit:
   ret
 
 /**
- * P = one share of c s, from what unpack_secret gave for s. Constant time.
+ * P = one share of NTT(c s) / 256, from what unpack_secret gave for s. Constant time.
  *
  * @param[in,out] x11: as for transform_operand
- * @param[out] x_poly: the address of that share of `operand`
  *
- * clobbered: x5, x10, x11, x_poly, w0 to w31, TW
+ * clobbered: x5, x10, x11, w0 to w31, TW
  */
 multiply_secret:
-  side_of  x_poly, operand
-  addi     x10, x_poly, 0
+  side_of  x10, operand
   jal      x1, poly_load_plus
   addi     x11, x0, 0
   jal      x1, poly_ntt
-  jal      x1, multiply_by_challenge
-  jal      x0, poly_intt
+  jal      x0, multiply_by_challenge
 
 /**
  * Lines 19, 21 and 23: replace w by -r = c s2 - w, and check the norm of LowBits(r).
@@ -237,6 +244,7 @@ check_low_bits:
   jal      x1, unpack_secret
   loopi    2
     jal      x1, multiply_secret
+    jal      x1, poly_intt
     add      x_poly, x_row, x_side
     addi     x10, x_poly, 0
     jal      x1, poly_subtract
@@ -260,17 +268,28 @@ check_low_bits:
   ret
 
 /**
- * Go back to the first polynomials of s1 and of this pass's y.
+ * Go to the first polynomials of s1 and of this pass's y that have no slot.
  *
- * clobbered: x5, x_nonce, x_secret, w0 to w15, TW, the masked state
+ * @param[out] x_count: how many polynomials there are from those on
+ *
+ * clobbered: x5, x6, x_nonce, x_count, x_secret, w0 to w15, TW, the masked state
  */
 rewind:
+  addi     x6, x0, W_ROWS / POLY_ROWS
+  sub      x6, x6, x_k
   la       x_secret, key_s1
-  sub      x_nonce, x_kappa, x_l
+  lw       x5, SET_S_ROWS(x_set)
+  slli     x5, x5, 5
+  loop     x6
+    add      x_secret, x_secret, x5
+  endloop
+  sub      x_count, x_l, x6
+  sub      x_nonce, x_kappa, x_count
   jal      x0, dsa_start_stream
 
 /**
- * Lines 18 and 20: operand = gamma1 - z, for the next polynomial of z = y + c s1. Constant time.
+ * Lines 18 and 20: operand = gamma1 - z, for the next polynomial of z = y + c s1, which has no
+ * slot. Constant time.
  *
  * clobbered: x5, x10 to x13, x_nonce, x_side, x_poly, x_secret, w0 to w31, TW, FG0, FG1, SB,
  *            the masked state
@@ -281,6 +300,8 @@ respond:
   .irp block, 1, 2
     jal      x1, dsa_squeeze_\block
     jal      x1, multiply_secret
+    jal      x1, poly_intt
+    side_of  x_poly, operand
     jal      x1, store_share
   .endr
   jal      x1, dsa_squeeze_3
@@ -293,32 +314,65 @@ respond:
   jal      x0, dsa_unpack_less_18
 
 /**
- * Line 23: check the norm of z.
+ * Lines 18, 20 and 23: compute z, and check its norm. Its polynomials stay in their slots, and the
+ * last of the others in `operand`.
  *
  * @param[out] x11: 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_nonce, x_side, x_count, x_poly, x_secret, w0 to w31, TW, FG0, FG1,
- *            SB, MOD, the masked state
+ * clobbered: x5, x6, x10 to x13, x_nonce, x_side, x_count, x_poly, x_secret, x_slot, w0 to w31, TW,
+ *            FG0, FG1, SB, MOD, the masked state
  */
 check_z:
-  jal      x1, rewind
+  la       x_secret, key_s1
+  addi     x_slot, x_w_end, 0
   addi     x_count, x_l, 0
 1:
+  jal      x1, unpack_secret
+  loopi    2
+    jal      x1, multiply_secret
+    add      x_poly, x_slot, x_side
+    addi     x10, x_poly, 0
+    jal      x1, poly_add
+    jal      x1, poly_intt
+    jal      x1, store_share
+    nop
+  endloop
+  addi     x12, x0, 0
+  jal      x1, check_norm
+  beq      x11, x0, 3f
+  addi     x_slot, x_slot, POLY_BYTES
+  addi     x_count, x_count, -1
+  beq      x_count, x0, 3f
+  la       x5, operand
+  bne      x_slot, x5, 1b
+
+  jal      x1, rewind
+2:
   jal      x1, respond
-  /* With B = gamma1 - beta, the 2 B - 1 values below gamma1 + B are allowed. */
-  lw       x13, SET_Z_BOUND(x_set)
   load_gamma1 x12
+  jal      x1, check_norm
+  beq      x11, x0, 3f
+  addi     x_count, x_count, -1
+  bne      x_count, x0, 2b
+3:
+  ret
+
+/**
+ * Is each coefficient at x_slot nearer to a centre than gamma1 - beta? Constant time.
+ *
+ * @param[in]  x12: the centre
+ * @param[out] x11: 1 if so, else 0
+ *
+ * clobbered: x5, x10 to x13, w0 to w31, TW, FG0, FG1, MOD
+ */
+check_norm:
+  lw       x13, SET_Z_BOUND(x_set)
   add      x12, x12, x13
   add      x13, x13, x13
   addi     x13, x13, -1
   addi     x11, x0, 1
-  la       x10, operand
-  jal      x1, dsa_avoids
-  beq      x11, x0, 2f
-  addi     x_count, x_count, -1
-  bne      x_count, x0, 1b
-2:
-  ret
+  addi     x10, x_slot, 0
+  jal      x0, dsa_avoids
 
 /**
  * Replace share 0 of -r by r. Constant time.
@@ -336,23 +390,63 @@ reveal_r:
   ret
 
 /**
- * Compute z again, and store -z at x_vector. Constant time.
+ * Store -z at w_vector, computing again what check_z has not kept. Constant time.
  *
- * clobbered: x5, x10 to x13, x_row, x_nonce, x_side, x_poly, x_secret, w0 to w31, TW, FG0, FG1, SB,
- *            the masked state
+ * @param[in] x_slot: as check_z left it, past the last slot in use
+ *
+ * clobbered: x5, x6, x10 to x13, x_row, x_nonce, x_side, x_count, x_poly, x_secret, w0 to w31, TW,
+ *            FG0, FG1, SB, the masked state
  */
 reveal_z:
+  addi     x10, x_w_end, 0
+  la       x11, w_vector
+  li       x12, Q-1
+  addi     x13, x0, 0
+1:
+  jal      x1, reveal_response
+  bne      x10, x_slot, 1b
+  /* pack_z reads a row past the end, which must not be a share. */
+  addi     x_row, x11, 0
+  slli     x5, x_l, 10   /* times POLY_BYTES */
+  la       x11, w_vector
+  add      x11, x11, x5
+  bn.st    w_zero, 0(x11)
+  bne      x11, x_row, 2f
+  ret
+2:
+  addi     x11, x11, -POLY_BYTES
+  jal      x1, reveal_operand
   jal      x1, rewind
-  addi     x_row, x_vector, 0
-  loop     x_l
+  addi     x_count, x_count, -1
+  loop     x_count
     jal      x1, respond
-    la       x10, operand
     addi     x11, x_row, 0
-    addi     x12, x0, 1
-    load_gamma1 x5
-    li       x13, Q
-    sub      x13, x13, x5
-    dsa_reveal mark_z, 32
+    jal      x1, reveal_operand
     addi     x_row, x11, 0
   endloop
+  ret
+
+/**
+ * Reveal -z, from the gamma1 - z in `operand`. Constant time.
+ *
+ * @param[in,out] x11: DMEM address for it; left just past it
+ *
+ * clobbered: x5, x10 to x13, w0 to w15, TW
+ */
+reveal_operand:
+  la       x10, operand
+  addi     x12, x0, 1
+  load_gamma1 x5
+  li       x13, Q
+  sub      x13, x13, x5
+  /* Falls through. */
+
+/**
+ * dsa_reveal, for a polynomial of z.
+ *
+ * clobbered: x5, x10, x11, w0 to w15, TW
+ */
+.type reveal_response, @function
+reveal_response:
+  dsa_reveal mark_z, 32
   ret
