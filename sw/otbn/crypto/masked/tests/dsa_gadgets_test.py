@@ -1,0 +1,182 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+"""Each gadget of ML-DSA, on boundary values under many sharings, and under the share checker."""
+
+import hashlib
+import random
+import struct
+
+import pytest
+from dilithium_py.utilities.utils import decompose
+from masked_host import snippet, xor
+from polynomials import polynomials
+
+Q = 8380417
+POLY = struct.Struct("<256I")
+# Each share of `x` has a spare row, an input from IN on, and an output from OUT on.
+IN, OUT, SIZE = 32, 1056, 3104
+NAMES = f"""
+.include "mldsa/names.inc"
+.equ SHARE_1, {SIZE}
+.equ x_nonce, x19
+.equ stream_seed, x_s0 + {IN}
+.equ squeezed, x_s0 + {OUT}
+.macro mark
+  reveal "a test"
+.endm
+.bss
+.balign 32
+result: .zero 1024
+"""
+ARGUMENTS = f"la x10, x_s0+{IN}\nla x11, result\n"
+
+
+class Gadget:
+    def __init__(self, folder, code, *files):
+        (folder / "names.inc").write_text(NAMES)
+        includes = [f"masked/gadgets/dsa_{name}" for name in ("stream.inc", *files)]
+        self.host = snippet(folder, ARGUMENTS + code, [folder / "names.inc", *includes], x=SIZE)
+        self.cycles = set()
+
+    def run(self, given, old=(b"", b"")):
+        """The first run is under the checker: which shares are where does not depend on values."""
+        shares = tuple(
+            (bytes(IN) + a).ljust(OUT, b"\0") + b.ljust(SIZE - OUT, b"\0")
+            for a, b in zip(given, old, strict=True)
+        )
+        run = self.host.run if self.cycles else self.host.run_checked
+        assert run(0, x=shares) == "OK"
+        self.cycles.add(self.host.machine.cycles)
+
+    def output(self, size, offset=OUT):
+        return [share[offset : offset + size] for share in self.host.shares("x", SIZE)]
+
+    def result(self, width):
+        return fields(self.host.read("result", 32 * width), width)
+
+
+def fields(data, width):
+    number = int.from_bytes(data, "little")
+    return [number >> i & (1 << width) - 1 for i in range(0, 8 * len(data), width)]
+
+
+def packed(values, width):
+    number = sum(value << width * i for i, value in enumerate(values))
+    return number.to_bytes(width * len(values) // 8, "little")
+
+
+def near(points, distance=2):
+    return [(point + step) % Q for point in points for step in range(-distance, distance + 1)]
+
+
+def sharings(values, corners=(), count=4):
+    """Shares modulo q: random ones, and those of which either is at or beside a corner."""
+    rng = random.Random(sum(values))
+    masks = [[rng.randrange(Q) for _ in values] for _ in range(count)]
+    masks += [[rng.choice(near([0, *corners], 1)) for _ in values] for _ in range(count)]
+    for mask in masks:
+        pair = (
+            POLY.pack(*mask),
+            POLY.pack(*((v - m) % Q for v, m in zip(values, mask, strict=True))),
+        )
+        yield from (pair, pair[::-1])
+
+
+def joined(shares):
+    assert all(max(POLY.unpack(share)) < Q for share in shares)
+    return [sum(pair) % Q for pair in zip(*map(POLY.unpack, shares), strict=True)]
+
+
+@pytest.mark.parametrize("name", ["3", "4", "18", "20", "less_18", "less_20"])
+def test_unpack(tmp_path, name):
+    gadget = Gadget(tmp_path, f"la x11, x_s0+{OUT}\njal x1, dsa_unpack_{name}", "unpack.s")
+    width, rng, masks = int(name.removeprefix("less_")), random.Random(name), set()
+    top = (1 << width) - 1
+    values = [0, 1, top - 1, top] * 32 + [rng.randint(0, top) for _ in range(128)]
+    old = [rng.choice([value, 0, Q - 1, rng.randrange(Q)]) for value in values]
+    expected = [(v - o) % Q for v, o in zip(values, old, strict=True)] if "less" in name else values
+    for shares in sharings(old):
+        gadget.run(gadget.host.split(packed(values, width)), shares)
+        assert joined(gadget.output(1024)) == expected
+        masks |= set(POLY.unpack(gadget.output(1024)[0]))
+    assert len(masks) > 0.99 * 16 * 256
+    assert len(gadget.cycles) == 1
+
+
+def test_reveal(tmp_path):
+    code = f"li x12, {Q - 3}\nli x13, 77\ndsa_reveal mark, 32"
+    gadget = Gadget(tmp_path, code, "reveal.inc")
+    (values,) = polynomials(near([0, Q // 3, 2 * Q // 3, 26], 30))
+    for shares in sharings(values):
+        gadget.run(shares)
+        assert gadget.result(32) == [(77 - 3 * value) % Q for value in values]
+
+
+@pytest.mark.parametrize(("m", "width"), [(16, 4), (44, 6)])
+def test_high_bits(tmp_path, m, width):
+    gadget = Gadget(tmp_path, f"jal x1, dsa_high_bits_{m}", "reveal.inc", "high_bits.s")
+    gamma2 = (Q - 1) // (2 * m)
+    corners = range(0, Q, gamma2)
+    for values in polynomials(near(corners)):
+        for shares in sharings(values, corners, 8):
+            gadget.run(shares)
+            assert gadget.result(width) == [decompose(v, 2 * gamma2, Q)[0] for v in values]
+    assert len(gadget.cycles) == 1
+
+
+@pytest.mark.parametrize(
+    ("factor", "first", "outside"), [(1, 2**18 - 78, 2**18 - 157), (Q - 44, 4186733, Q - 6909)]
+)
+def test_avoids(tmp_path, factor, first, outside):
+    code = f"li x11, {factor}\nli x12, {first}\nli x13, {outside}\njal x1, dsa_avoids\n"
+    gadget = Gadget(tmp_path, code + "la x5, result\nsw x11, 0(x5)", "range.s")
+    inverse, end = pow(factor, -1, Q), first - outside
+    good = [value * inverse % Q for value in (first - 1, first - 2, end, end + 1)] * 64
+    bad = [value * inverse % Q for value in (first, first + 1, end - 1, end - 2)]
+
+    def verdict(shares):
+        gadget.run(shares)
+        return gadget.host.machine.read_word("result")
+
+    assert {verdict(shares) for shares in sharings(good, bad, 8)} == {1}
+    assert {verdict(shares) for shares in sharings(bad * 64, bad)} == {0}
+    for place in range(256):
+        values = [*good[:place], bad[place // 8 % 4], *good[place + 1 :]]
+        assert verdict(list(sharings(values, bad, 1))[place % 4]) == 0, place
+    assert len(gadget.cycles) == 1
+
+
+def test_squeeze(tmp_path):
+    calls = "".join(f"jal x1, dsa_squeeze_{block}\n" for block in range(5))
+    code = "li x_nonce, 0x1ff\njal x1, dsa_start_stream\n" + 2 * calls
+    gadget = Gadget(tmp_path, code, "squeeze.s")
+    for seed in (bytes(64), b"\xff" * 64, bytes(range(64))):
+        gadget.run(gadget.host.split(seed))
+        assert xor(*gadget.output(640)) == hashlib.shake_256(seed + b"\0\2").digest(640)
+
+
+@pytest.mark.parametrize("bound", [9, 15])
+def test_candidates(tmp_path, bound):
+    code = f"li x11, 8\nla x12, result\nli x13, {(16 - bound) * 0x11111111}\n"
+    code += "jal x1, dsa_judge_candidates\n"
+    for share in ("x_s0", "x_s1"):
+        code += f"la x10, {share}+{IN}\nla x12, result\nla x13, {share}+{OUT}\njal x1, dsa_gather\n"
+    gadget, rng = Gadget(tmp_path, code, "bounded.s"), random.Random(bound)
+    for choices in (range(16), [bound - 1, bound], [0], [15], [15] * 9 + [3]):
+        for _ in range(4):
+            values = rng.choices(choices, k=512)
+            kept = [value for value in values if value < bound]
+            gadget.run(gadget.host.split(packed(values, 4)))
+            assert [v & 1 for v in fields(gadget.host.read("result", 256), 4)] == [
+                value < bound for value in values
+            ]
+            whole = len(kept) // 16 * 16
+            assert fields(xor(*gadget.output(2 * whole)), 16) == kept[:whole]
+
+
+def test_modulo_5(tmp_path):
+    gadget = Gadget(tmp_path, "jal x1, dsa_modulo_5", "bounded.s")
+    for step in range(1, 16):
+        values = [i * step // 2 % 15 for i in range(256)]
+        gadget.run(gadget.host.split(packed(values, 4)))
+        assert [v & 7 for v in fields(xor(*gadget.output(128, IN)), 4)] == [v % 5 for v in values]
