@@ -88,7 +88,8 @@ def test_refusing_an_input_counts_as_rejecting_it(command):
     ("name", "change", "cause"),
     [
         ("SHA3-256.json", {"testType": "LDT"}, "testType 'LDT' hashes gigabytes"),
-        ("SHA3-256.json", {"testType": "MCT", "mctVersion": "alternate"}, "mctVersion 'alt"),
+        ("SHA3-256.json", {"testType": "MCT", "mctVersion": "other"}, "mctVersion 'other'"),
+        ("SHAKE-128.json", {"testType": "MCT", "mctVersion": "alternate"}, "mctVersion 'alt"),
         ("SHAKE-128.json", {"testType": "MCT", "minOutLen": 8, "maxOutLen": 8}, "minOutLen to"),
         ("ML-KEM-keyGen.json", {"testType": "MCT"}, "testType 'MCT' is not supported"),
         ("SHA3-256.json", {"len": 3}, "len is not a whole number of bytes"),
@@ -221,6 +222,20 @@ def test_a_whole_monte_carlo_test_has_100_results(command, monkeypatch):
         save(document)
         finished = command("acvp v.json")
         assert (finished.status, line in finished.out) == (status, True)
+
+
+@pytest.mark.parametrize("size", [16, 48, 150])
+def test_an_alternate_chain_keeps_the_length_of_its_seed(command, monkeypatch, size):
+    monkeypatch.setattr("otbn_pqc.acvp.hashes.HASHES_A_CHECKPOINT", 1)
+    value, results = bytes(range(size)), []
+    document = chain("SHA3-384", 0)
+    document["testGroups"][0]["mctVersion"] = "alternate"
+    first_test(document).update(msg=value.hex(), len=8 * size, resultsArray=results)
+    for _ in range(100):
+        value = hashlib.sha3_384((value + bytes(size))[:size]).digest()
+        results.append({"md": value.hex()})
+    save(document)
+    assert command("acvp v.json")[:2] == (0, "v.json: 1 passed, 0 failed\n")
 
 
 def test_small_cases_travel_to_workers_in_batches():

@@ -48,10 +48,16 @@ def digest(otbn: Otbn, case: Case) -> Answer:
     return {"md": _SHAKE[name](otbn, _message(case), _whole_bytes(case, "outLen"))}
 
 
+def _resized(value: bytes, size: int) -> bytes:
+    return value[:size].ljust(size, b"\0")
+
+
 def _sha3_chain(otbn: Otbn, case: Case) -> Iterator[bytes]:
     function, value = _SHA3[case.text("algorithm")], _message(case)
+    # The alternate test is for a device that cannot hash a message as long as a digest.
+    size = len(value) if case.text("mctVersion", "standard") == "alternate" else None
     while True:
-        value = function(otbn, value)
+        value = function(otbn, value if size is None else _resized(value, size))
         yield value
 
 
@@ -62,15 +68,16 @@ def _shake_chain(otbn: Otbn, case: Case) -> Iterator[bytes]:
         raise CannotRun(f"minOutLen to maxOutLen must lie in 16 to {8 * _MAX_CHAINED_SIZE} bits")
     size = most
     while True:
-        value = function(otbn, value[:_SHAKE_INPUT_SIZE].ljust(_SHAKE_INPUT_SIZE, b"\0"), size)
+        value = function(otbn, _resized(value, _SHAKE_INPUT_SIZE), size)
         size = least + int.from_bytes(value[-2:], "big") % (most - least + 1)
         yield value
 
 
 def monte_carlo(otbn: Otbn, case: Case) -> Answer:
-    if (version := case.text("mctVersion", "standard")) != "standard":
+    is_sha3, version = case.text("algorithm") in _SHA3, case.text("mctVersion", "standard")
+    if version != "standard" and not (is_sha3 and version == "alternate"):
         raise CannotRun(f"mctVersion {version!r} is not supported")
-    chain = (_sha3_chain if case.text("algorithm") in _SHA3 else _shake_chain)(otbn, case)
+    chain = (_sha3_chain if is_sha3 else _shake_chain)(otbn, case)
     results: list[Answer] = []
     cycles = 0
     for _ in range(case.checkpoints):
