@@ -289,6 +289,12 @@ def test_a_broken_stream_is_no_verdict(signed, redirection, message, status):
     assert (done.returncode, done.stdout) == (status, b"")
 
 
+@pytest.mark.parametrize("flag", ["--signature", "--public"])
+def test_the_last_of_two_files_counts_and_is_named(command, signed, flag):
+    finished = command(VERIFY.replace("verify", f"verify {flag} absent") + " msg")
+    assert finished.status == 0 and f"warning: {flag} is given twice; only " in finished.err
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_text_that_is_not_hex_is_no_invalid_signature(command, signed, encoding):
     raw = folder()["sig"]

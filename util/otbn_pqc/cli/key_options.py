@@ -16,27 +16,12 @@ from otbn_pqc.keys import PrivateKey, PublicKey
 from otbn_pqc.parameters import Family, ParameterSet, parameter_set
 from otbn_pqc.splitting import SplittingOtbn
 from otbn_pqc.text import raw_or_hex, to_hex
+from otbn_tools.command import Last
 
 
 def add_file(parser: argparse.ArgumentParser, option: str, summary: str) -> None:
-    parser.add_argument(option, type=file_argument, required=True, metavar="FILE", help=summary)
-
-
-class _OneFile(argparse.Action):
-    """Refuses a second file, where argparse would drop the first and give a verdict without it."""
-
-    def __call__(
-        self, parser: argparse.ArgumentParser, options: argparse.Namespace, path: object, *_: object
-    ) -> None:
-        if getattr(options, self.dest) not in (None, path):
-            raise argparse.ArgumentError(self, "only one file can be given")
-        setattr(options, self.dest, path)
-
-
-def add_checked_file(parser: argparse.ArgumentParser, option: str, summary: str) -> None:
-    """Add a file that the exit status passes judgement on."""
     parser.add_argument(
-        option, action=_OneFile, type=file_argument, required=True, metavar="FILE", help=summary
+        option, action=Last, type=file_argument, required=True, metavar="FILE", help=summary
     )
 
 

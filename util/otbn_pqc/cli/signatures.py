@@ -79,7 +79,7 @@ def _add_family(subcommands: Subcommands, name: str, family: Family) -> Subcomma
     summary = "verify a signature: exit with 0 if it is valid, 1 if it is not, and 2 on an error"
     verify = add_command(operations, "verify", summary, _verify, writes=False)
     key_options.add_key(verify, "public")
-    key_options.add_checked_file(verify, "--signature", "the signature, raw or in hex")
+    key_options.add_file(verify, "--signature", "the signature, raw or in hex")
     _add_message(verify, family)
     return operations
 

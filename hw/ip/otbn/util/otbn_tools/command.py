@@ -18,8 +18,8 @@ from otbn_tools.errors import ToolError
 from otbn_tools.processes import Interrupted, signals_unwind
 
 
-class Once(argparse.Action):
-    """For a flag whose value must not get lost: it is not empty, and no later one replaces it."""
+class Last(argparse.Action):
+    """For a flag with one value, which is not empty. A later one replaces it, with a warning."""
 
     def __call__(
         self,
@@ -31,8 +31,20 @@ class Once(argparse.Action):
         if values == "":
             raise argparse.ArgumentError(self, "the value is empty")
         if getattr(namespace, self.dest) not in (None, values):
-            raise argparse.ArgumentError(self, "it is given twice")
+            self.repeated(parser, values)
         setattr(namespace, self.dest, values)
+
+    def repeated(self, parser: argparse.ArgumentParser, value: object) -> None:
+        warning = f"{self.option_strings[0]} is given twice; only {value} counts"
+        with contextlib.suppress(OSError):
+            print(f"{parser.prog}: warning: {warning}", file=sys.stderr)
+
+
+class Once(Last):
+    """For a test's expectations: with one of them dropped, a pass would be a wrong result."""
+
+    def repeated(self, parser: argparse.ArgumentParser, value: object) -> None:
+        raise argparse.ArgumentError(self, "it is given twice")
 
 
 def _prepare_streams() -> None:

@@ -225,10 +225,15 @@ def test_outputs_that_name_one_file(run):
     assert_one_line(run(None, "--dump-regs=/dev/full"), "No space left")
 
 
-@pytest.mark.parametrize("flags", [["--testcase="], ["--dump-regs=a", "--dump-regs=b"]])
-def test_a_value_that_would_get_lost_is_refused(run, flags):
+def test_an_empty_value_is_refused(run):
     with pytest.raises(SystemExit, match="2"):
-        run(PROGRAM, *flags)
+        run(PROGRAM, "--testcase=")
+
+
+def test_a_later_value_replaces_an_earlier_one_with_a_warning(run):
+    status, _, err = run(PROGRAM, "--dump-regs=a", "--dump-regs=b")
+    assert status == 0 and "warning: --dump-regs is given twice; only b counts" in err
+    assert Path("b").exists() and not Path("a").exists()
 
 
 @pytest.mark.parametrize("flags", [[], ["--profile=-", "--dump-regs=regs"]])

@@ -12,7 +12,7 @@ from otbn_tools.checks.dataflow import ADDRESS, INDEX
 from otbn_tools.checks.findings import Findings, check_parser
 from otbn_tools.checks.marks import read_marks
 from otbn_tools.checks.walker import THOROUGH, Walker
-from otbn_tools.command import Once, run_command
+from otbn_tools.command import Last, run_command
 from otbn_tools.errors import ToolError
 
 
@@ -56,7 +56,7 @@ def _main() -> int:
     parser = check_parser(__doc__)
     add = parser.add_argument
     add_list = functools.partial(add, nargs="+", action="extend")
-    add("--subroutine", action=Once, help="check one routine, with what it calls")
+    add("--subroutine", action=Last, help="check one routine, with what it calls")
     add_list("--secrets", metavar="NODE|SYMBOL:BYTES", help="secret at the start (default: all)")
     start.add_constants_flag(parser)
     add_list("--ignore", default=[], metavar="ROUTINE", help="accept what these routines leak")

@@ -12,7 +12,7 @@ from otbn_tools.checks import start
 from otbn_tools.checks.code import Code
 from otbn_tools.checks.state import Count
 from otbn_tools.checks.walker import THOROUGH, Exit, Walker
-from otbn_tools.command import Once, run_command
+from otbn_tools.command import Last, run_command
 from otbn_tools.errors import ToolError
 
 # A lost path has at least its `ret` or `ecall` ahead.
@@ -47,7 +47,7 @@ def count_range(
 def _main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("elf", type=Path, help="the linked program")
-    parser.add_argument("--subroutine", action=Once, help="count one call of this routine")
+    parser.add_argument("--subroutine", action=Last, help="count one call of this routine")
     start.add_constants_flag(parser)
     args = parser.parse_args()
     start.require_subroutine(parser, args)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from otbn_tools import places
-from otbn_tools.command import Once, check_outputs, run_command
+from otbn_tools.command import Last, check_outputs, run_command
 from otbn_tools.registers import ErrBits
 from otbnsim.cli.flags import add_max_cycles, positive
 from otbnsim.coverage import lcov
@@ -40,7 +40,7 @@ _OUTPUTS = (
     "trace",
     "coverage",
 )
-_FILE: dict[str, Any] = {"action": Once, "metavar": "FILE"}
+_FILE: dict[str, Any] = {"action": Last, "metavar": "FILE"}
 _SIMULATOR_ONLY = (
     "zero_masks",
     "dump_units",
@@ -85,7 +85,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--flame-graph", **_FILE, help="write folded stacks for speedscope or flamegraph.pl")
     add("--dump-units", **_FILE, help="write the state of the sponge and the other units")
     add("--trace", **_FILE, help="write each instruction with its source line and results")
-    add("--trace-routine", action=Once, metavar="SYMBOL", help="trace only this and what it calls")
+    add("--trace-routine", action=Last, metavar="SYMBOL", help="trace only this and what it calls")
     add("--trace-lanes", type=int, choices=(16, 32), help="show all wide values as such lanes")
 
     add = parser.add_argument_group("following secrets").add_argument
