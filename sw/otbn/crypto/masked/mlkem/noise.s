@@ -33,9 +33,8 @@
   add      x_nibbles1, x_nibbles0, x_share
 .endm
 
-/* Finish half a conversion, after work on either share. Changes w16 to w31. */
+/* Finish half a conversion, after work on either share. */
 .macro end_half
-  sec.clear high
   clear_write
   b2a_end
 .endm
@@ -178,7 +177,7 @@ convert_sums:
   loopi    VECTORS - 2
     b2a_step
   endloop
-  end_half
+  b2a_end
   ret
 
 /**
@@ -216,12 +215,11 @@ noise_ntt:
 .endm
 
 /**
- * F = 128 NTT^-1(F), and start half a conversion meanwhile. Constant time.
+ * F = 128 NTT^-1(F), and start half a conversion meanwhile. G holds no share. Constant time.
  *
- * clobbered: x5, x_nibbles0, x_nibbles1, x_converted, w0 to w31, TW, SB
+ * clobbered: x5, x_nibbles0, x_nibbles1, x_converted, w0 to w20, TW, SB
  */
 converting_inverse_ntt:
-  sec.clear high
   addi     x5, x_tables, intt_zetas - tables
   bn.ldt   0(x5++)
   b2a_begin

@@ -67,7 +67,7 @@
   clear_write
   store_polynomial PRODUCT, x_secrets
   end_half
-  sec.clear low
+  sec.clear all
 .endm
 
 /* x10 = the noise buffer that has just been filled, and x_converted = the other one. */
@@ -122,8 +122,8 @@ append_share:
   encode_12 x_stream
   clear_buffer G
 1:
+  sec.clear high
   end_noise_ntt
-  clear_read
   ret
 
 /**
@@ -133,8 +133,7 @@ append_share:
  *                         and the vector is packed at x_stream too; otherwise 0
  *
  * clobbered: x5, x10, x11, x_minus_eta, x_last, x_nibbles0, x_nibbles1, x_converted, x_nonce,
- *            x_stream, x_plain, x_twisted, w0 to w31, FG0, FG1, TW, SB,
- *            the masked state
+ *            x_stream, x_plain, x_twisted, w0 to w31, FG0, FG1, TW, SB, the masked state
  */
 sample_factor:
   li       x_minus_eta, (Q - 2) * 0x10001
@@ -187,7 +186,6 @@ pke_keygen:
   addi     x5, x_k, SHA3_PAD << 8
   mk_absorb_word x5, 32, w2, w3
   mk_end_padding SHA3_512_RATE, w2
-  sec.clear all
   mk_squeeze w0, w1, 1
   store_shares w0, w1, NOISE_SEED, SHARE+NOISE_SEED, x_secrets
   mk_squeeze w0, w1, 0
@@ -221,7 +219,6 @@ pke_keygen:
 2:
     addi     x11, x_minus_eta, 0
     jal      x1, noise_ntt
-    sec.clear high
     jal      x1, add_sampled_row
     store_polynomial 0, x_unrevealed
     end_noise_ntt
@@ -230,7 +227,6 @@ pke_keygen:
     add      x10, x_unrevealed, x_share
     addi     x11, x0, 0
     jal      x1, noise_ntt
-    sec.clear high
     addi     x5, x_k, -2
     jal      x1, add_kept_row
     end_noise_ntt

@@ -24,8 +24,19 @@ KINDS = {
     "mask": r"sec\.rndq\.kem w\d+",
 }
 
+# These only look like protections.
+NOT_PROTECTIONS = {
+    # The registers are cleared for their zeros.
+    ("mlkem_masked_start", "registers"),
+    ("start_rejection_key", "registers"),
+    ("finish_key_row", "registers"),
+    # A load of constants and a loop's last instruction; the end of load_shares, before an erasure.
+    ("pke_decrypt", "gap"),
+    ("encaps", "gap"),
+}
+
 # Between them, these run all the code that touches shares.
-RUNS = [(2, "decaps"), (2, "keygen"), (2, "encaps"), (2, "decaps sideload"), (3, "decaps seed")]
+RUNS = [(3, "keygen"), (2, "decaps"), (2, "encaps"), (2, "decaps sideload")]
 
 
 class Without:
@@ -59,7 +70,7 @@ def protections(host):
             text = " ".join(program.disassemble(pc).split())
             routine = re.match(r"\w+", program.describe(pc))[0]
             for kind, pattern in KINDS.items():
-                if re.fullmatch(pattern, text):
+                if re.fullmatch(pattern, text) and (routine, kind) not in NOT_PROTECTIONS:
                     groups[routine, kind].append((pc, k, name))
     return groups
 
@@ -76,4 +87,4 @@ def test_a_protection_that_is_removed_is_missed(host):
     sample = rng.sample(sorted(groups), len(groups))[: int(os.environ.get("CONTROLS", "8"))]
     sample.append(("refresh_polynomial", "mask"))
     spare = [key for key in sample if not any(is_missed(host, *site) for site in groups[key])]
-    assert spare == []
+    assert not spare, str(spare)
