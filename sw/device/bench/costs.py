@@ -39,6 +39,10 @@ FOOTPRINTS = {
     "checked": "ML-DSA and ML-KEM, with checked transfers",
     "everything": "Those and SHA-3, with the pairwise tests and the self-test",
 }
+MASKED_FOOTPRINTS = {
+    "masked_mldsa": "ML-DSA: key generation, signing",
+    "masked_mlkem": "ML-KEM: key generation, encapsulation, decapsulation",
+}
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], floats: str = ".1f") -> str:
@@ -58,11 +62,11 @@ def footprint(name: str) -> tuple[int, int, int]:
     return sizes[".text"], sizes.get(".rodata", 0), sizes.get(".data", 0) + sizes.get(".bss", 0)
 
 
-def footprints() -> list[list[object]]:
+def footprints(programs: dict[str, str]) -> list[list[object]]:
     runtime = footprint("nothing")
     return [
         [calls, *(size - base for size, base in zip(footprint(name), runtime, strict=True))]
-        for name, calls in FOOTPRINTS.items()
+        for name, calls in programs.items()
     ]
 
 
@@ -150,7 +154,11 @@ def self_test() -> list[object]:
 def refreshed(page: str) -> str:
     parts = [
         f"The compiler is {compiler()}, for RV32IMC.",
-        table(["Calls linked", "Code", "Images and constants", "RAM"], footprints()),
+        table(["Calls linked", "Code", "Images and constants", "RAM"], footprints(FOOTPRINTS)),
+        table(
+            ["Masked calls linked, besides their image", "Code", "RAM"],
+            [[calls, code, ram] for calls, code, _, ram in footprints(MASKED_FOOTPRINTS)],
+        ),
         table(["Cycles per word of a KiB", "In", "Out"], transfers()),
         table(
             ["Transfers", "Deepest stack of a blocking call", "Cycles per KiB of a long message"],

@@ -10,17 +10,22 @@
 //
 // SLH-DSA's signing reads its message twice, so one of several chunks is sent twice over. Before
 // its response comes the word kPartDone for each part of the signature, to show progress.
+//
+// A masked application's secrets are in shares, as the library takes them. A refreshed key is the
+// second output.
 
 #include "sw/device/lib/otbn/bytes.h"
 #include "sw/device/lib/otbn/registers.h"
 #include "sw/device/lib/pqc/abi.h"
+#include "sw/device/lib/pqc/masked_mldsa.h"
+#include "sw/device/lib/pqc/masked_mlkem.h"
 #include "sw/device/lib/pqc/mldsa.h"
 #include "sw/device/lib/pqc/mlkem.h"
 #include "sw/device/lib/pqc/sha3.h"
 #include "sw/device/lib/pqc/slhdsa.h"
 #include "sw/device/runtime/soc.h"
 
-enum { kMlkem, kMldsa, kSha3, kSlhdsa };
+enum { kMlkem, kMldsa, kSha3, kSlhdsa, kMaskedMlkem, kMaskedMldsa };
 enum { kInShares, kInPrivate, kInPublic, kInData, kInRandom, kInContext, kInputs };
 enum { kOutputs = 3 };
 
@@ -219,6 +224,70 @@ static pqc_status_t serve_mldsa(void) {
   }
 }
 
+static pqc_key_t masked_key(void) {
+  pqc_key_t key = private_key();
+  if (key.form != kPqcKeySideload) {
+    key.form = key.form == kPqcKeySeed ? kPqcKeyMaskedSeed : kPqcKeyMaskedExpanded;
+  }
+  return key;
+}
+
+static pqc_status_t serve_masked_mlkem(void) {
+  pqc_mlkem_set_t set = field(ABI_SET_MASK) >> ABI_SET_SHIFT;
+  pqc_key_t key = masked_key();
+  switch (field(ABI_OP_MASK)) {
+    case ABI_OP_KEYGEN:
+      if (key.form == kPqcKeySideload) {
+        return MEASURED(pqc_masked_mlkem_keygen_sideload(set, out[0]));
+      }
+      return key.form == kPqcKeyMaskedSeed
+                 ? MEASURED(pqc_masked_mlkem_keygen_derand(set, key.bytes, out[0], out[1]))
+                 : MEASURED(pqc_masked_mlkem_keygen(set, out[2], out[0], out[1]));
+    case ABI_OP_ENCAPS:
+      return field(ABI_RANDOM_GIVEN)
+                 ? MEASURED(pqc_masked_mlkem_encaps_derand(set, in[kInPublic], in[kInRandom],
+                                                           out[0], out[1]))
+                 : MEASURED(pqc_masked_mlkem_encaps(set, in[kInPublic], out[0], out[1]));
+    case ABI_OP_DECAPS:
+      return MEASURED(pqc_masked_mlkem_decaps(set, &key, in[kInData], out[0], out[1]));
+    default:
+      return kPqcErrArgument;
+  }
+}
+
+static pqc_status_t masked_sign(pqc_mldsa_set_t set, const pqc_key_t *key) {
+  const pqc_mldsa_message_t message = {chunk(), in[kInContext], message_form()};
+  bool derand = field(ABI_RANDOM_GIVEN);
+  bool refresh = field(ABI_KEY_REFRESH);
+  pqc_in_t rnd = in[kInRandom];
+  if (!more_chunks()) {
+    return derand ? MEASURED(pqc_masked_mldsa_sign_derand(set, key, &message, rnd, out[0], out[1]))
+                  : MEASURED(pqc_masked_mldsa_sign(set, key, &message, out[0], out[1]));
+  }
+  PQC_TRY(derand ? MEASURED(pqc_masked_mldsa_sign_derand_init(set, key, &message, rnd, refresh))
+                 : MEASURED(pqc_masked_mldsa_sign_init(set, key, &message, refresh)));
+  PQC_TRY(stream(pqc_masked_mldsa_update));
+  return MEASURED(pqc_masked_mldsa_sign_final(out[0], key, out[1]));
+}
+
+static pqc_status_t serve_masked_mldsa(void) {
+  pqc_mldsa_set_t set = field(ABI_SET_MASK) >> ABI_SET_SHIFT;
+  pqc_key_t key = masked_key();
+  switch (field(ABI_OP_MASK)) {
+    case ABI_OP_KEYGEN:
+      if (key.form == kPqcKeySideload) {
+        return MEASURED(pqc_masked_mldsa_keygen_sideload(set, out[0]));
+      }
+      return key.form == kPqcKeyMaskedSeed
+                 ? MEASURED(pqc_masked_mldsa_keygen_derand(set, key.bytes, out[0], out[1]))
+                 : MEASURED(pqc_masked_mldsa_keygen(set, out[2], out[0], out[1]));
+    case ABI_OP_SIGN:
+      return masked_sign(set, &key);
+    default:
+      return kPqcErrArgument;
+  }
+}
+
 static pqc_status_t slhdsa_sign(pqc_slhdsa_set_t set, pqc_slhdsa_guard_t guard,
                                 const pqc_key_t *key, const pqc_slhdsa_message_t *message) {
   bool derand = field(ABI_RANDOM_GIVEN | ABI_RANDOM_NONE);
@@ -315,6 +384,8 @@ static pqc_status_t serve(void) {
       [kMldsa] = {pqc_mldsa_load, serve_mldsa},
       [kSha3] = {pqc_sha3_load, serve_sha3},
       [kSlhdsa] = {pqc_slhdsa_load, serve_slhdsa},
+      [kMaskedMlkem] = {pqc_masked_mlkem_load, serve_masked_mlkem},
+      [kMaskedMldsa] = {pqc_masked_mldsa_load, serve_masked_mldsa},
   };
   require(request.application < ARRAYSIZE(kApplications), "there is no such application");
   SOC->key_valid = false;

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 LIB = Path("sw/device/lib")
-ARCHIVES = ["pqc/libpqc.a", "pqc/libcombined.a", "crypto/drivers/libotbn.a", "dif/libotbn.a"]
+ARCHIVES = ["pqc/libpqc.a", "pqc/libcombined.a", "pqc/libmasked.a"]
+ARCHIVES += ["crypto/drivers/libotbn.a", "dif/libotbn.a"]
 PREFIXES = ("pqc_", "otbn_", "_otbn_", "dif_otbn_", "mmio_region_")
 IMPORTS = {"memcpy", "memset", "otbn_platform_random_word", "otbn_platform_wait_for_irq"}
 
@@ -50,8 +51,18 @@ def test_an_archive_keeps_to_its_prefixes_and_needs_little(archive):
     assert symbols(archive, "--undefined-only") - defined <= IMPORTS
 
 
+def test_only_the_masked_archive_has_the_masked_images():
+    for archive in ARCHIVES:
+        images = {name for name in symbols(archive) if name.endswith("_masked__imem_start")}
+        assert bool(images) == (archive == "pqc/libmasked.a")
+
+
 @pytest.mark.parametrize(
-    "header", ["mldsa.h", "mlkem.h", "pqc.h", "self_test.h", "sha3.h", "slhdsa.h"]
+    "header",
+    [
+        *("mldsa.h", "mlkem.h", "pqc.h", "self_test.h", "sha3.h", "slhdsa.h"),
+        *("masked_mldsa.h", "masked_mlkem.h", "masked_self_test.h", "shares.h"),
+    ],
 )
 def test_a_header_stands_alone(header):
     assert complaints(f'#include "{LIB}/pqc/{header}"') == ""

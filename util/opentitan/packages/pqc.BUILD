@@ -10,7 +10,9 @@ cc_library(
     deps = [
         "//sw/device/lib/otbn",
         "//sw/otbn/pqc:mldsa",
+        "//sw/otbn/pqc:mldsa_masked",
         "//sw/otbn/pqc:mlkem",
+        "//sw/otbn/pqc:mlkem_masked",
         "//sw/otbn/pqc:sha3",
         "//sw/otbn/pqc:slhdsa",
     ],

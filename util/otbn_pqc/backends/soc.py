@@ -34,7 +34,6 @@ _APPLICATIONS = (
     Application.MLKEM_MASKED,
     Application.MLDSA_MASKED,
 )
-_SERVES_MASKED = False
 # After the shares: the buffers that each of the firmware's inputs can hold.
 _INPUTS = (("seed", "dk", "sk"), ("ek", "pk"), ("ct", "sig"), ("m", "rnd"), ("ctx",))
 _OUTPUTS = 3
@@ -66,8 +65,6 @@ class SocBackend:
         self._system: _System | None = None
 
     def run(self, request: Request) -> Response:
-        if request.masked and not _SERVES_MASKED:
-            raise BackendError("the soc backend's firmware has no masked applications: use sim")
         header = self._encode(request)
         if request.mask_seed is not None:
             self.close()

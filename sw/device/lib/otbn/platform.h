@@ -26,7 +26,10 @@ extern "C" {
  */
 bool otbn_platform_wait_for_irq(uint32_t max_cycles);
 
-/** Returns an unpredictable word. It only chooses the order of transfers, never a key. */
+/**
+ * Returns an unpredictable word. It chooses the order of checked transfers, and the masks of a
+ * secret that the processor splits. It never makes a key.
+ */
 uint32_t otbn_platform_random_word(void);
 
 #ifdef __cplusplus

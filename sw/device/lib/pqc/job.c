@@ -299,6 +299,9 @@ static pqc_status_t hardware_error(uint32_t err_bits) {
   if (err_bits == 1 << OTBN_ERR_BITS_KEY_INVALID_BIT) {
     return kPqcErrNoSideloadKey;
   }
+  if (err_bits == 1 << OTBN_ERR_BITS_ILLEGAL_INSN_BIT && OTBN_REG(INSN_CNT) == 0) {
+    return kPqcErrUnsupported;
+  }
   uint32_t entropy =
       1 << OTBN_ERR_BITS_RND_REP_CHK_FAIL_BIT | 1 << OTBN_ERR_BITS_RND_FIPS_CHK_FAIL_BIT;
   return (err_bits & ~entropy) == 0 ? kPqcErrEntropy : kPqcErrFault;

@@ -65,6 +65,8 @@ typedef enum pqc_status {
   kPqcErrLocked = 0x80cf,
   /** SLH-DSA's signing read another message in its second pass than in its first. */
   kPqcErrMessageChanged = 0x80c0,
+  /** OTBN refused the application's first instruction: a masked call on a core without MaskedEn. */
+  kPqcErrUnsupported = 0x80d0,
 } pqc_status_t;
 
 #define PQC_RESULT __attribute__((warn_unused_result)) pqc_status_t
@@ -138,6 +140,9 @@ typedef enum pqc_key_form {
   kPqcKeySeed = 2,
   /** The key manager's key, which the processor never sees. It has no bytes. */
   kPqcKeySideload = 3,
+  /** For the masked calls: an expanded key, and a seed, in shares as shares.h lays them out. */
+  kPqcKeyMaskedExpanded = 4,
+  kPqcKeyMaskedSeed = 5,
 } pqc_key_form_t;
 
 /** A private key. */

@@ -3,22 +3,8 @@
 
 #include "sw/device/lib/pqc/self_test.h"
 
-#include "sw/device/lib/otbn/bytes.h"
-#include "sw/device/lib/pqc/self_test_answers.h"
+#include "sw/device/lib/pqc/self_test_checks.h"
 #include "sw/device/lib/pqc/sha3.h"
-
-/** Any input but ML-DSA's is a part of kSelfTestInput. */
-static pqc_in_t input(size_t len) { return (pqc_in_t){(const uint8_t *)kSelfTestInput, len}; }
-
-static pqc_status_t expect(const uint8_t *result, const uint32_t *answer) {
-  return memory_equal(result, answer, sizeof(self_test_answer_t)) ? kPqcOk : kPqcErrFault;
-}
-
-/** The test's keys and signature are good, so to refuse one is a wrong answer too. */
-static pqc_status_t verdict(pqc_status_t status) {
-  bool refused = status == kPqcErrKey || status == kPqcErrSignature || status == kPqcErrGaveUp;
-  return refused ? kPqcErrFault : status;
-}
 
 // The shared secret depends on all of ek, and the rejection secret on all of the ciphertext.
 static pqc_status_t test_mlkem(pqc_out_t ek, pqc_out_t dk, pqc_out_t ct) {

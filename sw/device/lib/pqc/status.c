@@ -29,6 +29,7 @@ const char *pqc_status_name(pqc_status_t status) {
     NAME(kPqcErrFault);
     NAME(kPqcErrLocked);
     NAME(kPqcErrMessageChanged);
+    NAME(kPqcErrUnsupported);
     default:
       return "not a status";
   }
