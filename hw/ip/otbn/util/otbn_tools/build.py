@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from otbn_tools.assembler.driver import Options, translate, write_object
-from otbn_tools.command import check_outputs
+from otbn_tools.command import check_outputs, pass_on
 from otbn_tools.linker import link
 from otbn_tools.stale import removed_on_failure
 
@@ -35,4 +35,4 @@ def build_elf(
         unlinked = Path(folder) / "unit.o"
         for warning in write_object(unit, unlinked, options):
             print(warning, file=sys.stderr)
-        print(link(["-o", elf, unlinked]), end="", file=sys.stderr)
+        pass_on(link(["-o", elf, unlinked]), sys.stderr)

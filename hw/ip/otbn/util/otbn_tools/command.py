@@ -12,7 +12,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from otbn_tools.errors import ToolError
 from otbn_tools.processes import Interrupted, signals_unwind
@@ -74,6 +74,12 @@ def _flush_streams() -> OSError | None:
             with open(os.devnull, "w") as nowhere:
                 os.dup2(nowhere.fileno(), stream.fileno())
     return failure
+
+
+def pass_on(output: str, stream: TextIO) -> None:
+    """Write what another program printed. Unbuffered, even an empty write fails on a bad stream."""
+    if output:
+        stream.write(output)
 
 
 def _report(prefix: str, error: Exception) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from otbn_tools.binutils import find_tool, run_tool
-from otbn_tools.command import check_outputs, run_command
+from otbn_tools.command import check_outputs, pass_on, run_command
 from otbn_tools.errors import ToolError
 from otbn_tools.isa import DATA_DIR
 from otbn_tools.stale import removed_on_failure
@@ -77,14 +77,14 @@ def link(args: Sequence[str | Path]) -> str:
     check_outputs([elf, *reports], inputs)
     with removed_on_failure(elf):
         result = run_tool("ld", given)
-        print(result.stdout, end="")
+        pass_on(result.stdout, sys.stdout)
         if result.returncode:
             raise ToolError("\n".join(_overflows(given)) or _tidy(result.stderr).strip())
     return _tidy(result.stderr)
 
 
 def _main(argv: Sequence[str]) -> int:
-    print(link(argv), end="", file=sys.stderr)
+    pass_on(link(argv), sys.stderr)
     return 0
 
 

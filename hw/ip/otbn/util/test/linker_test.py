@@ -4,6 +4,7 @@
 """The memory layout, otbn_build.py's results, and reading ELF files."""
 
 import importlib
+import io
 import random
 import struct
 import sys
@@ -92,6 +93,13 @@ def test_a_section_with_no_place_is_refused(section):
 def test_an_undefined_symbol_is_named_with_its_line():
     with pytest.raises(ToolError, match=r"^prog\.s:2: undefined reference to `nowhere'$"):
         build("nop\njal x1, nowhere")
+
+
+def test_a_build_with_nothing_to_say_needs_no_streams(monkeypatch):
+    with io.TextIOWrapper(io.FileIO("/dev/full", "w"), write_through=True) as full:
+        monkeypatch.setattr(sys, "stdout", full)
+        monkeypatch.setattr(sys, "stderr", full)
+        assert build("ecall").words() == [0x73]
 
 
 def test_a_script_replaces_the_layout():

@@ -20,7 +20,7 @@ from otbn_tools.assembler.loops import resolve_loops
 from otbn_tools.assembler.lower import lower
 from otbn_tools.assembler.program import parse_program
 from otbn_tools.assembler.source import Report, read_statements
-from otbn_tools.command import check_outputs, run_command
+from otbn_tools.command import check_outputs, pass_on, run_command
 from otbn_tools.stale import removed_on_failure
 from otbn_tools.textfile import read_text
 
@@ -64,7 +64,7 @@ def write_object(unit: Unit, output: Path, options: Options) -> list[str]:
         report.stop_on_errors()
     args = [*options.shared_args(), f"--debug-prefix-map={os.getcwd()}=.", *options.flags]
     result = gas.run_gas(unit.text, [*args, "-o", output])
-    print(result.stdout, end="")
+    pass_on(result.stdout, sys.stdout)
     for message in gas.messages(result, {gas.STDIN: unit.text}):
         message.add_to(report)
     report.stop_on_errors()
