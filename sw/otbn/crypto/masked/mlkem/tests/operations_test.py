@@ -5,10 +5,14 @@
 import random
 
 import pytest
-from app_host import flip
+from app_host import elf_paths, flip
 from masked_cases import Scenario, fields, key_inputs, output, packed, scenarios
 from mlkem_cases import REFERENCES, Q, random_case, with_field
 
+from otbn_tools.checks.call_stack import check_call_stack
+from otbn_tools.checks.code import Code
+from otbn_tools.checks.findings import Findings
+from otbn_tools.checks.loops import check_loops
 from otbnsim import ErrBits, Machine
 
 # The most cycles of key generation, encapsulation and decapsulation: about 2% above what they take.
@@ -107,3 +111,8 @@ def test_another_core_stops_at_once(host):
     machine = Machine(host.machine.program)
     machine.run()
     assert (machine.err_bits, machine.insn_cnt) == (ErrBits.ILLEGAL_INSN, 0)
+
+
+def test_loops_and_calls_are_well_formed():
+    code = Code(*elf_paths("APPLICATION_ELF"))
+    assert check_loops(code) == check_call_stack(code) == Findings()

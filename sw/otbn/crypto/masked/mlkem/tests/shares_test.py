@@ -71,12 +71,11 @@ class Values:
         self.seen.update(machine.state.w)
 
 
-@pytest.mark.parametrize("name", ["keygen", "encaps", "decaps", "decaps rejected"])
-def test_no_value_depends_on_the_secrets_alone(host, name):
-    """What two runs with different masks have in common must not change with the secrets."""
+def unmasked_values(host, name):
+    """What two runs with different masks have in common, and is a secret or changes with them."""
     case, rng, common = random_case(2), random.Random(name), []
     scenario = scenarios(2)[name]
-    # Other secrets, with the same public values. In key generation that leaves only z.
+    # Other secrets with the same public values: only z in key generation, none in encapsulation.
     others = {
         "seed": case.seed[:32] + rng.randbytes(32),
         "dk": random_case(2, 1).dk[:768] + case.dk[768:-32] + rng.randbytes(32),
@@ -87,8 +86,18 @@ def test_no_value_depends_on_the_secrets_alone(host, name):
         for values in runs:
             Scenario(scenario.names, inputs, {}).run(host, 2, values)
         common.append(runs[0].seen & runs[1].seen)
-    assert not common[0] & set(rows(case.seed + case.m + case.ss + case.dk[:768]))
-    assert {v for v in common[0] ^ common[1] if v >> 64} == set()
+    secrets = set(rows(case.seed + case.m + case.ss + case.dk[:768]))
+    return common[0] & secrets | {value for value in common[0] ^ common[1] if value >> 64}
+
+
+@pytest.mark.parametrize("name", ["keygen", "encaps", "decaps", "decaps rejected"])
+def test_no_value_depends_on_the_secrets_alone(host, name):
+    assert unmasked_values(host, name) == set()
+
+
+def test_some_do_if_the_masks_are_zero(host, monkeypatch):
+    monkeypatch.setattr(host.machine, "zero_masks", True)
+    assert unmasked_values(host, "decaps")
 
 
 def test_decaps_takes_one_path_for_any_ciphertext_and_secret(host, k):
