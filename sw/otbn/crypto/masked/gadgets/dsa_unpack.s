@@ -54,7 +54,6 @@
     bn.ld    w_old_1, 0(x13)
     sec.get.s1 w_masked
     bn.qsub.dsa w_old_1, w_masked, w_old_1
-    clear_read
     bn.st    w_old_1, 0(x13++)
   .else
     sec.get.s1 w_masked

@@ -53,7 +53,7 @@ def test_each_guard_is_removed_in_turn(host, k):
             if pc in body and not any(text[each].startswith(("jal", "sec.clear")) for each in body):
                 inner.append(pc)
             snapshot, without = machine.snapshot(), Without(checker, pc)
-            machine.run(machine.cycles + 500, without)
+            machine.run(machine.cycles + (2000 if pc in inner else 500), without)
             found[pc] = {breach.rule for breach in without.checker.findings}
             machine.restore(snapshot)
     assert checker.describe() == []
