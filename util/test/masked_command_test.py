@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from conftest import VECTORS
 
+from otbn_pqc import ML_KEM_512
 from otbn_pqc.backends.sim import SimBackend
 from otbnsim.machine import OVERHEAD_CYCLES
 
@@ -113,6 +114,29 @@ def test_a_seed_repeats_a_trace_whatever_else_runs(command, monkeypatch):
     assert trace("--set 512 --set 768 --mask-seed 0 --jobs 1") == alone
     monkeypatch.setattr("otbn_pqc.acvp.runner._CASES_PER_PROCESS", 1)
     assert trace("--set 512 --set 768 --mask-seed 0 --jobs 2") == alone
+
+
+@pytest.mark.parametrize("flag", ["", "--masked"])
+def test_only_an_unmasked_trace_tells_two_keys_apart(command, otbn, flag):
+    """The keys have one ek, and only the first opens the ciphertext."""
+    pair = otbn.generate_key(ML_KEM_512, bytes(range(64)))
+    dk, c = pair.private.expanded, otbn.encapsulate(pair.public, randomness=bytes(32)).ciphertext
+    keys = [dk] * 4 + [dk[384:768] + dk[:384] + dk[768:-32] + bytes(32)] * 4
+    tests = [{"tcId": n, "dk": key.hex(), "c": c.hex()} for n, key in enumerate(keys)]
+    group = {"tgId": 1, "parameterSet": "ML-KEM-512", "function": "decapsulation", "tests": tests}
+    vectors = {"vsId": 1, "algorithm": "ML-KEM", "mode": "encapDecap", "testGroups": [group]}
+    Path("keys.json").write_text(json.dumps(vectors))
+    assert command(f"acvp {flag} --mask-seed 0 --trace dir keys.json").status == 0
+    values = [
+        {
+            (cycle, value)
+            for cycle, line in enumerate(text.splitlines())
+            for value in re.findall(r"\S+ = \w{64,}", line)
+        }
+        for _, text in sorted(traces("dir").items())
+    ]
+    telling = set.intersection(*values[:4]).difference(*values[4:])
+    assert not telling if flag else len(telling) > 100
 
 
 def test_no_trace_replaces_another(command):

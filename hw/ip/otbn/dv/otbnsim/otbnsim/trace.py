@@ -39,7 +39,7 @@ def unit_dump(machine: Machine) -> Iterator[str]:
 
 
 def _changes(
-    machine: Machine, shown: _Shown, lane_bits: int | None, by_name: bool
+    machine: Machine, shown: _Shown, lane_bits: int | None, for_reading: bool
 ) -> Iterator[str]:
     """What the last single step wrote, and the fields of a unit that it used which are new."""
     state = machine.state
@@ -50,10 +50,10 @@ def _changes(
             case ("w", int(index)):
                 yield f"w{index:02} = {_vector(state.w[index], lane_bits)}"
             case ("unit", str(unit)):
+                own = state.units[unit]
+                hidden = own.registers if for_reading else own.registers + own.derived
                 for name, field in machine.inspect(unit).items():
-                    if name not in state.units[unit].registers and field != shown.get(
-                        (unit, name), 0
-                    ):
+                    if name not in hidden and field != shown.get((unit, name), 0):
                         shown[unit, name] = field
                         yield _field(unit, name, field, lane_bits)
             case (_, int(group)):
@@ -62,7 +62,7 @@ def _changes(
                 yield f"FG{group} = {{{listed}}}"
             case (_, address, size):
                 value = int.from_bytes(machine.read(address, size), "little")
-                place = machine.program.describe_data(address) if by_name else f"{address:#x}"
+                place = machine.program.describe_data(address) if for_reading else f"{address:#x}"
                 text = f"{value:#010x}" if size == 4 else _vector(value, lane_bits)
                 yield f"dmem[{place}] = {text}"
             case (name,):
@@ -83,7 +83,7 @@ class CycleTrace:
     def retired(self, machine: Machine, block: Block) -> None:
         pc = block.start
         stalls, self._cycle = machine.state.cycle - self._cycle - 1, machine.state.cycle
-        changes = ", ".join(_changes(machine, self._shown, None, by_name=False))
+        changes = ", ".join(_changes(machine, self._shown, None, for_reading=False))
         self._out.write(f"{pc:08x} | {'(stall)':45} | []\n" * stalls)
         self._out.write(f"{pc:08x} | {machine.program.disassemble(pc):45} | [{changes}]\n")
 
@@ -128,6 +128,6 @@ class SourceTrace:
         lane_bits = self._lane_bits or (
             16 if _SIXTEEN_LANES.search(mnemonic) else 32 if _EIGHT_LANES.search(mnemonic) else None
         )
-        changes = ", ".join(_changes(machine, self._shown, lane_bits, by_name=True))
+        changes = ", ".join(_changes(machine, self._shown, lane_bits, for_reading=True))
         line = f"{machine.state.cycle:8} {program.describe(pc):48} {text:45} {changes}"
         self._out.write(line.rstrip() + "\n")

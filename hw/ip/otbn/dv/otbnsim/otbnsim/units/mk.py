@@ -12,6 +12,8 @@ PERMUTATION_CYCLES = 125
 
 
 class MaskedKeccak(Unit):
+    derived = ("joined",)
+
     def reset(self, garbage: Garbage) -> None:
         self.init(garbage(STATE_BITS) * (not self.core.zero_masks))
 

@@ -55,6 +55,8 @@ class Unit(Stateful, ABC):
 
     # 256-bit attributes that only its instructions reach. A `Machine` gets and sets them by name.
     registers: ClassVar[tuple[str, ...]] = ()
+    # Fields that are computed for the reader, and that no wire of the hardware carries.
+    derived: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, core: Core) -> None:
         self.core = core
