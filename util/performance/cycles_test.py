@@ -3,6 +3,7 @@
 """No operation is slower than its recorded figure, and the page shows the record."""
 
 import contextlib
+import re
 import statistics
 from pathlib import Path
 
@@ -83,6 +84,12 @@ def test_the_rtl_agrees_and_ibex_is_no_slower(runs, soc, name):
     cost = measure.repeat_on_soc(soc, measure.quickest(runs[name]))
     recorded = RECORDED[name]["ibex_extra_cycles"]
     assert measure.overhead(cost) <= recorded["resident"] <= recorded["budget"], ADVICE
+
+
+@pytest.mark.parametrize("name", [name for name in RECORDED if re.match("Masked.*(512|44)", name)])
+def test_the_rtl_agrees_on_the_smallest_masked_sets(runs, soc, name):
+    run = measure.quickest(runs[name])
+    assert measure.repeat_on_soc(soc, run).otbn_cycles == run.response.cost.otbn_cycles
 
 
 def test_the_page_and_its_chart_show_the_record():
