@@ -1,13 +1,16 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""A key exchange and a signature on Ibex and the RTL, checked against kyber-py and dilithium-py."""
+"""A key exchange and a signature on Ibex and the RTL, first unmasked and then masked.
+
+kyber-py and dilithium-py check the results.
+"""
 
 import sys
 
 from dilithium_py.ml_dsa import ML_DSA_65 as OTHER_DSA
 from kyber_py.ml_kem import ML_KEM_768 as OTHER_KEM
 
-from otbn_pqc import ML_DSA_65, ML_KEM_768, Otbn
+from otbn_pqc import ML_DSA_65, ML_KEM_768, Otbn, join, join_key
 
 MESSAGE = b"Signed by OTBN."
 
@@ -59,10 +62,43 @@ def sign_message(otbn: Otbn) -> bool:
     return all(checks)
 
 
+def exchange_masked(otbn: Otbn) -> bool:
+    heading("ML-KEM-768, masked")
+    pair = otbn.masked.generate_key(ML_KEM_768)
+    plain = join_key(pair.private)  # only for the checks, like each join below
+    same = OTHER_KEM.key_derive(plain.seed) == (pair.public.data, plain.expanded)
+    checks = [report(otbn, "generate a key", "its shares join to kyber-py's key", same)]
+
+    sent = otbn.masked.encapsulate(pair.public)
+    secret = join(sent.shared_secret)
+    same = OTHER_KEM.decaps(plain.expanded, sent.ciphertext) == secret
+    checks.append(report(otbn, "encapsulate", "kyber-py recovers the secret", same))
+
+    got = otbn.masked.decapsulate(pair.private, sent.ciphertext).shared_secret
+    same = got != sent.shared_secret and join(got) == secret
+    checks.append(report(otbn, "decapsulate", "the same secret, in other shares", same))
+    return all(checks)
+
+
+def sign_masked(otbn: Otbn) -> bool:
+    heading("ML-DSA-65, masked")
+    pair = otbn.masked.generate_key(ML_DSA_65)
+    plain = join_key(pair.private)
+    same = OTHER_DSA.key_derive(plain.seed) == (pair.public.data, plain.expanded)
+    checks = [report(otbn, "generate a key", "its shares join to dilithium-py's key", same)]
+
+    signature = otbn.masked.sign(pair.private, MESSAGE).signature
+    valid = OTHER_DSA.verify(pair.public.data, MESSAGE, signature)
+    checks.append(report(otbn, "sign", "dilithium-py accepts the signature", valid))
+    return all(checks)
+
+
 def main() -> int:
     print("C firmware on Ibex drives the OTBN RTL under Verilator, with fresh randomness.")
     with Otbn("soc") as otbn:
-        passed = all([exchange_key(otbn), sign_message(otbn)])
+        steps = exchange_key, sign_message, exchange_masked, sign_masked
+        checks = [step(otbn) for step in steps]
+    passed = all(checks)
     print("\nIbex's cycles include the transfers, with the application already loaded.")
     print("Every check passed." if passed else "A CHECK FAILED.")
     return int(not passed)

@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import resource
+import struct
 import subprocess
 from pathlib import Path
 
@@ -13,16 +14,21 @@ import pytest
 from conftest import VECTORS
 
 from otbn_pqc import (
+    ML_KEM_512,
     SLH_DSA_SHAKE_128F,
     SLH_DSA_SHAKE_128S,
+    BackendError,
     Otbn,
     PrivateKey,
     backends,
+    join,
+    join_key,
     load_private_key,
     load_public_key,
 )
 from otbn_pqc.abi import Operation, Status
 from otbn_pqc.backends.interface import Request
+from otbn_pqc.backends.soc import SocBackend
 
 
 def test_both_backends_write_the_same_responses(command):
@@ -33,6 +39,38 @@ def test_both_backends_write_the_same_responses(command):
         assert (finished.status, finished.out.splitlines()[-1]) == (0, "total: 90 passed, 0 failed")
         responses[backend] = [json.loads(Path(backend, file.name).read_text()) for file in files]
     assert responses["soc"] == responses["sim"]
+
+
+def test_both_backends_write_the_same_responses_with_masking(command):
+    files = sorted(VECTORS.glob("ML-KEM-*.json"))
+    for backend in ("sim", "soc"):
+        words = f"acvp --masked --set 512 --mask-seed 1 --backend {backend} --out {backend}"
+        assert command(words, *files).status == 0
+    for file in files:
+        assert Path("soc", file.name).read_text() == Path("sim", file.name).read_text()
+
+
+def test_a_mask_seed_repeats_the_shares_of_a_refreshed_key(otbn):
+    pair = otbn.masked.generate_key(ML_KEM_512)
+    sent = otbn.encapsulate(pair.public)
+    results = []
+    for seed in (1, 1, 2):
+        with Otbn("soc", mask_seed=seed) as soc:
+            results.append(soc.masked.decapsulate(pair.private, sent.ciphertext, refresh=True))
+    assert results[0] == results[1] != results[2]
+    assert join(results[2].shared_secret) == sent.shared_secret
+    assert join_key(results[2].refreshed) == join_key(pair.private)
+
+
+def test_a_core_without_masking_is_named(tmp_path):
+    """The model here is a script, which gives the firmware's answer on such a core."""
+    name = b"kPqcErrUnsupported"
+    (tmp_path / "answer").write_bytes(struct.pack("<6I", 0, len(name), 0, 0, 0, 0) + name)
+    model = tmp_path / "model"
+    model.write_text('#!/bin/sh\ncat "$4"\ncat >/dev/null\n')
+    model.chmod(0o700)
+    with pytest.raises(BackendError, match="needs MaskedEn = 1"):
+        Otbn(SocBackend(model, tmp_path / "answer")).masked.generate_key(ML_KEM_512)
 
 
 def test_keys_from_one_backend_work_on_the_other(command):
@@ -143,4 +181,4 @@ def test_the_model_explains_itself():
 
 def test_the_demo_passes():
     output = subprocess.check_output([os.environ["DEMO"]], text=True)
-    assert (output.count(" ok: "), output.splitlines()[-1]) == (7, "Every check passed.")
+    assert (output.count(" ok: "), output.splitlines()[-1]) == (12, "Every check passed.")

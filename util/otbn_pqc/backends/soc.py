@@ -51,8 +51,8 @@ class SocBackend:
     """Runs one model for many requests.
 
     With `cold`, the cost of each request includes loading its application; otherwise it never
-    does. With `checked`, transfers go in random order and are checksummed. A request with a
-    mask seed gets a new model, whose entropy source has that seed.
+    does. With `checked`, transfers go in random order and are checksummed. A masked request
+    with a mask seed gets a new model, whose entropy source has that seed.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class SocBackend:
 
     def run(self, request: Request) -> Response:
         header = self._encode(request)
-        if request.mask_seed is not None:
+        if request.masked and request.mask_seed is not None:
             self.close()
         # After a fork, the model and its answers are still the parent's.
         if self._system is None or self._system.owner != os.getpid():
@@ -171,6 +171,8 @@ def _read_response(system: _System, request: Request) -> Response:
     )
     if failure_size:
         failure = system.read(failure_size).decode()
+        if failure == "kPqcErrUnsupported" and request.masked:
+            raise BackendError("this OTBN cannot run a masked application: it needs MaskedEn = 1")
         names = "|".join(name for name, bit in ErrBits.__members__.items() if err_bits & bit)
         raise BackendError(f"OTBN failed: {failure}, ERR_BITS {names or 0}")
     status = Status(code)
