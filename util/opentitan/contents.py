@@ -23,6 +23,8 @@ class File(NamedTuple):
     replaces: bool = False
     """Whether it is meant to take the place of a file of OpenTitan's."""
     executable: bool = False
+    gives_way: bool = False
+    """Whether it is left out where OpenTitan has a file of its own."""
 
 
 # Our version of what OpenTitan has. Its BUILD files and generated files stay.
@@ -35,6 +37,7 @@ _BLOCK = (
     "sw/device/lib/dif/dif_otbn.[ch]",
 )
 _LIBRARIES = ("sw/device/lib/otbn/*.[ch]", "sw/device/lib/pqc/*.[ch]")
+_OTCRYPTO = Path("sw/device/lib/pqc/otcrypto")
 _APPLICATIONS = Path("sw/otbn/pqc")
 
 _TOOLS = Path("hw/ip/otbn/util/otbn_tools")
@@ -84,6 +87,11 @@ def block_and_firmware() -> Iterator[File]:
     yield _package(Path("sw/device/lib/otbn"), "otbn")
     yield _package(Path("sw/device/lib/pqc"), "pqc")
     yield from _applications()
+    yield from _copies(f"{_OTCRYPTO}/*.[ch]")
+    yield _package(_OTCRYPTO, "otcrypto")
+    # Only later versions of OpenTitan have ML-KEM.
+    for header in _copies("sw/device/lib/crypto/include/mlkem.h"):
+        yield header._replace(gives_way=True)
 
 
 def tools() -> Iterator[File]:

@@ -27,15 +27,17 @@ Left to do by hand, in that checkout (docs/integration.md says more):
     delete that file so that regtool writes it anew.
  2. Run regtool and topgen, which read otbn.hjson: make -C hw
  3. Exempt the copied files from the check of licence headers, if you run OpenTitan's CI.
- 4. Build //sw/device/lib/pqc. If Bazel lacks a label, mend it in sw/device/lib/otbn/BUILD."""
+ 4. Build //sw/device/lib/pqc. If Bazel lacks a label, mend it in sw/device/lib/otbn/BUILD.
+ 5. For otcrypto_mldsa87_* and otcrypto_mlkem1024_*, set OtbnMaskedEn, depend on
+    //sw/device/lib/pqc/otcrypto in place of OpenTitan's own, and define otbn_platform_sha2."""
 
 _BY_HAND_FOR_TOOLS = """\
- 5. Until you do this, Bazel cannot assemble any OTBN program there: add
+ 6. Until you do this, Bazel cannot assemble any OTBN program there: add
     //hw/ip/otbn/util/otbn_tools and //hw/ip/otbn/dv/otbnsim/otbnsim to the deps of the py_binary
     of each replaced script, in hw/ip/otbn/util/BUILD and hw/ip/otbn/dv/otbnsim/BUILD.
- 6. In rules/otbn.bzl, make otbn_consttime_test pass --warn-unknown-secrets, and --warn-addresses
+ 7. In rules/otbn.bzl, make otbn_consttime_test pass --warn-unknown-secrets, and --warn-addresses
     when it has no secrets.
- 7. For a faster simulator, run hw/ip/otbn/dv/otbnsim/build_kernels.py."""
+ 8. For a faster simulator, run hw/ip/otbn/dv/otbnsim/build_kernels.py."""
 
 
 def _check_checkout(tree: Path) -> None:
@@ -62,6 +64,8 @@ def _changes(tree: Path, files: Sequence[File]) -> tuple[list[File], list[File]]
             continue
         elif file.replaces or contents.COPYRIGHT.encode() in present:
             replacing.append(file)
+        elif file.gives_way:
+            continue
         else:
             raise ToolError(f"{target} is in the way, and is not ours; nothing was copied")
         if not os.access(folder, os.W_OK):

@@ -54,6 +54,17 @@ def test_it_replaces_the_block_and_leaves_the_rest_alone(install, tree):
     assert "make -C hw" in result.stdout.partition("by hand")[2]
 
 
+def test_otcrypto_comes_with_an_mlkem_header_unless_the_tree_has_one(install, tree):
+    header = "sw/device/lib/crypto/include/mlkem.h"
+    added = listed(install("--dry-run", tree), "add")
+    assert "sw/device/lib/pqc/otcrypto/mldsa87.c" in added
+    assert {name for name in added if "lib/crypto/" in name} == {header}
+    (tree / header).parent.mkdir(parents=True, exist_ok=True)
+    (tree / header).write_text("theirs")
+    assert listed(install(tree), "add") == added - {header}
+    assert (tree / header).read_text() == "theirs"
+
+
 def test_a_dry_run_lists_the_same_and_changes_nothing(install, tree):
     before = snapshot(tree)
     dry = install("--dry-run", tree)

@@ -28,7 +28,7 @@ bool otbn_platform_wait_for_irq(uint32_t max_cycles);
 
 /**
  * Returns an unpredictable word. It chooses the order of checked transfers, and the masks of a
- * secret that the processor splits. It never makes a key.
+ * secret that the processor splits. It also hedges otcrypto's signatures, but never makes a key.
  */
 uint32_t otbn_platform_random_word(void);
 

@@ -26,8 +26,15 @@ FOR_IBEX = [CLANG, "--target=riscv32-unknown-elf", *MACHINE] if CLANG else GCC
 FOR_HOST = [CLANG or "gcc"]
 
 OURS = ["otbn/*.[ch]", "pqc/*.[ch]", "dif/dif_otbn.[ch]", "crypto/drivers/otbn.[ch]"]
+OURS += ["pqc/otcrypto/*.[ch]"]
 # These of ours offer no more than OpenTitan's.
-ALIKE = ["base/hardened.h", "base/macros.h", "dif/dif_base.h", "dif/autogen/*"]
+ALIKE = [
+    "base/hardened.h",
+    "base/macros.h",
+    "dif/dif_base.h",
+    "dif/autogen/*",
+    "crypto/include/*.h",
+]
 STAND_INS = {
     LIB / "base/status.h": HERE / "stand_ins/status.h",
     LIB / "base/mmio.h": HERE / "stand_ins/mmio.h",
@@ -107,6 +114,10 @@ def test_the_library_survives_the_wipes_of_opentitans_driver(skeleton, shared, r
     run_firmware(*programs, *skeleton.library("pqc/*.c"), *shared, *images)
 
 
+def test_the_otcrypto_calls_compile_there(skeleton):
+    skeleton.library("pqc/otcrypto/*.c")
+
+
 def test_transfers_leave_nothing_on_the_stack(skeleton, shared, run_firmware):
     run_firmware(skeleton.compile(HERE.parent / "residue_test.c"), *shared)
 
@@ -161,6 +172,7 @@ def test_a_cpp_program_uses_the_libraries(ours, run_firmware):
 
 def test_every_header_compiles_as_cpp(ours, skeleton):
     headers = [LIB / "crypto/drivers/otbn.h", LIB / "dif/dif_otbn.h", *LIB.glob("pqc/*.h")]
+    headers += [*LIB.glob("crypto/include/*.h"), LIB / "pqc/otcrypto/sha2.h"]
     for tree in (ours, skeleton):
         source = tree.scratch / "headers.cc"
         source.write_text(
