@@ -17,7 +17,7 @@ mldsa:
     - [params.s, 'Q - \m * .Lr0_bound + 1', 'Q - \m * .Lr0_bound']
     - [poly.s, 'x11, Q+1', 'x11, Q']
     - [packing.s, 'x5, -(1<<(D-1))', 'x5, -(1<<(D-1))-1']
-    - [sampling.s, 'bltu     x_i, x_j, 1b', 'bgeu     x_j, x_i, 1b']
+    - [challenge.s, 'bltu     x_i, x_j, 1b', 'bgeu     x_j, x_i, 1b']
     - [sampling.s, 'start_from_mask_seed x_kappa, 2', "andi x5, x_kappa, 255\n  start_from_mask_seed x5, 2"]
     - [hints.s, 'beq      x_set_44, x0, 2f', 'beq      x0, x0, 2f']
     - [hints.s, 'bltu     x_counts, x5, bad_signature', 'nop']
