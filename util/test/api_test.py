@@ -167,9 +167,10 @@ def test_a_message_that_fails_halfway_leaves_otbn_usable(otbn):
     assert OTHER_DSA.verify(PK, b"abc", otbn.sign(DSA_PRIVATE, b"abc"))
 
 
-def test_the_manuals_example_runs(capsys):
+def test_the_manuals_examples_run(capsys):
     page = (Path(__file__).parents[2] / "docs/command.md").read_text()
-    exec(page.partition("```python")[2].partition("```")[0], {})
+    for example in page.split("```python")[1:]:
+        exec(example.partition("```")[0], {})
     assert int(capsys.readouterr().out) > 1000
 
 

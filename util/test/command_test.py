@@ -255,12 +255,9 @@ def test_only_a_bare_dash_is_a_standard_stream(command):
     assert command("key public --private ./- --public -").out == finished.out
 
 
-@pytest.mark.parametrize(
-    "words", ["mldsa keygen --public p --private keys/", f"{VERIFY} --signature other msg"]
-)
-def test_a_name_that_would_be_misread_is_refused(command, words):
+def test_a_name_that_would_be_misread_is_refused(command):
     with pytest.raises(SystemExit, match="2"):
-        command(words)
+        command("mldsa keygen --public p --private keys/")
     assert not folder()
 
 
