@@ -15,6 +15,13 @@ from otbn_pqc.bench.tables import Cell, Table
 _LATTICE_SETS = ("ML-KEM-768", "ML-DSA-65")
 PROFILED_SETS = (*_LATTICE_SETS, "SLH-DSA-SHAKE-128s")
 
+# The figures of a synthesis report that are recorded beside its modules.
+TOTALS = {
+    "kge": "Whole core, kGE",
+    "path_ns": "The core's longest path, ns",
+    "block_path_ns": "The block's longest path, ns",
+}
+
 # What each experiment is, and the cycles that were published for it.
 _EXPERIMENTS = {
     "ntt_ibex": ("ML-KEM's NTT in C on Ibex", 46_497),
@@ -39,15 +46,17 @@ def read_record() -> Record:
     return record
 
 
-def _area_table(extended: dict[str, Any], stock: dict[str, Any]) -> Table:
-    def row(name: str, *values: float | None) -> list[Cell]:
+def _area_table(synthesis: dict[str, Any]) -> Table:
+    def row(name: str, values: Iterable[float | None]) -> list[Cell]:
         return [name, *(None if value is None else f"{value:.1f}" for value in values)]
 
-    modules = extended["modules"].items()
-    rows = [row(f"`{name}`, kGE", kge, stock["modules"].get(name)) for name, kge in modules]
-    rows.append(row("**Whole core, kGE**", extended["kge"], stock["kge"]))
-    rows.append(row("**Longest path, ns**", extended["path_ns"], stock["path_ns"]))
-    return Table(["Part", "With the extension", "Without"], rows)
+    cores = synthesis.values()
+    rows = [
+        row(f"`{name}`, kGE", (core["modules"].get(name) for core in cores))
+        for name in synthesis["masked"]["modules"]
+    ]
+    rows += [row(f"**{text}**", (core[key] for core in cores)) for key, text in TOTALS.items()]
+    return Table(["Part", *map(str.capitalize, synthesis)], rows)
 
 
 def _sources(designs: Iterable[rivals.Rival]) -> str:
@@ -67,7 +76,7 @@ def render(record: Record) -> str:
         "slh_dsa": tables.slh_dsa_table(bench),
         "host": tables.host_table(bench),
         "memory": tables.memory_table(bench),
-        "area": _area_table(extended, stock),
+        "area": _area_table(record["synthesis"]),
         "experiments": Table(["Program", "Cycles", "Published"], experiments),
     }
     profiles = [tables.routine_table(bench, name) for name in PROFILED_SETS]

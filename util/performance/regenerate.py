@@ -66,7 +66,7 @@ def main() -> None:
     record = page.Record(
         bench=_bench(options.keep_slow),
         synthesis={
-            variant: {name: figures[name] for name in ("kge", "path_ns", "modules")}
+            variant: {name: figures[name] for name in (*page.TOTALS, "modules")}
             for variant, figures in synthesis.items()
         },
         experiments=_output_of("IBEX_EXPERIMENT") | _output_of("OTBN_EXPERIMENTS"),

@@ -19,7 +19,7 @@ def losses(source, folder):
     listing = " ".join(Path(os.environ["OTBN_CORE_SOURCES"]).read_text().split())
     sources = listing.replace(FLOP, str(folder / "flop.sv"))
     script = (
-        f"read_slang -D SYNTHESIS --top otbn_dup_flop -G Width=4 {sources};"
+        f"read_slang -D SYNTHESIS --top otbn_dup_flop -G Width=4 {sources}; "
         f"synth -noabc; opt_share; opt -full; write_json {folder}/out.json"
     )
     subprocess.run(["yosys", "-q", "-p", script], check=True)

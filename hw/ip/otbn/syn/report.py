@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Report the area and the longest path of otbn_core, in each configuration."""
+"""Report the area and the longest paths of the core and the block, in each configuration."""
 
 import argparse
 import json
@@ -11,18 +11,20 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import TypedDict
 
+import memories
 from redundancy import lost_redundancy
-from synthesis import FlowError, Library, Synthesis
+from synthesis import MEMORIES, FlowError, Library, Synthesis
 from tabulate import tabulate
 from timing import critical_path
 from tqdm import tqdm
 
-TOP = "otbn_core"
+BLOCK, CORE = "otbn", "otbn_core"
 BUDGET_KGE = {"stock": 290, "extended": 420, "masked": 510}
-BUDGET_PATH_NS = 13.3
+BUDGET_PATH_NS, BUDGET_BLOCK_PATH_NS = 13.3, 15
 
 _VARIANTS = {"stock": {"PqcEn": 0}, "extended": {"PqcEn": 1}, "masked": {"MaskedEn": 1}}
 _DEBIAN_PACKAGES = ("opensta", "qflow-tech-osu018")
@@ -32,8 +34,10 @@ _OSU018 = "usr/share/qflow/tech/osu018/osu018_stdcells.lib"
 class Figures(TypedDict):
     kge: float
     path_ns: float
+    block_path_ns: float
     modules: dict[str, float]
     path: list[tuple[str, float]]
+    block_path: list[tuple[str, float]]
 
 
 def read_file_list(listing: Path, root: Path) -> list[str]:
@@ -54,22 +58,29 @@ def measure(
     gate = library.area_of(library.nand)
     library.area_of(library.driver)
     synthesis = Synthesis(library, folder)
-    designs = synthesis.elaborate(sources, TOP, _VARIANTS[variant])
+    core, shell = synthesis.elaborate(sources, BLOCK, CORE, _VARIANTS[variant])
+    macros = [memories.stand_in(*shell.pop(name)) for name in [*shell] if fnmatch(name, MEMORIES)]
+    designs = core | shell
     with ThreadPoolExecutor(jobs) as pool:
         mapped = pool.map(lambda design: synthesis.map(*design), designs.values())
-        parts = dict(zip(designs, tqdm(mapped, variant, len(designs), disable=None), strict=True))
+        every = dict(zip(designs, tqdm(mapped, variant, len(designs), disable=None), strict=True))
+    parts = {name: every[name] for name in core}
 
     for name, part in parts.items():
         if losses := list(lost_redundancy(part.netlist())):
             raise FlowError(f"synthesis removed redundant logic from {name}: {'; '.join(losses)}")
 
     kge = {name: part.area() / gate / 1000 for name, part in parts.items()}
-    path = critical_path(sta, folder, variant, TOP, parts.values())
+    netlist = {name: part.verilog.read_text() for name, part in every.items()}
+    path = critical_path(sta, folder, variant, CORE, (netlist[name] for name in core))
+    block = critical_path(sta, folder, f"{variant}_block", BLOCK, [*netlist.values(), *macros])
     return Figures(
         kge=round(sum(kge.values()), 1),
         path_ns=round(path.delay, 2),
+        block_path_ns=round(block.delay, 2),
         modules={name: round(kge[name], 1) for name in sorted(kge, key=lambda name: -kge[name])},
         path=path.stops,
+        block_path=block.stops,
     )
 
 
@@ -77,6 +88,7 @@ def against_budgets(results: dict[str, Figures]) -> Iterator[tuple[str, float, f
     for variant, figures in results.items():
         yield f"{variant}, kGE", figures["kge"], BUDGET_KGE[variant]
         yield f"{variant}, ns", figures["path_ns"], BUDGET_PATH_NS
+        yield f"{variant} block, ns", figures["block_path_ns"], BUDGET_BLOCK_PATH_NS
 
 
 def describe(results: dict[str, Figures]) -> str:
@@ -87,8 +99,12 @@ def describe(results: dict[str, Figures]) -> str:
     rows.append(["Total", *(figures["kge"] for figures in results.values())])
     lines = [tabulate(rows, ["kGE", *results], floatfmt=".1f"), ""]
     for variant, figures in results.items():
-        stops = ", ".join(f"{module} {time:.1f}" for module, time in figures["path"])
-        lines.append(f"Longest path, {variant}: {figures['path_ns']} ns ({stops})")
+        for what, delay, path in (
+            ("core", figures["path_ns"], figures["path"]),
+            ("block", figures["block_path_ns"], figures["block_path"]),
+        ):
+            stops = ", ".join(f"{module} {time:.1f}" for module, time in path)
+            lines.append(f"Longest path, {variant} {what}: {delay} ns ({stops})")
     return "\n".join(lines)
 
 
@@ -106,8 +122,8 @@ def _arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = _arguments()
-    listing = Path(os.environ["OTBN_CORE_SOURCES"])
-    sources = read_file_list(listing, listing.parents[4])
+    listing = Path(os.environ["OTBN_SOURCES"])
+    sources = read_file_list(listing, listing.parents[3])
     installer = [sys.executable, os.environ["OTBN_DEBIAN_INSTALLER"], *_DEBIAN_PACKAGES]
     try:
         tools = Path(subprocess.check_output(installer, text=True).strip())

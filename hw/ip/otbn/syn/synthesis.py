@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Maps a design to a cell library with Yosys, each direct child of the top module by itself."""
+"""Maps a design to a cell library with Yosys, each child of the block and its core by itself."""
 
 import hashlib
 import json
@@ -23,9 +23,13 @@ _ANCHORS = "prim_buf$*"
 # so they are parts of their own, and the unit round them can be mapped for area.
 _URGENT = "otbn_unit_port$*.gen_pqc.* otbn_pqc_twiddle$* otbn_pqc_operands$*"
 
+# The memories are macros, so they are not mapped.
+MEMORIES = "prim_ram_1p$*"
+
 _ELABORATE = """\
-read_slang --keep-hierarchy --threads 1 -D SYNTHESIS --top {top} {parameters} -F sources.f
-setattr -mod -set keep_hierarchy 1 {top}/c:* %M {apart}
+read_slang --keep-hierarchy --threads 1 --single-unit --libraries-inherit-macros -D SYNTHESIS \
+  --ignore-initial --top {top} {parameters} -F sources.f
+setattr -mod -set keep_hierarchy 1 {top}/c:* %M {core}$*/c:* %M {apart}
 flatten
 hierarchy -top {top}
 setattr -unset src
@@ -50,6 +54,10 @@ splitnets
 tee -q -o stat.json stat -json -liberty ../cells.lib
 write_verilog -noattr -noexpr -nohex -nodec -simple-lhs netlist.v
 """
+
+
+# By the name of its instance, a part's module and its RTLIL.
+Designs = dict[str, tuple[str, str]]
 
 
 class FlowError(Exception):
@@ -146,18 +154,23 @@ class Synthesis:
         self._settings = b"".join(settings.values())
 
     def elaborate(
-        self, sources: list[str], top: str, parameters: Mapping[str, int]
-    ) -> dict[str, tuple[str, str]]:
-        """The module and the RTLIL of `top`'s own logic, named `top`, and of each part."""
+        self, sources: list[str], top: str, core: str, parameters: Mapping[str, int]
+    ) -> tuple[Designs, Designs]:
+        """The parts of the module `core`, and the other parts of `top`, which has it once."""
         folder = self._folder / "elaborated"
         folder.mkdir(exist_ok=True)
         (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
         flags = " ".join(f"-G {name}={value}" for name, value in parameters.items())
-        apart = f"{_ANCHORS} {_URGENT}"
-        _yosys(_ELABORATE.format(top=top, parameters=flags, apart=apart), folder)
-        modules = _modules((folder / "design.il").read_text())
+        apart = f"{_ANCHORS} {_URGENT} {MEMORIES}"
+        _yosys(_ELABORATE.format(top=top, core=core, parameters=flags, apart=apart), folder)
 
-        return dict(_parts(modules, top, top))
+        # Modules are named after their instance. The core's get the names that they have alone.
+        place = f"{top}.u_{core}"
+        rtlil = (folder / "design.il").read_text().replace(f"{core}${place}", core)
+        modules = _modules(rtlil.replace(place, core))
+        inside = dict(_parts(modules, core, core))
+        shell = [part for _, part in _parts(modules, top, top) if part not in inside.values()]
+        return inside, {module: (module, text) for module, text in shell}
 
     def map(self, module: str, rtlil: str) -> Part:
         rtlil = _renumbered(rtlil)

@@ -9,18 +9,21 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from synthesis import FlowError, Part
+import memories
+from synthesis import FlowError
 
 _PERIOD = 100
 
-# No wire load. Inputs arrive at the clock edge, and outputs are due at the next one.
+# No wire load. Inputs arrive at the clock edge, and outputs are due at the next one. The
+# block's other two clocks are asynchronous to this one, and drive only synchronisers.
 _SCRIPT = """\
 read_liberty cells.lib
+read_liberty memories.lib
 read_verilog {name}.v
 link_design {top}
 set_cmd_units -time ns
 create_clock -name clk -period {period} [get_ports clk_i]
-set_input_delay 0 -clock clk [delete_from_list [all_inputs] [get_ports {{clk_i rst_ni}}]]
+set_input_delay 0 -clock clk [delete_from_list [all_inputs] [get_ports {{clk_* rst_*}}]]
 set_output_delay 0 -clock clk [all_outputs]
 check_setup -loops -verbose
 report_checks -path_delay max -group_count 1 -digits 3 -fields {{fanout}}
@@ -35,10 +38,11 @@ class CriticalPath(NamedTuple):
 
 
 def critical_path(
-    sta: Path, folder: Path, name: str, top: str, parts: Iterable[Part]
+    sta: Path, folder: Path, name: str, top: str, modules: Iterable[str]
 ) -> CriticalPath:
-    """Leaves the netlist in NAME.v and the whole path in NAME.timing."""
-    (folder / f"{name}.v").write_text("".join(part.verilog.read_text() for part in parts))
+    """`modules` are Verilog. Leaves the netlist in NAME.v and the whole path in NAME.timing."""
+    (folder / f"{name}.v").write_text("".join(modules))
+    (folder / "memories.lib").write_text(memories.LIBERTY)
     (folder / f"{name}.tcl").write_text(_SCRIPT.format(name=name, top=top, period=_PERIOD))
     command = [str(sta), "-no_init", "-no_splash", "-exit", f"{name}.tcl"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
