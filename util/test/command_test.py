@@ -9,6 +9,7 @@ import io
 import json
 import os
 import random
+import select
 import signal
 import subprocess
 import sys
@@ -371,11 +372,18 @@ sys.exit(status)
 
 def test_a_long_message_streams_in_constant_memory(signed):
     def sign(message):
+        """The input stays open until progress shows, so the machine's speed does not matter."""
         arguments = [sys.executable, "-c", MEASURED, *SIGN.split(), "--force", "-"]
-        return subprocess.run(arguments, input=message, capture_output=True, check=True)
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        with subprocess.Popen(arguments, **pipes) as process:
+            process.stdin.write(message)
+            process.stdin.flush()
+            assert select.select([process.stderr], [], [], 120)[0], "no progress was shown"
+            out, err = process.communicate()
+        assert (process.returncode, b"B/s" in err) == (0, True)
+        return int(out)
 
     message = random.Random(1).randbytes(3_000_000)
     short, long = sign(message[:3000]), sign(message)
-    assert int(long.stdout) - int(short.stdout) < 1500  # KiB
-    assert b"B/s" in long.stderr
+    assert long - short < 1500  # KiB
     assert OTHER_DSA.verify(load_public_key(folder()["pub"]).data, message, folder()["new"])
