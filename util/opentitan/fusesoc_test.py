@@ -105,7 +105,9 @@ def write_chip(tree):
     (tree / "hw/chip/chip.sv").write_text("\n".join(lines))
 
 
-@pytest.mark.parametrize("words", ["lint {} --MaskedEn=1", "lint-core {} --PqcEn=0", "syn --setup {}"])
+@pytest.mark.parametrize(
+    "words", ["lint {} --MaskedEn=1", "lint-core {} --PqcEn=0", "syn --setup {}"]
+)
 def test_each_target(tree, words):
     assert not fusesoc(tree, "--target", *words.format(BLOCK).split())
 

@@ -9,7 +9,8 @@
 /** CRC-32's generator, with the highest power in the lowest bit. */
 static const uint32_t kGenerator = 0xedb88320;
 
-static __attribute__((noinline)) void fold(uint32_t *restrict window, const uint32_t *restrict words, size_t count) {
+static __attribute__((noinline)) void fold(uint32_t *restrict window,
+                                           const uint32_t *restrict words, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     otbn_crc32_fold(window, words[i]);
   }
