@@ -67,6 +67,7 @@ class _Nesting(NamedTuple):
 
 class _Generator:
     def __init__(self, seed: int, core: str) -> None:
+        self._seed = seed
         self._rng = rng = random.Random(seed)
         self._isa = load_isa()
         self._units = {None, *(unit.key for unit in self._isa.units_of(core))}
@@ -277,12 +278,24 @@ class _Generator:
             word("addi", grd=_SCRATCH, grs1=_SCRATCH, imm=1),
         ]
 
+    def _sure_error(self) -> Code:
+        """Chosen by the seed, so that even a short run has each. Most seeds have none."""
+        stray = self._rng.choice((1, 2, 3, 2 * IMEM_WINDOW_BYTES, 1 << 31))
+        errors = [
+            [*constant(_SCRATCH, stray), word("jalr", grs1=_SCRATCH)],
+            [word("addi", grd=_STACK)] * (CALL_STACK_DEPTH + 1),
+            [word("add", grs1=_STACK)],
+        ]
+        return dict(enumerate(errors)).get(self._seed % 12, [])
+
     def _ending(self) -> Code:
         """Some of: full stacks, the end of a loop, and a careless word or the end of IMEM."""
         rng = self._rng
         code: Code = []
         if rng.random() < 0.1:
             return self._scenes.last_scene()
+        if error := self._sure_error():
+            return self._instruction() + error
         if rng.random() < 0.2:
             code += [word("addi", grd=_STACK, imm=64)] * CALL_STACK_DEPTH
         if rng.random() < 0.15:
