@@ -175,6 +175,24 @@ def test_the_copied_c_includes_only_what_the_tree_has(install, tree):
     assert {name for name in included if not (tree / name).exists()} == generated_or_unlisted
 
 
+def test_the_helpers_rule_depends_on_each_header_that_they_include():
+    labels = {
+        "hw/top/dt/otbn.h": "//hw/top/dt",
+        "hw/top/otbn_regs.h": "//hw/top:otbn_c_regs",
+        "sw/device/lib/base/hardened.h": "//sw/device/lib/base:hardened",
+        "sw/device/lib/base/macros.h": "//sw/device/lib/base:macros",
+    }
+    included = {
+        name
+        for path in skeleton.ROOT.glob("sw/device/lib/otbn/*.[ch]")
+        if path.name != "platform_opentitan.c"
+        for name in re.findall(r'#include "(?!sw/device/lib/otbn/)(.*)"', path.read_text())
+    }
+    rules = (skeleton.ROOT / "util/opentitan/packages/otbn.BUILD").read_text()
+    deps = re.findall(r'"(//(?:hw|sw)/.*)"', rules.partition('name = "platform"')[0])
+    assert set(deps) == {labels[name] for name in included}
+
+
 def test_the_tools_run_from_the_tree(install, tree):
     table = (tree / "hw/ip/otbn/data/insns.yml").read_text()
     scripts = {"hw/ip/otbn/util/otbn_as.py", "hw/ip/otbn/dv/otbnsim/standalone.py"}

@@ -13,6 +13,7 @@ cc_library(
     copts = ["-O2"],
     deps = [
         "//hw/top:otbn_c_regs",
+        "//hw/top/dt",
         "//sw/device/lib/base:hardened",
         "//sw/device/lib/base:macros",
     ],
@@ -24,7 +25,6 @@ cc_library(
     srcs = ["platform_opentitan.c"],
     deps = [
         ":otbn",
-        "//hw/top/dt",
         "//sw/device/lib/base:random_order",
     ],
     alwayslink = True,
