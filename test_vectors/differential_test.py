@@ -39,7 +39,7 @@ def test_a_seeded_sample_agrees(kind):
     assert list(found(SIM, kind)) == []
 
 
-class WrongOutputs:
+class WrongOutputs(SimBackend):
     """Flips the last bit of each output, and accepts every key and signature."""
 
     def run(self, request):
@@ -55,7 +55,7 @@ def test_a_planted_fault_is_found(kind):
     assert next(found(WrongOutputs(), kind)).startswith(f"{kind}, seed 1")
 
 
-class RightOnValidInputs:
+class RightOnValidInputs(SimBackend):
     """Rejects a ciphertext with the wrong z, and reads ML-DSA-44's hints in any order."""
 
     def run(self, request):

@@ -36,6 +36,10 @@ OWN_FILES = (
     *(f"sw/device/lib/base/{name}.h" for name in ("hardened", "macros", "memory", "status")),
     "sw/device/lib/crypto/drivers/otbn.c",
     "sw/device/lib/crypto/impl/status.h",
+    *(
+        f"sw/device/lib/crypto/include/{name}.h"
+        for name in ("config", "datatypes", "integrity", "mldsa")
+    ),
     "sw/device/lib/dif/autogen/dif_otbn_autogen.h",
     "sw/device/lib/dif/dif_base.h",
     "sw/device/lib/dif/dif_otbn.c",
