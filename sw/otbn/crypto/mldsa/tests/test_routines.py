@@ -6,7 +6,6 @@
 import hashlib
 import io
 import random
-from types import SimpleNamespace
 
 import pytest
 from app_host import rows
@@ -153,13 +152,8 @@ def test_each_sealed_polynomial_has_a_stream_of_its_own(host, k):
         offset += size
 
 
-def replace_xofs(monkeypatch, stream):
-    """Give the simulator's sponge and dilithium-py's samplers `stream(name, input, size)`."""
-
-    def new(name, data):
-        return SimpleNamespace(digest=lambda size: stream(name, data, size))
-
-    monkeypatch.setattr("otbnsim.keccak.hashlib", SimpleNamespace(new=new))
+def replace_reference_xofs(monkeypatch, stream):
+    """Give dilithium-py's samplers `stream(name, input, size)`."""
     for bits in (128, 256):
         monkeypatch.setattr(
             f"dilithium_py.polynomials.polynomials.shake{bits}",
@@ -167,7 +161,7 @@ def replace_xofs(monkeypatch, stream):
         )
 
 
-def test_keygen_from_streams_that_reject_for_many_blocks(host, k, monkeypatch):
+def test_keygen_from_streams_that_reject_for_many_blocks(host_with_xofs, k, monkeypatch):
     def stream(name, data, size):
         # ExpandA's inputs have 34 bytes and ExpandS's 66. Both reject bytes of all ones.
         prefix = b""
@@ -178,7 +172,8 @@ def test_keygen_from_streams_that_reject_for_many_blocks(host, k, monkeypatch):
         return (prefix + hashlib.new(name, data).digest(size))[:size]
 
     case = random_case(k)
-    replace_xofs(monkeypatch, stream)
+    host = host_with_xofs(stream)
+    replace_reference_xofs(monkeypatch, stream)
     pk, sk = case.reference.key_derive(case.seed)
     assert pk != case.pk
     assert host.run(k, "OP_KEYGEN", "KEY_SEED", seed=case.seed) == "OK"
@@ -186,14 +181,15 @@ def test_keygen_from_streams_that_reject_for_many_blocks(host, k, monkeypatch):
 
 
 @pytest.mark.parametrize("rejected", [0, 100, 127, 128, 129, 500])
-def test_sample_in_ball_past_its_first_block(host, k, rejected, monkeypatch):
+def test_sample_in_ball_past_its_first_block(host_with_xofs, k, rejected, monkeypatch):
     def stream(name, data, size):
         real = hashlib.new(name, data).digest(size)
         return (real[:8] + b"\xff" * rejected + real[8:])[:size]
 
+    host = host_with_xofs(stream)
     prepared(host, k)
     c_tilde = random.Random(rejected).randbytes(8 * k)
-    replace_xofs(monkeypatch, stream)
+    replace_reference_xofs(monkeypatch, stream)
     host.write(c_tilde=c_tilde)
     scale = host.symbols["scale_sign_challenge"]
     host.call("make_challenge", x10=host.symbols["c_tilde"], x15=scale)

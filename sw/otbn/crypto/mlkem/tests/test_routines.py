@@ -4,7 +4,6 @@
 
 import hashlib
 import random
-from types import SimpleNamespace
 
 import pytest
 from mlkem_cases import REFERENCES, Q, random_case
@@ -109,14 +108,14 @@ def reluctant_xof(seed, size):
     return (prefix + hashlib.shake_128(seed).digest(size))[:size]
 
 
-def test_matrix_from_a_stream_that_rejects_for_many_blocks(host, monkeypatch):
-    def new_hash(name, data):
+def test_matrix_from_a_stream_that_rejects_for_many_blocks(host_with_xofs, monkeypatch):
+    def stream(name, data, size):
         if name == "shake_128":
-            return SimpleNamespace(digest=lambda size: reluctant_xof(data, size))
-        return hashlib.new(name, data)
+            return reluctant_xof(data, size)
+        return hashlib.new(name, data).digest(size)
 
     case = random_case(2)
-    monkeypatch.setattr("otbnsim.keccak.hashlib", SimpleNamespace(new=new_hash))
+    host = host_with_xofs(stream)
     monkeypatch.setattr(case.reference, "_xof", lambda *parts: reluctant_xof(b"".join(parts), 8400))
     ek, dk = case.reference.key_derive(case.seed)
     assert ek != case.ek
