@@ -3,13 +3,15 @@
 //
 // The circuits that see both shares, with plain ports. A port's lower half is share 0.
 
-// One row of chi, with the register and the XOR that follow it in the state.
+// One row of chi, with the register and the XOR that follow it in the state. The next round's
+// theta then mixes the lanes of one share, as `mixed_o` does for two neighbours.
 module chi_row (
   input  logic            clk_i,
   input  logic            chi_i,
   input  logic [1:0][4:0] state_i,
   input  logic [4:0]      random_i,
-  output logic [1:0][4:0] state_o
+  output logic [1:0][4:0] state_o,
+  output logic [1:0]      mixed_o
 );
 
   logic [1:0][4:0] own, own_q, crossed;
@@ -22,6 +24,7 @@ module chi_row (
 
   always_ff @(posedge clk_i) own_q <= own;
   assign state_o = own_q ^ crossed;
+  assign mixed_o = {^state_o[1][1:0], ^state_o[0][1:0]};
 
 endmodule
 

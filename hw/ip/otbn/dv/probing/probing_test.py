@@ -114,7 +114,7 @@ def test_chi_needs_randomness_a_register_and_a_uniform_sharing():
     bypass = Fault("otbn_mk_chi.sv", stage, "assign crossed_o[i] = hidden;")
     # One sharing for two cycles, as the state has while it rests.
     steady = {"state_i": lambda bit, cycle: share(bit // 5, bit % 5)}
-    assert leaks("chi_row", bypass, chi_i=1, **steady)
+    assert leaks("chi_row", bypass, chi_i=1, **steady) == ["mixed_o[0]", "mixed_o[1]"]
     assert not leaks("chi_row", chi_i=1, **steady)
     assert leaks("chi_row", chi_i=1, state_i=lambda bit, cycle: share(bit // 5, cycle))
 
