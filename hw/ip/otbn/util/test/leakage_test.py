@@ -243,3 +243,10 @@ def test_the_plot_has_the_leak_in_its_cycle(capsys, tmp_path):
     assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
     assert main([*flags, "t.txt"]) == 1
     assert "must end in one of" in capsys.readouterr().err
+
+
+def test_the_sums_hold_the_distance_of_all_registers_at_once():
+    accumulator, bits = Accumulator(500), 32 * 256
+    for _ in range(500):
+        accumulator.add({0: array("I", [bits])})
+    assert accumulator.sums()[0].tolist() == [[500], [500 * bits], [500 * bits**2]]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from otbnsim.probe import Probed
 
-MAX_SAMPLE = 1024  # No model covers more bits.
+MAX_SAMPLE = 32 * 256  # No model covers more bits: `sec.clear` can write every WDR.
 
 _Place = tuple[object, ...]  # ("w", index), ("acc",) or ("fg", group), as in `Probed.writes`
 
