@@ -10,7 +10,7 @@ from otbn_tools.registers import DMEM_WINDOW_BYTES
 from otbnsim import Machine, Program, Stop, Taint
 from otbnsim.dmem import DMEM_BYTES
 
-# The key manager's shares. The known answers of test_interface.py are for these.
+# The key manager's shares. The known answers of interface_test.py are for these.
 SHARES = (
     0xEB1167B367A9C3787C65C1E582E2E662F728B4FA42485E3A << 192
     | 0x0A5D2F346BAA9455E3E70682C2094CAC629F6FBED82C07CD,

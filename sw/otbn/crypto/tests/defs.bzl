@@ -6,7 +6,7 @@
 load("//rules:python.bzl", "pytest_test")
 
 def application_tests(name, application, deps = [], data = []):
-    """A target X_test for each tests/X_test.py or tests/test_X.py of the package, and a suite.
+    """A target X_test for each tests/X_test.py of the package, and a suite.
 
     Args:
       name: The suite's name.
@@ -14,12 +14,11 @@ def application_tests(name, application, deps = [], data = []):
       deps: More Python libraries for the tests.
       data: Files that the tests read.
     """
-    patterns = ["tests/*_test.py", "tests/test_*.py"]
+    patterns = ["tests/*_test.py"]
     helpers = native.glob(["tests/*.py"], exclude = patterns, allow_empty = True)
     tests = []
     for source in native.glob(patterns, allow_empty = True):
-        stem = source.removeprefix("tests/").removesuffix(".py")
-        tests.append(stem.removeprefix("test_").removesuffix("_test") + "_test")
+        tests.append(source.removeprefix("tests/").removesuffix(".py"))
         pytest_test(
             name = tests[-1],
             srcs = [source] + helpers,
