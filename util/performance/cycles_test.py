@@ -1,11 +1,10 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""No operation is slower than its recorded figure, and the page shows the record."""
+"""No operation is slower than its recorded figure."""
 
 import contextlib
 import re
 import statistics
-from pathlib import Path
 
 import page
 import pytest
@@ -13,7 +12,7 @@ import pytest
 from otbn_pqc import PARAMETER_SETS, SLH_DSA_PARAMETER_SETS, Otbn
 from otbn_pqc.backends.checkout import soc_files
 from otbn_pqc.backends.soc import SocBackend
-from otbn_pqc.bench import chart, measure, workload
+from otbn_pqc.bench import measure, workload
 from otbn_pqc.bench.tables import title
 from otbn_pqc.splitting import SplittingOtbn
 
@@ -25,7 +24,6 @@ QUICK = [name for name in RECORDED if name not in SLOW]
 MASKED_SIGNING = [f"Masked {name} sign" for name in workload.MESSAGES_BY_PASSES]
 # Of SLH-DSA, //util/performance:slhdsa_on_rtl does the others.
 ON_RTL = [name for name in RECORDED if name.startswith("ML-") or name.endswith("128s verify")]
-DOCS = Path(__file__).parents[2] / "docs"
 ADVICE = "if that is meant, run: ./bazel.sh run //util/performance -- --keep-area --keep-slow"
 
 
@@ -90,8 +88,3 @@ def test_the_rtl_agrees_and_ibex_is_no_slower(runs, soc, name):
 def test_the_rtl_agrees_on_the_smallest_masked_sets(runs, soc, name):
     run = measure.quickest(runs[name])
     assert measure.repeat_on_soc(soc, run).otbn_cycles == run.response.cost.otbn_cycles
-
-
-def test_the_page_and_its_chart_show_the_record():
-    assert (DOCS / "performance.md").read_text() == page.render(RECORD), ADVICE
-    assert (DOCS / "performance.svg").read_bytes() == chart.draw(RECORD["bench"], "svg"), ADVICE

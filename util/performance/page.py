@@ -8,12 +8,13 @@ from pathlib import Path
 from string import Template
 from typing import Any, TypedDict
 
-from otbn_pqc.bench import budgets, rivals, tables, workload
+import comparison
+
+from otbn_pqc.bench import rivals, tables, workload
 from otbn_pqc.bench.measure import Report
 from otbn_pqc.bench.tables import Cell, Table
 
-_LATTICE_SETS = ("ML-KEM-768", "ML-DSA-65")
-PROFILED_SETS = (*_LATTICE_SETS, "SLH-DSA-SHAKE-128s")
+PROFILED_SETS = ("ML-KEM-768", "ML-DSA-65", "SLH-DSA-SHAKE-128s")
 
 # The figures of a synthesis report that are recorded beside its modules.
 TOTALS = {
@@ -22,7 +23,7 @@ TOTALS = {
     "block_path_ns": "The block's longest path, ns",
 }
 
-# What each experiment is, and the cycles that were published for it.
+# What each experiment is, and the cycles that others published for a program of theirs.
 _EXPERIMENTS = {
     "ntt_ibex": ("ML-KEM's NTT in C on Ibex", 46_497),
     "ntt_stock": ("ML-KEM's NTT on stock OTBN", 91_939),
@@ -66,31 +67,32 @@ def _sources(designs: Iterable[rivals.Rival]) -> str:
 def render(record: Record) -> str:
     bench = record["bench"]
     extended, stock = record["synthesis"]["extended"], record["synthesis"]["stock"]
+    period, masked_period = (
+        record["synthesis"][core]["block_path_ns"] for core in ("extended", "masked")
+    )
     experiments: list[list[Cell]] = [
         [text, record["experiments"][name], published]
         for name, (text, published) in _EXPERIMENTS.items()
     ]
     page_tables = {
-        "cycles": tables.cycles_table(bench),
-        "masked": tables.masked_table(bench),
-        "slh_dsa": tables.slh_dsa_table(bench),
-        "host": tables.host_table(bench),
+        "cycles": comparison.cycles_table(bench, period),
+        "masked": comparison.masked_table(bench, masked_period),
+        "slh_dsa": comparison.slh_dsa_table(bench, period),
+        "host": comparison.host_table(bench),
         "memory": tables.memory_table(bench),
         "area": _area_table(record["synthesis"]),
-        "experiments": Table(["Program", "Cycles", "Published"], experiments),
+        "experiments": Table(["Kernel", "Our program", "Theirs, as published"], experiments),
     }
-    profiles = [tables.routine_table(bench, name) for name in PROFILED_SETS]
-    profiles += [tables.routine_table(bench, name, masked=True) for name in _LATTICE_SETS]
     return Template(Path(__file__).with_name("template.md").read_text()).substitute(
         {name: table.render("pipe") for name, table in page_tables.items()},
-        routines="\n\n".join(table.render("pipe") for table in profiles),
-        rivals=_sources(rivals.RIVALS),
+        routines=comparison.profile_rows(bench),
+        rivals=_sources(comparison.DESIGNS),
         masked_rivals=_sources(rivals.MASKED_RIVALS),
         slh_dsa_rivals=_sources(rivals.SLH_DSA_RIVALS),
         strings=workload.STRINGS,
         extension=f"{extended['kge'] - stock['kge']:.1f}",
         extension_share=f"{extended['kge'] / stock['kge'] - 1:.0%}",
         keys=workload.KEYS,
-        per_word=budgets.IBEX_BUDGET_PER_WORD,
-        per_call=f"{budgets.IBEX_BUDGET_PER_CALL:,}",
+        period=f"{period:.1f}",
+        masked_period=f"{masked_period:.1f}",
     )

@@ -1,6 +1,6 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""Measure everything again, and rewrite the record, docs/performance.md and its chart."""
+"""Measure everything again, and rewrite the record and the pages that show it."""
 
 import argparse
 import json
@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import page
+import write_pages
 
-from otbn_pqc.bench import chart
 from otbn_pqc.bench.measure import Report, all_figures
 from otbn_pqc.bench.tables import title
 
@@ -73,8 +73,7 @@ def main() -> None:
     )
     checkout = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
     (checkout / "util/performance/record.json").write_text(json.dumps(record, indent=1) + "\n")
-    (checkout / "docs/performance.md").write_text(page.render(record))
-    (checkout / "docs/performance.svg").write_bytes(chart.draw(record["bench"], "svg"))
+    write_pages.write(record)
 
 
 if __name__ == "__main__":
