@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from otbn_pqc import ML_DSA_44, ML_KEM_512, MaskedKey, Shares, join, join_key, load_private_key
+
 STORED = Path(__file__).with_name("stored")
 SECRET = "c37d1a4ad2816cc40f9216cee92dba5d4f2f0482acec1ee2e1af9706a833a222"
 SETS = {"mlkem": "512", "mldsa": "44", "slhdsa": "128f"}
@@ -88,6 +90,56 @@ def test_an_slhdsa_key_signs_as_it_did(command):
     assert command(verify).status == 0
 
 
+def test_an_slhdsa_seed_gives_its_key(command):
+    key("slhdsa", "expanded", "raw")
+    Path("seed").write_bytes(Path("expanded").read_bytes()[:48])
+    assert command("slhdsa keygen --set 128f --seed seed --private new --public pub").status == 0
+    assert Path("new").read_text() == (STORED / "slhdsa-expanded.pem").read_text()
+
+
+# From kyber-py and dilithium-py. The message is one that takes a single pass.
+SIDELOADED_SHA256 = "a3e62a7617874daa362120e806557592f4fac1a4dc5fbf39b3daaa44edea887a"
+MASKED_MESSAGE = b"a stored message 6"
+MLDSA_SHA256 = "9c0c50b56b6ab1457be6222b04e8dc40db5f62fbf44243b51e4fb225eafe3811"
+
+
+def test_a_file_of_sideload_shares_gives_its_key(command):
+    words = "key public --set ML-KEM-512 --format raw --public pub --sideload"
+    assert command(words, STORED / "sideload-shares.hex").status == 0
+    assert hashlib.sha256(Path("pub").read_bytes()).hexdigest() == SIDELOADED_SHA256
+
+
+def stored_bytes(name):
+    return bytes.fromhex((STORED / f"{name}.hex").read_text())
+
+
+def masked_key(family):
+    """Both forms, as the C library stores them. Operations use the expanded one."""
+    seed = stored_bytes(f"{family}-seed-shares")
+    return MaskedKey(
+        {"mlkem": ML_KEM_512, "mldsa": ML_DSA_44}[family],
+        Shares(seed[: len(seed) // 2], seed[len(seed) // 2 :]),
+        stored_bytes(f"{family}-expanded-shares"),
+    )
+
+
+@pytest.mark.parametrize("family", ["mlkem", "mldsa"])
+def test_a_key_in_shares_joins_to_the_stored_key(family):
+    whole = load_private_key((STORED / f"{family}-both.pem").read_bytes())
+    joined = join_key(masked_key(family))
+    assert (joined.seed, joined.expanded) == (whole.seed, whole.expanded)
+
+
+def test_an_mlkem_key_in_shares_opens_its_ciphertext(otbn):
+    got = otbn.masked.decapsulate(masked_key("mlkem"), stored_bytes("mlkem-ciphertext"))
+    assert join(got.shared_secret).hex() == SECRET
+
+
+def test_an_mldsa_key_in_shares_signs_as_it_did(otbn):
+    signed = otbn.masked.sign(masked_key("mldsa"), MASKED_MESSAGE, deterministic=True)
+    assert hashlib.sha256(signed.signature).hexdigest() == MLDSA_SHA256
+
+
 PROMPT = """{"vsId": 7, "algorithm": "SHAKE-128", "revision": "1.0", "testGroups": [
   {"tgId": 2, "testType": "AFT", "tests": [{"tcId": 5, "msg": "", "len": 0, "outLen": 128}]}]}"""
 RESPONSE = """{"vsId": 7, "algorithm": "SHAKE-128", "revision": "1.0", "testGroups": [
@@ -100,3 +152,10 @@ def test_an_acvp_response_keeps_its_shape(command):
     response = json.loads(Path("out/v.json").read_text())
     assert response["testGroups"][0]["tests"][0].pop("cycles") > 0
     assert response == json.loads(RESPONSE)
+
+
+def test_a_response_for_the_server_keeps_its_shape(command):
+    Path("v.json").write_text(PROMPT)
+    assert command("acvp v.json --out out --for-server").status == 0
+    response = json.loads(Path("out/v.json").read_text())
+    assert response == [{"acvVersion": "1.0"}, json.loads(RESPONSE)]

@@ -29,6 +29,18 @@ RELEASED = [
     (6, "MldsaSha2_512_256 MldsaSha3_224 MldsaSha3_256 MldsaSha3_384 MldsaSha3_512"),
     (11, "MldsaShake128 MldsaShake256"),
     (0x100, "MldsaMu MldsaInternal"),
+    (0x80C0, "ErrMessageChanged"),
+    (0x80D0, "ErrUnsupported"),
+    (4, "KeyMaskedExpanded KeyMaskedSeed"),
+    (5, "Sha3_224 Sha3_384"),
+    (26, "SlhdsaShake128s SlhdsaShake128f SlhdsaShake192s SlhdsaShake192f"),
+    (30, "SlhdsaShake256s SlhdsaShake256f"),
+    (0, "SlhdsaPure SlhdsaSha2_256 SlhdsaSha2_384 SlhdsaSha2_512 SlhdsaSha2_224"),
+    (5, "SlhdsaSha2_512_224 SlhdsaSha2_512_256 SlhdsaSha3_224 SlhdsaSha3_256 SlhdsaSha3_384"),
+    (10, "SlhdsaSha3_512 SlhdsaShake128 SlhdsaShake256"),
+    (0x101, "SlhdsaInternal"),
+    (0x35C, "SlhdsaOnce"),
+    (0x6A3, "SlhdsaTwice"),
 ]
 
 
@@ -69,7 +81,7 @@ def test_a_header_stands_alone(header):
 
 
 def test_enumerators_keep_their_values():
-    lines = [f'#include "{LIB}/pqc/{name}.h"' for name in ("mldsa", "mlkem", "sha3")]
+    lines = [f'#include "{LIB}/pqc/{name}.h"' for name in ("mldsa", "mlkem", "sha3", "slhdsa")]
     for first, names in RELEASED:
         for value, name in enumerate(names.split(), first):
             lines.append(f'_Static_assert(kPqc{name} == {value}, "{name}");')

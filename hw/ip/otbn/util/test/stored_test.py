@@ -12,6 +12,7 @@ from helpers import ROOT, run
 
 from otbn_tools.checks.marks import DmemMark, RegisterMark
 from otbnsim import Machine, Program, Stop, Taint
+from otbnsim.shares import ShareChecker
 
 SOURCE = """\
 .include "public.inc"
@@ -64,11 +65,60 @@ HJSON = """{
   }
 }"""
 
+MASKED_SOURCE = """\
+.include "public.inc"
+.section .text.start
+  li x2, -1
+  csrrw x0, sec_join_mask, x2
+  bn.ld w0, 0(x0)
+  share 1
+  bn.wsrr w1, urnd
+  mk.init
+  mk.xor.s0 w0, 0
+  mk.read.s0 w2, 0
+  sec.put w2, w0
+  nop
+  reveal "a"
+  sec.add.join w31, w31
+  sec.get.s1 w3
+  bn.xor w4, w0, w1
+  ecall
+.data
+key: .fill 8, 4, 21
+other: .zero 32
+"""
+
+# MASKED_SOURCE as the second release's otbn_build.py linked it. It breaks two rules on purpose.
+MASKED_ELF = """
+eNrtms1u00AQx2ftpE2/IocUcSgCF0oLErLaNIeeUHoAJIQIEgLBydiJ21htEmO7VUsPyYET3HgFHogrT8CZiiOHMLZ3nbVx
+QUhckOYnze7Mzn8/svZaarWj+48fMMZAoMB3EFETrbImfB1UuA1VWMIavJaedoENXpfQGDfQeGMrGSeyMm+P86L/OJbENiP3
+IwiCIAiCIAiCIAjin1Fn3yaBxkaz6H/wdGg/BWi/RnuDhn+p17G9PZ7UP9dAO7M1CGjLCIIgCIIgCIIgCOK/4/If7E/srmPh
+u0HnGNhVdMv+8XbDbXhb5lu3E/gNbxMqbH7hDFMqXMeSsR/VJSwZvynAoG8FB07X4P9ZKCtRuayyuRIwXiqSf1F5gQYNJ7sR
+Tx9RSq86NHk9h7YQrWXMaqDN1NglplZXqreq9ei+QvSblKQn5HtGpIs34OGT5/ruM71hNDd/v2cqsFyczNBK42StokGV5k7i
+ci6eycWzubiSi+dy8XxmRSU4n8xnFAyuYbkoxXewXJPiZkavwA5Mr3hE8T0pq2HclvZRw/6vMnkGjrQfGq7wKBMr8C6X/5iJ
+zyfiwQxh7eTXV9IMepbvmFvmNpi+c+xYh+bWJhw4pzAMe44PZrfv9M2uFVpmEFp+CKYbNTiDLvd4ayyzgyATx91iaZrORsO9
+vcAJAYzgtB9aNtahn9Q94YXOSQhGNBIY2AVTHd8KOz3P6oIRHzfDCkPftY9CB7Ndxz7aNw/dgSN8d7A3FL5l2/gj08i3BvvT
+Tjjj33wvVpJTO33jtOx5EG/qKtepIqFPnw/wXER0d6jCda2C+cQ7dBeku0UolO8fyePtJGN5oj3SbRToHkl+xD7qRgW6Fznd
+V9StF+jsnG4RN2C5QOfldPqqfE4gPakjrhOfkhbqruTGE6ZI7S9RN2bJWa3x56Hxr5wq6b7gJ/FTwfpqOd3ZTYD3BbqfJm+q
+Ug==
+"""
+
+# Some lines of its trace, in the form of `otbn-sim -v` and of `otbn-pqc acvp --trace`.
+TRACE = f"""\
+00000000 | addi x2, x0, -1                               | [x02 = 0xffffffff]
+00000004 | csrrw x0, sec_join_mask, x2                   | [sec.join_mask = 0xffffffff]
+00000008 | bn.ld w0, 0(x0)                               | [w00 = 0x{"00000015" * 8}]
+00000028 | (stall)                                       | []
+00000030 | ecall                                         | []
+"""
+
 
 @pytest.fixture(autouse=True)
 def sample(in_scratch_folder):
     Path("sample.s").write_text(SOURCE)
     Path("sample.elf").write_bytes(zlib.decompress(base64.b64decode(ELF)))
+    Path("masked.s").write_text(MASKED_SOURCE)
+    Path("masked.elf").write_bytes(zlib.decompress(base64.b64decode(MASKED_ELF)))
 
 
 def test_the_image_runs_with_its_warp_and_its_marks():
@@ -83,7 +133,22 @@ def test_the_image_runs_with_its_warp_and_its_marks():
     }
 
 
-def test_its_line_table_and_register_names_are_read():
+def test_the_masked_image_runs_with_its_marks():
+    machine = Machine(Program.load("masked.elf"), masked=True)
+    checker = ShareChecker(machine, shares=[("key", "other", 32)])
+    assert machine.run(observer=checker) is Stop.DONE
+    assert machine["w3"] == int("0000002a" * 8, 16)
+    assert checker.reveals == {0x24: 1}
+    # Only the mark makes the random bits a share.
+    assert [(breach.pc, breach.rule) for breach in checker.findings] == [(0xC, 2), (0x2C, 1)]
+
+
+def test_a_trace_keeps_its_form():
+    trace = run("hw/ip/otbn/dv/otbnsim/standalone.py", "--masked", "-v", "masked.elf").stdout
+    assert set(TRACE.splitlines()) <= set(trace.splitlines())
+
+
+def test_a_line_table_and_register_names_are_read():
     assert Program.load("sample.elf").source_lines[24] == ("sample.s", 17)
     assert run("check_clobbers.py", "-v", "sample.elf").stdout == "check_clobbers: PASS\n"
 
