@@ -22,10 +22,11 @@ def replay(markdown, scratch):
             shown += body
             for command in re.findall(r"^\$ (.*)", body, re.MULTILINE):
                 script.append(f"cat <<'END'\n$ {command}\nEND\n{command}")
+    tools = {name: os.environ[name] for name in ("PATH", "PYTHONPATH")}  # as `bazel.sh exec` sets
     real = subprocess.run(
         ["bash", "-c", "\n".join(script)],
         cwd=ROOT,
-        env={"PATH": os.environ["PATH"], "TMPDIR": str(scratch), "PYTHONDONTWRITEBYTECODE": "1"},
+        env=tools | {"TMPDIR": str(scratch), "PYTHONDONTWRITEBYTECODE": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
