@@ -67,8 +67,8 @@ def _section(bench: Report, synthesis: dict[str, Any]) -> str:
         f"the smallest lead is {_smallest_lead(unmasked)}. With masking it is "
         f"{_smallest_lead(masked)}, against those designs without masking. We take fewer cycles "
         f"than the fixed-function Adams Bridge on {_against_adams_bridge(unmasked)} operations "
-        f"that it has. With masking, we do on {_against_adams_bridge(masked)} that handle a "
-        "secret; it masks too, though less.",
+        f"that it has. With masking, we beat it on {_against_adams_bridge(masked)} that handle "
+        "a secret; it masks too, though less.",
         "Area and time are from an open 180 nm flow; a kGE is the area of a thousand NAND gates. "
         f"The core, without its memories, is {stock['kge']:.0f} kGE as a stock OTBN, "
         f"{extended['kge']:.0f} with the extension and {masking['kge']:.0f} with masking too. "
