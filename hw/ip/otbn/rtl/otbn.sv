@@ -29,7 +29,7 @@ module otbn
       prim_trivium_pkg::RndCnstTriviumLfsrSeedDefault,
   parameter otp_ctrl_pkg::otbn_key_t     RndCnstOtbnKey           = RndCnstOtbnKeyDefault,
   parameter otp_ctrl_pkg::otbn_nonce_t   RndCnstOtbnNonce         = RndCnstOtbnNonceDefault,
-  // An otbn_pkg::regfile_e, or its number. It has no effect: the registers are flip-flops.
+  // An otbn_pkg::regfile_e, or its number. RegFileFPGA maps to RAM and DSP blocks.
   parameter integer                      RegFile                  = otbn_pkg::RegFileFF,
   // 1 leaves out the masking accelerator.
   parameter bit                          FeatStubMai              = 1'b0,
@@ -92,11 +92,12 @@ module otbn
 
   host_req_t                host_req;
   word_intg_t [NumMems-1:0] host_rdata;
-  logic [NumMems-1:0]       host_owns, core_owns, mem_wipe, key_valid, mem_fault;
+  logic [NumMems-1:0]       host_owns, core_owns, mem_wipe, key_valid;
+  logic [NumMems-1:0]       mem_fault, port_fault;
   logic [NumAlerts-1:0]     alert_test, alert_req;
   logic [31:0]              reg_rdata, insn_cnt;
   logic [7:0]               fatal_cause;
-  logic                     bus_intg_err, bus_fault, scramble_fault;
+  logic                     bus_intg_err, bus_fault, regs_fault, scramble_fault;
   logic                     cmd_valid, start, resume, done, run_ends, insn_cnt_clear;
   prim_mubi_pkg::mubi4_t    fatal;
   cmd_e                     cmd;
@@ -138,6 +139,7 @@ module otbn
     .ctrl_o          (ctrl),
     .insn_cnt_clear_o(insn_cnt_clear),
     .alert_test_o    (alert_test),
+    .fault_o         (regs_fault),
     .intr_done_o
   );
 
@@ -186,10 +188,14 @@ module otbn
 
   assign lc_rma_ack_o = Stub ? lc_rma_req_i : lc_rma_ack;
 
+  // A RAM's alert depends on the core's request, which comes late in the cycle.
+  logic mem_fault_q;
+  prim_flop u_mem_fault (.clk_i, .rst_ni(rst_n), .d_i(|mem_fault), .q_o(mem_fault_q));
+
   always_comb begin
     errors = core_errors;
     errors.bus_intg_violation |= bus_intg_err;
-    errors.bad_internal_state |= bus_fault || scramble_fault || |mem_fault;
+    errors.bad_internal_state |= |{bus_fault, regs_fault, scramble_fault, port_fault, mem_fault_q};
     errors.lifecycle_escalation |= escalated;
   end
 
@@ -273,7 +279,8 @@ module otbn
     .ram_row_o     (imem_ram_row),
     .ram_wdata_o   (imem_ram_wdata),
     .ram_wmask_o   (imem_ram_wmask),
-    .ram_rdata_i   (imem_ram_rdata)
+    .ram_rdata_i   (imem_ram_rdata),
+    .fault_o       (port_fault[Imem])
   );
 
   // SEC_CM: MEM.SCRAMBLE
@@ -334,7 +341,8 @@ module otbn
     .ram_row_o     (dmem_ram_row),
     .ram_wdata_o   (dmem_ram_wdata),
     .ram_wmask_o   (dmem_ram_wmask),
-    .ram_rdata_i   (dmem_ram_rdata)
+    .ram_rdata_i   (dmem_ram_rdata),
+    .fault_o       (port_fault[Dmem])
   );
 
   // SEC_CM: MEM.SCRAMBLE
@@ -417,6 +425,7 @@ module otbn
   // SEC_CM: KECCAK.CTR.REDUN
   // SEC_CM: KECCAK.FSM.SPARSE
   // SEC_CM: PQC.CTRL.REDUN
+  // SEC_CM: PQC.DATA_REG.INTEGRITY
   // SEC_CM: PQC.DATA_REG.SCA
   // SEC_CM: PQC.DATA_REG.SEC_WIPE
   // SEC_CM: SPONGE.CTRL.REDUN
@@ -424,6 +433,7 @@ module otbn
   otbn_core #(
     .PqcEn                   (PqcEn),
     .MaskedEn                (MaskedEn),
+    .Fpga                    (RegFile == otbn_pkg::RegFileFPGA),
     .SecSkipUrndReseedAtStart(SecSkipUrndReseedAtStart),
     .FeatStubMai             (FeatStubMai),
     .SecFixMaiOpSeq          (SecFixMaiOpSeq),
@@ -477,6 +487,6 @@ module otbn
   );
 
   logic unused;
-  assign unused = ^{edn_urnd_i.edn_fips, ctrl, insn_cycle, RegFile};
+  assign unused = ^{edn_urnd_i.edn_fips, ctrl, insn_cycle};
 
 endmodule

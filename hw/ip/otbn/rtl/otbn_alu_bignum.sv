@@ -6,10 +6,11 @@
 //   a, b --> shifter --+--> lane masks --> logic unit (with a) --------------.
 //                      +--> unpack ------------------------------------------+--> result
 //                      `--> main adder: a + shifted b, or first sum and MOD -+
-//   a, b --> first adder (modular operations only) --^-----------------------'
+//   a, b --> first adder (modular operations, bn.anyv) ^---------------------'
 //
 // Moves, selections, transposes and lane shifts are all an OR of a masked a and a masked, shifted
 // b. The first adder has no shifter before it, so no path runs through all three.
+// The extension's comparisons are subtractions of which only the lanes' borrows are kept.
 
 `include "otbn_assert.svh"
 
@@ -19,15 +20,16 @@ module otbn_alu_bignum
 #(
   parameter bit PqcEn = 1'b1
 ) (
-  input  alu_ctrl_t  ctrl_i,
-  input  logic [9:0] imm_i,
-  input  wide_t      a_i,
-  input  wide_t      b_i,
-  input  wide_t      mod_i,
-  input  flags_t     flags_i,
+  input  alu_ctrl_t        ctrl_i,
+  input  logic [9:0]       imm_i,
+  input  logic [1:0][31:0] gpr_i,
+  input  wide_t            a_i,
+  input  wide_t            b_i,
+  input  wide_t            mod_i,
+  input  flags_t           flags_i,
 
   output wide_t result_o,  // zero when the ALU is not in use
-  output logic  carry_o
+  output logic  carry_o    // or whether any lane is in range
 );
 
   localparam int PackedWidth = 24;
@@ -36,6 +38,13 @@ module otbn_alu_bignum
   logic select_a, select_b;
   assign select_a = ctrl_i.select && flags_i[ctrl_i.select_flag];
   assign select_b = ctrl_i.select && !flags_i[ctrl_i.select_flag];
+
+  logic narrow, less, in_range, broadcast, uses_first;
+  assign narrow     = PqcEn && ctrl_i.lanes == Lanes16;
+  assign less       = PqcEn && ctrl_i.less;
+  assign in_range   = PqcEn && ctrl_i.in_range;
+  assign broadcast  = PqcEn && ctrl_i.broadcast;
+  assign uses_first = ctrl_i.add_mod || in_range;
 
   // SEC_CM: DATA_REG_SW.SCA
   // Each part's operands are zero unless the instruction uses that part.
@@ -47,7 +56,7 @@ module otbn_alu_bignum
   prim_blanker #(WLEN) u_low_b (.in_i(b_i), .en_i(ctrl_i.low_b || select_b), .out_o(low_b));
   prim_blanker #(WLEN) u_pack_a (.in_i(a_i), .en_i(ctrl_i.pack), .out_o(pack_a));
   prim_blanker #(WLEN) u_pack_b (.in_i(b_i), .en_i(ctrl_i.pack), .out_o(pack_b));
-  prim_blanker #(WLEN) u_first_a (.in_i(a_i), .en_i(ctrl_i.add_mod), .out_o(first_a));
+  prim_blanker #(WLEN) u_first_a (.in_i(a_i), .en_i(uses_first), .out_o(first_a));
   prim_blanker #(WLEN) u_first_b (.in_i(b_i), .en_i(ctrl_i.add_mod), .out_o(first_b));
   prim_blanker #(WLEN) u_main_a (.in_i(a_i), .en_i(ctrl_i.add), .out_o(main_a));
   prim_blanker #(WLEN) u_main_b (.in_i(shifted), .en_i(ctrl_i.add), .out_o(main_b));
@@ -81,19 +90,27 @@ module otbn_alu_bignum
   // Adders.
 
   wide_t first_sum, main_sum, sum;
-  logic [BaseWordsPerWLEN-1:0] first_carry, main_carry, corrects;
+  logic [BaseWordsPerWLEN-1:0] first_carry, first_low_carry, main_carry, main_low_carry, corrects;
   logic main_subtracts;
 
+  // What each word takes from the GPRs: a range's bounds, or the value to broadcast.
+  logic [1:0][31:0] bounds;
+  logic [31:0] first_word, main_word;
+  assign bounds     = narrow ? {{2{gpr_i[1][15:0]}}, {2{gpr_i[0][15:0]}}} : gpr_i;
+  assign first_word = in_range ? bounds[0] : '0;
+  assign main_word  = (in_range ? bounds[1] : '0) | (broadcast ? gpr_i[0] : '0);
+
   otbn_lane_adder #(
-    .Has16BitLanes(1'b0)
+    .Has16BitLanes(PqcEn)
   ) u_first_adder (
-    .a_i       (first_a),
-    .b_i       (first_b),
-    .invert_b_i(ctrl_i.add_mod && ctrl_i.subtract),
-    .carry_i   (ctrl_i.add_mod && ctrl_i.subtract),
-    .lanes_i   (ctrl_i.lanes),
-    .sum_o     (first_sum),
-    .carry_o   (first_carry)
+    .a_i        (first_a),
+    .b_i        (first_b | {BaseWordsPerWLEN{first_word}}),
+    .invert_b_i (uses_first && ctrl_i.subtract),
+    .carry_i    (uses_first && ctrl_i.subtract),
+    .lanes_i    (ctrl_i.lanes),
+    .sum_o      (first_sum),
+    .carry_o    (first_carry),
+    .low_carry_o(first_low_carry)
   );
 
   assign modulus        = ctrl_i.lanes == LanesNone ? mod_i : {BaseWordsPerWLEN{mod_i[31:0]}};
@@ -102,33 +119,40 @@ module otbn_alu_bignum
   otbn_lane_adder #(
     .Has16BitLanes(PqcEn)
   ) u_main_adder (
-    .a_i       (main_a | first_sum),
-    .b_i       (main_b | main_mod | (ctrl_i.add_imm ? WLEN'(imm_i) : '0)),
-    .invert_b_i(main_subtracts),
-    .carry_i   (main_subtracts ^ (ctrl_i.use_carry && flags_i.c)),
-    .lanes_i   (ctrl_i.lanes),
-    .sum_o     (main_sum),
-    .carry_o   (main_carry)
+    .a_i        (main_a | (in_range ? '0 : first_sum)),
+    .b_i        (main_b | main_mod | {BaseWordsPerWLEN{main_word}} |
+                 (ctrl_i.add_imm ? WLEN'(imm_i) : '0)),
+    .invert_b_i (main_subtracts),
+    .carry_i    (main_subtracts ^ (ctrl_i.use_carry && flags_i.c)),
+    .lanes_i    (ctrl_i.lanes),
+    .sum_o      (main_sum),
+    .carry_o    (main_carry),
+    .low_carry_o(main_low_carry)
   );
 
   // A difference is corrected if it is negative, and a sum if it is at least the modulus.
   assign corrects = ctrl_i.subtract ? ~first_carry : first_carry | main_carry;
-  assign carry_o  = main_carry[BaseWordsPerWLEN-1] ^ ctrl_i.subtract;
+
+  // For each half of a word, whether its lane borrowed in the main adder, and not in the first.
+  logic [Halves-1:0] below, reached;
 
   for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_sum
     logic keep_first;
     assign keep_first =
         ctrl_i.add_mod && !(ctrl_i.lanes == LanesNone ? corrects[BaseWordsPerWLEN-1] : corrects[i]);
-    assign sum[32*i+:32] = keep_first ? first_sum[32*i+:32] : main_sum[32*i+:32];
+    assign sum[32*i+:32] = (keep_first ? first_sum[32*i+:32] : '0) |
+                           (keep_first || less || in_range ? '0 : main_sum[32*i+:32]);
+    assign below[2*i+:2]   = ~{main_carry[i], main_low_carry[i]};
+    assign reached[2*i+:2] = {first_carry[i], first_low_carry[i]};
   end
+
+  assign carry_o = in_range ? |(below & reached) : main_carry[BaseWordsPerWLEN-1] ^ ctrl_i.subtract;
 
   // Logic unit.
 
   // The bits of a word that a lane shift keeps. A shift left by n is one right by 256 - n.
   logic [31:0] kept;
   logic [4:0] left_amount;
-  logic narrow;
-  assign narrow      = PqcEn && ctrl_i.lanes == Lanes16;
   assign left_amount = -ctrl_i.amount[4:0];
 
   always_comb begin
@@ -153,7 +177,7 @@ module otbn_alu_bignum
     prim_and2 #(16) u_b (
       .in0_i(shifted[16*i+:16]), .in1_i(mask & {16{from_b}}), .out_o(logic_b[16*i+:16])
     );
-    assign logic_a[16*i+:16] = a | ({16{sign}} & ~mask) | {16{ctrl_i.invert}};
+    assign logic_a[16*i+:16] = a | ({16{sign}} & ~mask) | {16{ctrl_i.invert || (less && below[i])}};
   end
 
   wide_t results[3], chosen;

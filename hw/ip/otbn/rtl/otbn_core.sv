@@ -6,7 +6,7 @@
 //   IMEM --> fetch, decode --> ctrl --+--> rf_base ----> alu_base --> flow (PC, loops) --> IMEM
 //                                     |                     `-------> lsu <--> DMEM
 //                                     `--> rf_bignum --+-> alu_bignum ---------.
-//                                              ^       +-> mac <-> multiplier -+
+//                                              ^       +-> mac ----------------+
 //                                              |       +-> ispr (MOD, RND...) -+--> wdr_access
 //                                              |       `-> units --------------'        |
 //                                              `----------------------------------------'
@@ -22,12 +22,13 @@ module otbn_core
   import otbn_ctrl_pkg::*;
   import otbn_unit_pkg::*;
   import otbn_urnd_pkg::*;
-  import otbn_pqc_pkg::*;
 #(
   // Clear it to remove the post-quantum extension, whose instructions are then illegal.
   parameter bit PqcEn = 1'b1,
   // Set it to add the instructions of masked code. They need the extension.
   parameter bit MaskedEn = 1'b0,
+  // Set it to put the register files in RAM, and the multipliers in DSP blocks.
+  parameter bit Fpga = 1'b0,
   parameter bit SecSkipUrndReseedAtStart = 1'b0,
   parameter bit FeatStubMai = 1'b0,
   parameter bit SecFixMaiOpSeq = 1'b0,
@@ -105,12 +106,12 @@ module otbn_core
   } state_err;
   struct packed {
     logic [1:0] rf_bignum;
-    logic rf_base, mod, acc, units;
+    logic rf_base, mod, acc, units, unit_wsr;
   } reg_intg_err;
 
   // Control.
 
-  ctrl_t ctrl, ctrl_next;
+  insn_ctrl_t ctrl, ctrl_next;
   phase_t phase;
   wipe_t wipe, wipe_next;
   pc_t ahead_pc, insn_pc, fetch_next;
@@ -196,7 +197,9 @@ module otbn_core
 
   assign gpr = {gpr_intg[1][31:0], gpr_intg[0][31:0]};
 
-  otbn_rf_base u_rf_base (
+  otbn_rf_base #(
+    .Ram(Fpga)
+  ) u_rf_base (
     .clk_i, .rst_ni,
     .read_i     ({ctrl.base.b, ctrl.base.a}),
     .rdata_o    (gpr_intg),
@@ -257,7 +260,8 @@ module otbn_core
 
   reg_ref_t [1:0] wdr_read_next, wdr_read, wdr_write_next;
   wdr_write_t [1:0] wdr_write;
-  wide_intg_t [1:0] wdr_intg, wdr_wdata;
+  wide_intg_t [1:0] wdr_intg;
+  wdr_t [1:0] wdr_wdata;
   wide_t wdr_a, wdr_b, alu_result, mac_result, wsr, wide_result, modulus, rnd;
   flags_t flags;
   logic [3:0] quarters;
@@ -288,6 +292,9 @@ module otbn_core
     .result_i        (wide_result),
     .quarters_i      (quarters),
     .late_i          (units.late_wdata),
+    .wsr_valid_i     (units.wsr_valid),
+    .wsr_i           (units.wsr_rdata),
+    .bad_wsr_o       (reg_intg_err.unit_wsr),
     .read_next_o     (wdr_read_next),
     .read_o          (wdr_read),
     .write_next_o    (wdr_write_next),
@@ -297,7 +304,10 @@ module otbn_core
     .state_err_o     (state_err.wdr_access)
   );
 
-  otbn_rf_bignum u_rf_bignum (
+  // Masked code erases half of the registers in one cycle, which a RAM cannot do.
+  otbn_rf_bignum #(
+    .Ram(Fpga && !MaskedEn)
+  ) u_rf_bignum (
     .clk_i, .rst_ni,
     .read_next_i (wdr_read_next),
     .read_i      (wdr_read),
@@ -334,6 +344,7 @@ module otbn_core
   ) u_alu_bignum (
     .ctrl_i  (ctrl.alu),
     .imm_i   (ctrl.base.imm[9:0]),
+    .gpr_i   (gpr),
     .a_i     (wdr_a),
     .b_i     (wdr_b),
     .mod_i   (modulus),
@@ -342,14 +353,9 @@ module otbn_core
     .carry_o (carry)
   );
 
-  logic [63:0] mul_a, mul_b;
-  logic [127:0] mul_addend, mul_sum;
-  logic mul_dual, mul_carry;
-  pqc_mul_req_t lane_operands;
-  pqc_mul_rsp_t lane_products;
-
   otbn_mac #(
     .PqcEn         (PqcEn),
+    .Fpga          (Fpga),
     .SecFixMacOpSeq(SecFixMacOpSeq),
     .RndCnstPerm   (RndCnstBnMacUrndPerm)
   ) u_mac (
@@ -364,29 +370,10 @@ module otbn_core
     .mod_i        (modulus[63:0]),
     .urnd_i       (urnd_o),
     .urnd_needed_o(mac_needs_urnd),
-    .mul_a_o      (mul_a),
-    .mul_b_o      (mul_b),
-    .mul_dual_o   (mul_dual),
-    .mul_addend_o (mul_addend),
-    .mul_sum_i    (mul_sum),
-    .mul_carry_i  (mul_carry),
     .result_o     (mac_result),
     .quarters_o   (quarters),
     .intg_err_o   (reg_intg_err.acc),
     .state_err_o  (state_err.mac)
-  );
-
-  otbn_multiplier #(
-    .PqcEn(PqcEn)
-  ) u_multiplier (
-    .a_i     (mul_a),
-    .b_i     (mul_b),
-    .addend_i(mul_addend),
-    .dual_i  (mul_dual),
-    .sum_o   (mul_sum),
-    .carry_o (mul_carry),
-    .lanes_i (lane_operands),
-    .lanes_o (lane_products)
   );
 
   otbn_ispr u_ispr (
@@ -402,7 +389,6 @@ module otbn_core
     .wsr_o       (wsr),
     .result_i    (wide_result),
     .carry_i     (carry),
-    .any_lane_i  (units.any_lane),
     .flags_o     (flags),
     .mod_o       (modulus),
     .rnd_i       (rnd),
@@ -424,6 +410,7 @@ module otbn_core
 
   otbn_units #(
     .Units         (Units),
+    .Fpga          (Fpga),
     .FeatStubMai   (FeatStubMai),
     .SecFixMaiOpSeq(SecFixMaiOpSeq)
   ) u_units (
@@ -442,9 +429,7 @@ module otbn_core
     .urnd_command_o(urnd_command),
     .q_i           (modulus[31:0]),
     .kmac_o        (kmac_data_o),
-    .kmac_i        (kmac_data_i),
-    .mul_req_o     (lane_operands),
-    .mul_rsp_i     (lane_products)
+    .kmac_i        (kmac_data_i)
   );
 
   assign reg_intg_err.units = units.reg_intg_err;
@@ -530,13 +515,12 @@ module otbn_core
   );
 
   logic unused;
-  assign unused = ^{ctrl_next, units.wsr_valid, units.wsr_rdata};
+  assign unused = ^ctrl_next;
 
-  // What the ORs of results, the shared multiplier and the wipe's use of the datapath rely on.
+  // What the ORs of results and the wipe's use of the datapath rely on.
   `ASSERT(OneWideResult_A, $onehot0({|alu_result, |mac_result, |wsr, |units.wdr_wdata}))
-  `ASSERT(OneUserOfTheMultiplier_A, lane_operands.en ? {mul_a, mul_b} == '0 : lane_operands == '0)
   `ASSERT(NoInstructionInAWipe_A, wiping_o |-> ctrl == '0)
-  `ASSERT(BubbleIsBlank_A, !ctrl.valid && !wiping_o |-> {wdr_intg, wide_result} == '0)
+  `ASSERT(BubbleIsBlank_A, !ctrl.valid && !wiping_o |-> {wdr_a, wdr_b, wide_result} == '0)
   `ASSERT(FaultChangesNothing_A, execute && fault |-> !commit && !dmem_req_o)
   `ASSERT(OnlyALoadFaultsLate_A, execute && fault && phase != '0 |-> ctrl.mem.read.word)
 

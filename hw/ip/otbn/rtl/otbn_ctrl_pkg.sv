@@ -121,6 +121,9 @@ package otbn_ctrl_pkg;
     logic       subtract;
     logic       use_carry;
     lanes_e     lanes;
+    logic       less;       // each lane of the logic unit's a is all ones if it borrowed
+    logic       in_range;   // the adders subtract the two GPRs from each lane
+    logic       broadcast;  // the main adder adds the first to each word
     // The logic unit takes a and the shifter's output. OR is XOR and AND together.
     logic       logic_a;
     logic       logic_b;
@@ -157,7 +160,7 @@ package otbn_ctrl_pkg;
     logic   group;
     flags_t update;
     logic   keep_nonzero;  // Z can only be cleared
-    logic   any_lane;      // C can only be set, by a unit
+    logic   any_lane;      // C can only be set
   } flag_ctrl_t;
 
   typedef enum logic [2:0] {
@@ -208,7 +211,7 @@ package otbn_ctrl_pkg;
     flag_ctrl_t  flags;
     ispr_ctrl_t  ispr;
     units_ctrl_t units;
-  } ctrl_t;
+  } insn_ctrl_t;
 
   // One pass of the internal wipe: URND goes into each register of the two files in turn, and
   // then w0, w1 and so on, through read port a, into all other state.

@@ -12,12 +12,12 @@ module otbn_decoder
   parameter units_t Units = ExtendedUnits
 ) (
   input  logic [31:0] insn_i,
-  output ctrl_t       ctrl_o
+  output insn_ctrl_t  ctrl_o
 );
 
-  insn_e     insn;
-  operands_t ops;
-  ctrl_t     base, bignum, pqc, masked, merged;
+  insn_e      insn;
+  operands_t  ops;
+  insn_ctrl_t base, bignum, pqc, masked, merged;
 
   assign insn = decode_insn(insn_i, Units);
   assign ops  = decode_operands(insn, insn_i);

@@ -9,9 +9,9 @@ module otbn_decoder_base
 #(
   parameter units_t Units = ExtendedUnits
 ) (
-  input  insn_e     insn_i,
-  input  operands_t ops_i,
-  output ctrl_t     ctrl_o
+  input  insn_e      insn_i,
+  input  operands_t  ops_i,
+  output insn_ctrl_t ctrl_o
 );
 
   logic unused_ops;

@@ -10,9 +10,9 @@ module otbn_decoder_bignum
 #(
   parameter units_t Units = ExtendedUnits
 ) (
-  input  insn_e     insn_i,
-  input  operands_t ops_i,
-  output ctrl_t     ctrl_o
+  input  insn_e      insn_i,
+  input  operands_t  ops_i,
+  output insn_ctrl_t ctrl_o
 );
 
   localparam otbn_pkg::flags_t FlagsAll = '1;

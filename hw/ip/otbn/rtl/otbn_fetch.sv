@@ -25,16 +25,16 @@ module otbn_fetch
   output pc_t        imem_addr_o,
   input  word_intg_t imem_rdata_i,
 
-  output pc_t   ahead_pc_o,
-  output pc_t   insn_pc_o,
-  output ctrl_t ctrl_o,
-  output ctrl_t ctrl_next_o,  // what ctrl_o is in the next cycle
+  output pc_t        ahead_pc_o,
+  output pc_t        insn_pc_o,
+  output insn_ctrl_t ctrl_o,
+  output insn_ctrl_t ctrl_next_o,  // what ctrl_o is in the next cycle
 
   output logic intg_err_o,
   output logic state_err_o
 );
 
-  ctrl_t      arriving, ctrl_d, ctrl_q, ctrl_again;
+  insn_ctrl_t arriving, ctrl_d, ctrl_q, ctrl_again;
   word_intg_t insn_q;
   pc_t        ahead_pc_q, insn_pc_q;
 
@@ -55,7 +55,7 @@ module otbn_fetch
 
   assign imem_addr_o = advance_i ? fetch_next_i : ahead_pc_q;
 
-  prim_flop #($bits(ctrl_t)) u_ctrl (.clk_i, .rst_ni, .d_i(ctrl_d), .q_o(ctrl_q));
+  prim_flop #($bits(insn_ctrl_t)) u_ctrl (.clk_i, .rst_ni, .d_i(ctrl_d), .q_o(ctrl_q));
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) ahead_pc_q <= '0;

@@ -25,7 +25,6 @@ module otbn_ispr
   // The instruction's wide result, from which it may set flags.
   input  wide_t  result_i,
   input  logic   carry_i,
-  input  logic   any_lane_i,
   output flags_t flags_o,
   output wide_t  mod_o,
 
@@ -86,7 +85,7 @@ module otbn_ispr
   end
 
   logic [BaseWordsPerWLEN-1:0] mod_errs;
-  otbn_wide_intg_check u_mod_check (
+  otbn_intg_check u_mod_check (
     .data_i(mod_q),
     .err_o (mod_errs)
   );
@@ -96,7 +95,7 @@ module otbn_ispr
 
   flags_t computed;
   assign flags_o    = flags_q[flag_ctrl_i.group];
-  assign computed.c = flag_ctrl_i.any_lane ? flags_o.c || any_lane_i : carry_i;
+  assign computed.c = carry_i || (flag_ctrl_i.any_lane && flags_o.c);
   assign computed.m = result_i[WLEN-1];
   assign computed.l = result_i[0];
   assign computed.z = result_i == '0 && (flags_o.z || !flag_ctrl_i.keep_nonzero);

@@ -96,7 +96,10 @@ module otbn_kmac_link
   for (genvar share = 0; share < 2; share++) begin : gen_shares
     wide_intg_t value;
     logic [2*BaseIntgWidth-1:0] beats[Beats];
-    word_intg_t [1:0] chosen;
+    word_intg_t [1:0] chosen, arriving;
+    logic [1:0] bad_words;
+
+    otbn_intg_enc #(2) u_enc (.data_i(digest[share]), .data_o(arriving));
 
     // SEC_CM: KMAC.DATA_REG.INTEGRITY
     // SEC_CM: KMAC.DATA_REG.SEC_WIPE
@@ -105,7 +108,7 @@ module otbn_kmac_link
       .write_i      (writes[share] || wipes[share]),
       .wdata_i      (req_i.wdr_a),
       .update_i     (BaseWordsPerWLEN'({2{stores}})),
-      .update_data_i(ExtWLEN'({add_intg(digest[share][63:32]), add_intg(digest[share][31:0])})),
+      .update_data_i(ExtWLEN'(arriving)),
       .read_i       (reads[share]),
       .rdata_o      (rdata[share]),
       .value_o      (value)
@@ -122,8 +125,10 @@ module otbn_kmac_link
       .clk_i, .rst_ni, .in_i(beats), .sel_i(beat), .out_o(chosen)
     );
 
+    otbn_intg_check #(2) u_check (.data_i(chosen), .err_o(bad_words));
+
     assign message[share] = {chosen[1][31:0], chosen[0][31:0]};
-    assign bad_d[share]   = strobes != '0 && !(intg_ok(chosen[1]) && intg_ok(chosen[0]));
+    assign bad_d[share]   = strobes != '0 && |bad_words;
   end
 
   // Each share's verdict is stored before it meets the other's.

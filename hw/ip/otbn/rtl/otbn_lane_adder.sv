@@ -21,7 +21,8 @@ module otbn_lane_adder
   input  lanes_e lanes_i,
 
   output wide_t                       sum_o,
-  output logic [BaseWordsPerWLEN-1:0] carry_o  // out of each word that ends a lane
+  output logic [BaseWordsPerWLEN-1:0] carry_o,     // out of each word that ends a lane
+  output logic [BaseWordsPerWLEN-1:0] low_carry_o  // out of the lane of each word's lower half
 );
 
   localparam int SegmentWidth = Has16BitLanes ? 16 : 32;
@@ -51,7 +52,8 @@ module otbn_lane_adder
   assign sum = a + b + $bits(sum)'(carry_i);
 
   for (genvar i = 0; i < BaseWordsPerWLEN; i++) begin : gen_carries
-    assign carry_o[i] = sum[SegmentsPerWord*(i+1)-1].link;
+    assign carry_o[i]     = sum[SegmentsPerWord*(i+1)-1].link;
+    assign low_carry_o[i] = lanes_i == Lanes16 ? sum[SegmentsPerWord*i].link : carry_o[i];
   end
 
 `ifdef INC_ASSERT

@@ -51,7 +51,7 @@ module otbn_lsu
   assign dmem_wmask_o = words;
 
   wide_intg_t stream_row;
-  otbn_wide_intg_enc u_stream_enc (
+  otbn_intg_enc u_stream_enc (
     .data_i(stream_i),
     .data_o(stream_row)
   );
@@ -87,7 +87,7 @@ module otbn_lsu
     .err_o(state_err_o)
   );
 
-  otbn_wide_intg_check u_check (
+  otbn_intg_check u_check (
     .data_i(dmem_rdata_i),
     .err_o (bad_words)
   );

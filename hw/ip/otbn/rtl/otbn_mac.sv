@@ -1,7 +1,7 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// The multiply-accumulate unit and ACC. The multiplier is outside, as the extension shares it.
+// The multiply-accumulate unit and ACC.
 //
 // A vector multiply makes two lanes at a time and writes each quarter of d as soon as it is ready,
 // so it needs no register of its own. It starts at a random quarter, and overwrites ACC from URND
@@ -19,6 +19,7 @@ module otbn_mac
   import otbn_ctrl_pkg::*;
 #(
   parameter bit                PqcEn          = 1'b1,
+  parameter bit                Fpga           = 1'b0,
   parameter bit                SecFixMacOpSeq = 1'b0,
   parameter bn_mac_urnd_perm_t RndCnstPerm    = otbn_urnd_pkg::default_mac_permutation()
 ) (
@@ -36,13 +37,6 @@ module otbn_mac
   input  logic [63:0] mod_i,
   input  wide_t       urnd_i,
   output logic        urnd_needed_o,  // ACC takes the next cycle's bits
-
-  output logic [63:0]  mul_a_o,
-  output logic [63:0]  mul_b_o,
-  output logic         mul_dual_o,
-  output logic [127:0] mul_addend_o,
-  input  logic [127:0] mul_sum_i,
-  input  logic         mul_carry_i,
 
   output wide_t      result_o,    // zero when the MAC is not in use
   output logic [3:0] quarters_o,  // those of d to write in this cycle; all, when it is not in use
@@ -119,67 +113,89 @@ module otbn_mac
     .out_o(b_quarter)
   );
 
+  logic [63:0] mul_a, mul_b;
   logic [31:0] lane;
   assign lane = !begins ? acc[WLEN-1-:32] : ctrl_i.odd_lane ? b_quarter[63:32] : b_quarter[31:0];
 
   always_comb begin
-    mul_a_o = a_quarter;
-    mul_b_o = ctrl_i.by_lane && first_step ? {2{lane}} : b_quarter;
+    mul_a = a_quarter;
+    mul_b = ctrl_i.by_lane && first_step ? {2{lane}} : b_quarter;
     if (PqcEn && ctrl_i.signed_16) begin
-      mul_a_o = extend_lanes({mul_a_o[47:32], mul_a_o[15:0]});
-      mul_b_o = extend_lanes({mul_b_o[47:32], mul_b_o[15:0]});
+      mul_a = extend_lanes({mul_a[47:32], mul_a[15:0]});
+      mul_b = extend_lanes({mul_b[47:32], mul_b[15:0]});
     end
     if (second_step) begin
-      mul_a_o |= {acc[64+:32], acc[0+:32]};
-      mul_b_o |= {2{mod_i[63:32]}};
+      mul_a |= {acc[64+:32], acc[0+:32]};
+      mul_b |= {2{mod_i[63:32]}};
     end
     if (third_step) begin
-      mul_a_o |= {acc[Half+64+:32], acc[Half+:32]};
-      mul_b_o |= {2{mod_i[31:0]}};
+      mul_a |= {acc[Half+64+:32], acc[Half+:32]};
+      mul_b |= {2{mod_i[31:0]}};
     end
   end
 
-  assign mul_dual_o = ctrl_i.vector;
-
-  // The multiplier adds the two quarters of ACC that the product meets. Those above take its carry.
-  logic [3:0][63:0] augend;
-  logic [Half-1:0] above;
-  wide_t total;
+  // The product meets two quarters of ACC, from quarter `shift` on, and the multiplier adds those.
+  logic [3:0][63:0] old, total;
+  logic [3:0] lower, upper, outside;
   logic [1:0] shift;
-  assign shift  = second_step ? 2'd2 : ctrl_i.shift;
-  assign augend = ctrl_i.add_acc || second_step || third_step ? acc : '0;
-  assign above  = shift[0] ? Half'(augend[3]) : augend[3:2];
+  logic adds;
+  assign old     = acc;
+  assign shift   = second_step ? 2'd2 : ctrl_i.shift;
+  assign adds    = ctrl_i.add_acc || second_step || third_step;
+  assign lower   = 4'b0001 << shift;
+  assign upper   = 4'b0010 << shift;
+  assign outside = adds ? ~(lower | upper) : '0;
 
-  // Written as a shift and a cast, this is cut before it is shifted in Verilator 5.052.
-  assign mul_addend_o = {shift == 2'd3 ? 64'b0 : augend[shift+1'b1], augend[shift]};
-
-  // The carry comes last of all. The buffer keeps synthesis from moving it into the incrementer.
-  logic [Half-1:0] above_plus_one, carried;
-  prim_buf #(
-    .Width(Half)
-  ) u_incremented (
-    .in_i (above + 1'b1),
-    .out_o(above_plus_one)
-  );
-  assign carried = mul_carry_i ? above_plus_one : above;
+  logic [1:0][63:0] mul_addend, mul_sum;
+  logic mul_carry;
 
   always_comb begin
-    unique case (shift)
-      2'd0:    total = {carried, mul_sum_i};
-      2'd1:    total = {carried[63:0], mul_sum_i, augend[0]};
-      2'd2:    total = {mul_sum_i, augend[1:0]};
-      default: total = {mul_sum_i[63:0], augend[2:0]};
-    endcase
+    mul_addend = '0;
+    for (int q = 0; q < 4; q++) begin
+      if (adds && lower[q]) mul_addend[0] |= old[q];
+      if (adds && upper[q]) mul_addend[1] |= old[q];
+    end
+  end
+
+  otbn_multiplier #(
+    .Width    (64),
+    .HasAddend(1'b1),
+    .Fpga     (Fpga)
+  ) u_multiplier (
+    .x_i     (mul_a),
+    .y_i     (mul_b),
+    .addend_i(mul_addend),
+    .dual_i  (ctrl_i.vector),
+    .sum_o   (mul_sum),
+    .carry_o (mul_carry)
+  );
+
+  // The quarters above take its carry. That comes last of all, so the bits that it would flip are
+  // found beforehand, behind a buffer that keeps synthesis from moving it into that search.
+  logic [3:0] carries;
+  assign carries = {shift == 2'd1 || (shift == 2'd0 && &old[2]), shift == 2'd0, 2'b0} &
+                   {4{mul_carry}};
+
+  for (genvar q = 0; q < 4; q++) begin : gen_total
+    logic [63:0] flipped;
+    if (q < 2) begin : gen_never_above
+      assign flipped = '0;
+    end else begin : gen_above
+      prim_buf #(64) u_flipped (.in_i(old[q] ^ (old[q] + 1'b1)), .out_o(flipped));
+    end
+    assign total[q] = (lower[q] ? mul_sum[0] : '0) | (upper[q] ? mul_sum[1] : '0) |
+                      (outside[q] ? old[q] ^ (carries[q] ? flipped : '0) : '0);
   end
 
   logic [63:0] lanes;
-  assign lanes = ctrl_i.montgomery ? {total[96+:32], total[32+:32]} : {total[64+:32], total[0+:32]};
+  assign lanes = ctrl_i.montgomery ? {total[1][63:32], total[0][63:32]}
+                                   : {total[1][31:0], total[0][31:0]};
 
   always_comb begin
     result_o = '0;
     if (ctrl_i.out_full) result_o |= total;
-    if (ctrl_i.out_low) result_o[Half-1:0] |= total[Half-1:0];
-    if (ctrl_i.out_high) result_o[WLEN-1:Half] |= total[Half-1:0];
+    if (ctrl_i.out_low) result_o[Half-1:0] |= total[1:0];
+    if (ctrl_i.out_high) result_o[WLEN-1:Half] |= total[1:0];
     if (ends_quarter) result_o |= {4{lanes}};
   end
 
@@ -195,7 +211,7 @@ module otbn_mac
     if (ctrl_i.by_lane && !ends) acc_next[WLEN-1-:32] = lane;
   end
 
-  otbn_wide_intg_enc u_acc_enc (
+  otbn_intg_enc u_acc_enc (
     .data_i(acc_next),
     .data_o(acc_d)
   );
@@ -205,7 +221,7 @@ module otbn_mac
   end
 
   logic [BaseWordsPerWLEN-1:0] bad_words;
-  otbn_wide_intg_check u_acc_check (
+  otbn_intg_check u_acc_check (
     .data_i(acc_q),
     .err_o (bad_words)
   );
@@ -213,6 +229,6 @@ module otbn_mac
   assign intg_err_o = |bad_words;
 
   `OTBN_ASSERT_SETTLED(Total_A,
-      ctrl_i.vector || total == augend + (WLEN'(mul_a_o) * WLEN'(mul_b_o) << 64 * shift))
+      ctrl_i.vector || total == (adds ? acc : '0) + (WLEN'(mul_a) * WLEN'(mul_b) << 64 * shift))
 
 endmodule

@@ -111,15 +111,17 @@ module otbn_mai
   logic [1:0][31:0] first_sum;
   logic [Inputs-1:0] bad_d, bad_q;
   logic [1:0][31:0] result;
-  logic bad_err;
+  logic bad_err, bad_ring;
 
   for (genvar r = 0; r < Wsrs; r++) begin : gen_wsrs
     wide_intg_t value, update_data;
     logic [Lanes-1:0] update;
 
     if (r >= Inputs) begin : gen_from_ring
+      word_intg_t word;
+      otbn_intg_enc #(1) u_enc (.data_i(result[r%2]), .data_o(word));
       assign update      = (tick ? give : '0) | guest_step_i.give;
-      assign update_data = {Lanes{add_intg(result[r%2])}};
+      assign update_data = {Lanes{word}};
     end else begin : gen_from_guest
       assign update = {Lanes{guest_step_i.put[r%2]}};
       prim_blanker #(ExtWLEN) u_put (
@@ -157,8 +159,11 @@ module otbn_mai
         .clk_i, .rst_ni, .in_i(lanes), .sel_i(select), .out_o(lane)
       );
 
+      logic bad_lane;
+      otbn_intg_check #(1) u_check (.data_i(lane), .err_o(bad_lane));
+
       assign operands[r] = lane[31:0];
-      assign bad_d[r]    = |select && !intg_ok(lane);
+      assign bad_d[r]    = |select && bad_lane;
     end else begin : gen_result
       logic unused_value;
       assign unused_value = ^value;
@@ -192,6 +197,7 @@ module otbn_mai
     .masks_i           (urnd_i.masks),
     .gadgets_i         (urnd_i.gadgets),
     .result_o          (result),
+    .intg_err_o        (bad_ring),
     .guest_i           (guest_data_i),
     .guest_advance_i   (guest_step_i.advance),
     .guest_no_carries_i(guest_ctrl_i.no_carries),
@@ -215,7 +221,7 @@ module otbn_mai
     rsp_o.insn_errs.mai_software_error = bad_start || (|writes[Inputs-1:0] && !input_ready) ||
         (req_i.write.mai_ctrl && (busy || guest_ctrl_i.busy || command.reserved != '0));
     rsp_o.insn_errs.reg_intg_violation = bad_start;
-    rsp_o.reg_intg_err = |bad_q;
+    rsp_o.reg_intg_err = |bad_q || bad_ring;
     rsp_o.state_err    = op_err || sequencer_err || bad_err;
   end
 

@@ -30,6 +30,7 @@ module otbn_mai_lane
   input  logic [321:0]     gadgets_i,
 
   output logic [1:0][31:0] result_o,
+  output logic             intg_err_o,
 
   input  mai_guest_data_t  guest_i,
   input  logic             guest_advance_i,
@@ -66,7 +67,8 @@ module otbn_mai_lane
 
   logic [1:0][31:0] a_q, b_q, revealed_q;
   logic [1:0][32:0] sum, first_sum_q;
-  logic [Lanes-1:0][31:0] m_q;
+  logic [1:0] a_err, b_err, first_sum_err, revealed_err;
+  logic adder_err;
 
   otbn_masked_adder u_adder (
     .clk_i,
@@ -75,10 +77,13 @@ module otbn_mai_lane
     .b_i         (b_q),
     .no_carries_i(guest_no_carries_i),
     .random_i    (gadgets_i),
-    .sum_o       (sum)
+    .sum_o       (sum),
+    .intg_err_o  (adder_err)
   );
 
-  logic [1:0][31:0] again, correction, given, revealed;
+  logic [1:0][31:0] a_d, b_d, again, correction, given, revealed;
+  assign a_d = guest_i.a | again | {boolean_a1 | a_mask, a_i[0] ^ a_mask};
+  assign b_d = guest_i.b | correction | b_i | {b_mask, difference ^ b_mask};
 
   for (genvar i = 0; i < 2; i++) begin : gen_shares
     prim_blanker #(64) u_second_pass (
@@ -90,22 +95,39 @@ module otbn_mai_lane
     prim_blanker #(32) u_reveal (
       .in_i(sum[i][31:0] & q_bits), .en_i(route_i.reveal), .out_o(revealed[i])
     );
+
+    // In A2B each operand has one arithmetic share, so no parity may span both.
+    otbn_parity_flop #(32) u_a (
+      .clk_i, .en_i(advance), .d_i(a_d[i]), .q_o(a_q[i]), .err_o(a_err[i])
+    );
+    otbn_parity_flop #(32) u_b (
+      .clk_i, .en_i(advance), .d_i(b_d[i]), .q_o(b_q[i]), .err_o(b_err[i])
+    );
+    otbn_parity_flop #(33) u_first_sum (
+      .clk_i, .en_i(advance), .d_i(sum[i]), .q_o(first_sum_q[i]), .err_o(first_sum_err[i])
+    );
+    // Only the shares of B2A's sum enter these, so no glitch can join any others.
+    otbn_parity_flop #(32) u_revealed (
+      .clk_i, .en_i(tick_i || flush_i), .d_i(revealed[i]), .q_o(revealed_q[i]),
+      .err_o(revealed_err[i])
+    );
   end
+
+  // Each m waits for its lane, with its parity on top.
+  logic [Lanes-1:0][32:0] m_q;
+  logic [31:0] given_m;
+  logic m_verdict_q;
 
   always_ff @(posedge clk_i) begin
-    if (advance) begin
-      a_q         <= guest_i.a | again | {boolean_a1 | a_mask, a_i[0] ^ a_mask};
-      b_q         <= guest_i.b | correction | b_i | {b_mask, difference ^ b_mask};
-      first_sum_q <= sum;
+    if ((advance && (route_i.take_b2a || route_i.give_b2a)) || flush_i) begin
+      m_q <= {^m, m, m_q[Lanes-1:1]};
     end
-    // Only the shares of B2A's sum enter these, so no glitch can join any others.
-    if (tick_i || flush_i) revealed_q <= revealed;
-    if ((advance && (route_i.take_b2a || route_i.give_b2a)) || flush_i) m_q <= {m, m_q[Lanes-1:1]};
+    m_verdict_q <= ^m_q[0];
   end
 
-  logic [31:0] given_m;
-  prim_blanker #(32) u_give_m (.in_i(m_q[0]), .en_i(route_i.give_b2a), .out_o(given_m));
+  prim_blanker #(32) u_give_m (.in_i(m_q[0][31:0]), .en_i(route_i.give_b2a), .out_o(given_m));
 
+  assign intg_err_o  = |{a_err, b_err, adder_err, first_sum_err, revealed_err, m_verdict_q};
   assign result_o    = guest_i.result | given | {revealed_q[0] ^ revealed_q[1], given_m};
   assign sum_o       = sum;
   assign first_sum_o = {first_sum_q[1][31:0], first_sum_q[0][31:0]};

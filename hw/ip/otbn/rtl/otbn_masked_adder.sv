@@ -22,7 +22,8 @@ module otbn_masked_adder (
   input  logic [1:0][31:0] b_i,
   input  logic             no_carries_i,  // the sum is twice a & b
   input  logic [321:0]     random_i,
-  output logic [1:0][32:0] sum_o
+  output logic [1:0][32:0] sum_o,
+  output logic             intg_err_o
 );
 
   localparam int Levels = 5;
@@ -35,34 +36,52 @@ module otbn_masked_adder (
     return first;
   endfunction
 
+  logic [Levels:0] level_err;
+
   for (genvar level = 0; level <= Levels; level++) begin : gen_levels
-    // This level's results. `half_sum` is a ^ b.
-    logic [1:0][31:0] g, p, half_sum;
+    // This level's results. `half_sum` is a ^ b. It only waits, so its parity waits with it, on top.
+    logic [1:0][31:0] g, p;
+    logic [1:0][32:0] half_sum_d, half_sum;
+    logic [1:0] waiting_err, g_err, p_err;
+
+    always_ff @(posedge clk_i) if (en_i) half_sum <= half_sum_d;
+    assign level_err[level] = |{waiting_err, g_err, p_err};
 
     if (level == 0) begin : gen_bits
       logic [31:0] r, r_prime;
-      logic [1:0][31:0] half_sum_q;
+      logic [1:0][31:0] a_q;
 
       for (genvar b = 0; b < 32; b++) begin : gen_random
         assign {r_prime[b], r[b]} = random_i[2*b+:2];
       end
 
-      otbn_hpc3 #(32) u_g (
-        .clk_i, .en_i, .x_i(a_i), .y_i(b_i), .w_i('0), .r_i(r), .r_prime_i(r_prime), .z_o(g)
-      );
+      for (genvar i = 0; i < 2; i++) begin : gen_shares
+        logic [31:0] differs;
+        assign differs       = (a_i[i] ^ b_i[i]) & {32{!no_carries_i}};
+        assign half_sum_d[i] = {^differs, differs};
+        assign p[i]          = half_sum[i][31:0];
 
-      always_ff @(posedge clk_i) if (en_i) half_sum_q <= (a_i ^ b_i) & {64{!no_carries_i}};
-      assign {p, half_sum} = {2{half_sum_q}};
+        otbn_parity_flop #(32) u_a (
+          .clk_i, .en_i, .d_i(a_i[i]), .q_o(a_q[i]), .err_o(waiting_err[i])
+        );
+      end
+
+      otbn_hpc3 #(32) u_g (
+        .clk_i, .en_i, .x_i(a_i), .x_stored_i(a_q), .y_i(b_i), .w_i('0), .r_i(r),
+        .r_prime_i(r_prime), .z_o(g), .err_o(g_err)
+      );
+      assign p_err = '0;
 
     end else begin : gen_groups
       localparam int H = 2 ** (level - 1);
 
       // The bits of the upper groups, side by side, and what they take in.
-      logic [1:0][15:0] g_b, p_b, g_z, p_z, new_g, new_p;
+      logic [1:0][15:0] g_b, p_b, g_z, p_z, g_z_q, p_z_q, new_g, new_p;
       logic [15:0] g_r, g_r_prime, p_r, p_r_prime, g_r_prime_q;
-      // The lower groups, which only wait.
+      // The lower groups, which only wait. Nothing reads the first one's p again.
       logic [1:0][15:0] lower_g, lower_p, lower_g_q, lower_p_q;
-      logic [1:0][31:0] half_sum_q;
+
+      assign half_sum_d = gen_levels[level-1].half_sum;
 
       for (genvar k = 0; k < 16; k++) begin : gen_random
         localparam int At = first_random(level) + (k < H ? 2 * k : 4 * k - 2 * H);
@@ -71,11 +90,25 @@ module otbn_masked_adder (
       end
 
       for (genvar i = 0; i < 2; i++) begin : gen_shares
+        logic [31-H:0] lower_q;
+
+        otbn_parity_flop #(32 - H) u_lower (
+          .clk_i,
+          .en_i,
+          .d_i  ((32 - H)'({lower_p[i] >> H, lower_g[i]})),
+          .q_o  (lower_q),
+          .err_o(waiting_err[i])
+        );
+        assign lower_g_q[i] = lower_q[15:0];
+        assign lower_p_q[i] = 16'({lower_q} >> 16) << H;
+
         for (genvar k = 0; k < 16; k += H) begin : gen_pairs
           assign {g_b[i][k+:H], lower_g[i][k+:H]} = gen_levels[level-1].g[i][2*k+:2*H];
           assign {p_b[i][k+:H], lower_p[i][k+:H]} = gen_levels[level-1].p[i][2*k+:2*H];
           assign g_z[i][k+:H]   = {H{lower_g[i][k+H-1]}};
           assign p_z[i][k+:H]   = {H{lower_p[i][k+H-1]}};
+          assign g_z_q[i][k+:H] = {H{lower_g_q[i][k+H-1]}};
+          assign p_z_q[i][k+:H] = {H{lower_p_q[i][k+H-1]}};
           assign g[i][2*k+:2*H] = {new_g[i][k+:H], lower_g_q[i][k+:H]};
           assign p[i][2*k+:2*H] = {new_p[i][k+:H], lower_p_q[i][k+:H]};
         end
@@ -85,8 +118,8 @@ module otbn_masked_adder (
       always_ff @(posedge clk_i) if (en_i) g_r_prime_q <= g_r_prime;
 
       otbn_hpc3 #(16) u_g (
-        .clk_i, .en_i, .x_i(g_z), .y_i(p_b), .w_i(g_b), .r_i(g_r), .r_prime_i(g_r_prime_q),
-        .z_o(new_g)
+        .clk_i, .en_i, .x_i(g_z), .x_stored_i(g_z_q), .y_i(p_b), .w_i(g_b), .r_i(g_r),
+        .r_prime_i(g_r_prime_q), .z_o(new_g), .err_o(g_err)
       );
 
       if (H < 16) begin : gen_p
@@ -94,34 +127,34 @@ module otbn_masked_adder (
         otbn_hpc3 #(16 - H) u_p (
           .clk_i,
           .en_i,
-          .x_i      ({p_z[1][15:H], p_z[0][15:H]}),
-          .y_i      ({p_b[1][15:H], p_b[0][15:H]}),
-          .w_i      ('0),
-          .r_i      (p_r[15:H]),
-          .r_prime_i(p_r_prime[15:H]),
-          .z_o      (z)
+          .x_i       ({p_z[1][15:H], p_z[0][15:H]}),
+          .x_stored_i({p_z_q[1][15:H], p_z_q[0][15:H]}),
+          .y_i       ({p_b[1][15:H], p_b[0][15:H]}),
+          .w_i       ('0),
+          .r_i       (p_r[15:H]),
+          .r_prime_i (p_r_prime[15:H]),
+          .z_o       (z),
+          .err_o     (p_err)
         );
         assign new_p = {z[1], H'(0), z[0], H'(0)};
       end else begin : gen_no_p
-        assign new_p = '0;
+        assign {new_p, p_err} = '0;
       end
-
-      always_ff @(posedge clk_i) begin
-        if (en_i) begin
-          lower_g_q  <= lower_g;
-          lower_p_q  <= lower_p;
-          half_sum_q <= gen_levels[level-1].half_sum;
-        end
-      end
-      assign half_sum = half_sum_q;
 
       logic unused_p;
-      assign unused_p = ^{p, p_z, p_r, p_r_prime};
+      assign unused_p = ^{p, p_z, p_z_q, p_r, p_r_prime};
     end
   end
 
+  logic [1:0] verdict_q;
+
   for (genvar i = 0; i < 2; i++) begin : gen_sum
-    assign sum_o[i] = {1'b0, gen_levels[Levels].half_sum[i]} ^ {gen_levels[Levels].g[i], 1'b0};
+    logic [32:0] half_sum;
+    assign half_sum = gen_levels[Levels].half_sum[i];
+    assign sum_o[i] = {1'b0, half_sum[31:0]} ^ {gen_levels[Levels].g[i], 1'b0};
+    prim_flop u_verdict (.clk_i, .rst_ni(1'b1), .d_i(^half_sum), .q_o(verdict_q[i]));
   end
+
+  assign intg_err_o = |{level_err, verdict_q};
 
 endmodule

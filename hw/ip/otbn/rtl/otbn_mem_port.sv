@@ -41,7 +41,9 @@ module otbn_mem_port
   output logic [RowAw-1:0]          ram_row_o,
   output word_intg_t [RowWords-1:0] ram_wdata_o,
   output word_intg_t [RowWords-1:0] ram_wmask_o,
-  input  word_intg_t [RowWords-1:0] ram_rdata_i
+  input  word_intg_t [RowWords-1:0] ram_rdata_i,
+
+  output logic fault_o
 );
 
   localparam int WordWidth = $bits(word_intg_t);
@@ -75,15 +77,16 @@ module otbn_mem_port
     assign ram_wmask_o[w] = {WordWidth{word_en[w]}};
   end
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      host_reads_q <= 1'b0;
-      host_word_q  <= '0;
-    end else begin
-      host_reads_q <= host_owns_i && host_req_i && !host_write_i;
-      if (host_req_i) host_word_q <= host_word;
-    end
-  end
+  // SEC_CM: HOST.CTRL.REDUN
+  otbn_dup_flop #(
+    .Width(1 + WordAw)
+  ) u_host_read (
+    .clk_i,
+    .rst_ni,
+    .d_i  ({host_owns_i && host_req_i && !host_write_i, host_req_i ? host_word : host_word_q}),
+    .q_o  ({host_reads_q, host_word_q}),
+    .err_o(fault_o)
+  );
 
   assign core_rdata_o = core_owns_i ? ram_rdata_i : '0;
   assign host_rdata_o = host_reads_q ? ram_rdata_i[host_word_q] : '0;

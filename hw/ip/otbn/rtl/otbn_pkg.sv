@@ -23,6 +23,14 @@ package otbn_pkg;
   typedef logic [WLEN-1:0] wide_t;
   typedef logic [BaseIntgWidth-1:0] word_intg_t;
   typedef logic [BaseWordsPerWLEN-1:0][BaseIntgWidth-1:0] wide_intg_t;
+
+  // A WDR is written by quarters, so each has one set of check bits for its two words.
+  typedef struct packed {
+    logic [7:0]  checks;
+    logic [63:0] data;
+  } wdr_quarter_t;
+  typedef wdr_quarter_t [3:0] wdr_t;
+
   typedef logic [ImemIndexWidth-1:0] pc_t;  // counts words, not bytes
   typedef logic [4:0] reg_addr_t;
 
@@ -55,6 +63,28 @@ package otbn_pkg;
 
   function automatic logic intg_ok(word_intg_t word);
     return word == add_intg(word[31:0]);
+  endfunction
+
+  // A quarter's check bits, from those of the XOR of its words and the parity of the upper one. Each
+  // data bit feeds an odd number of them, and no two the same ones. So any three flipped bits are
+  // detected, as they are in a word.
+  function automatic logic [7:0] quarter_checks(logic [6:0] of_xor, logic upper_parity);
+    return {upper_parity, of_xor ^ 7'(upper_parity)};
+  endfunction
+
+  // The check bits are derived from the words', not from the data, so an error stays an error.
+  function automatic wdr_t to_wdr(wide_intg_t words);
+    localparam logic [6:0] OfZero = 7'(add_intg('0) >> 32);
+    for (int q = 0; q < 4; q++) begin
+      logic [6:0] lower = words[2*q][38:32], upper = words[2*q+1][38:32];
+      to_wdr[q].data   = {words[2*q+1][31:0], words[2*q][31:0]};
+      to_wdr[q].checks = quarter_checks(lower ^ upper ^ OfZero, ^(upper ^ OfZero));
+    end
+  endfunction
+
+  function automatic wide_t wdr_data(wdr_t wdr);
+    logic unused_checks = ^wdr;
+    return {wdr[3].data, wdr[2].data, wdr[1].data, wdr[0].data};
   endfunction
 
   // A wide value without its check bits.

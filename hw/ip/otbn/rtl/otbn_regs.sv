@@ -30,7 +30,8 @@ module otbn_regs
   output ctrl_t                ctrl_o,
   output logic                 insn_cnt_clear_o,
   output logic [NumAlerts-1:0] alert_test_o,
-  output logic                 intr_done_o
+  output logic                 intr_done_o,
+  output logic                 fault_o
 );
 
   reg_e               selected;
@@ -48,9 +49,10 @@ module otbn_regs
   assign insn_cnt_clear_o = written[RegInsnCnt] && stopped;
   assign alert_test_o     = written[RegAlertTest] ? wdata[NumAlerts-1:0] : '0;
 
-  logic      intr_state_q, intr_enable_q, intr_event, unused_intr_state_d;
+  logic      intr_state_d, intr_state_q, intr_enable_d, intr_enable_q;
+  logic      intr_event, unused_intr_state_d;
   ctrl_t     ctrl_d;
-  err_bits_t err_bits_q;
+  err_bits_t err_bits_d, err_bits_q;
 
   prim_intr_hw u_intr (
     .clk_i,
@@ -72,21 +74,21 @@ module otbn_regs
     if (!PqcEn || ctrl_d.kept != KeptYes || mem_wipe_i != '0) ctrl_d.kept = KeptNo;
   end
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      intr_state_q  <= 1'b0;
-      intr_enable_q <= 1'b0;
-      ctrl_o        <= '0;
-      err_bits_q    <= '0;
-    end else begin
-      // An event wins over a clear in the same cycle, so that none is lost.
-      intr_state_q <= intr_event || (intr_state_q && !(written[RegIntrState] && wdata[0]));
-      if (written[RegIntrEnable]) intr_enable_q <= wdata[0];
-      ctrl_o <= ctrl_d;
-      if (run_ends_i) err_bits_q <= err_bits_i;
-      else if (written[RegErrBits] && stopped) err_bits_q <= '0;
-    end
-  end
+  // An event wins over a clear in the same cycle, so that none is lost.
+  assign intr_state_d  = intr_event || (intr_state_q && !(written[RegIntrState] && wdata[0]));
+  assign intr_enable_d = written[RegIntrEnable] ? wdata[0] : intr_enable_q;
+  assign err_bits_d    = run_ends_i ? err_bits_i : written[RegErrBits] && stopped ? '0 : err_bits_q;
+
+  // SEC_CM: HOST.CTRL.REDUN
+  otbn_dup_flop #(
+    .Width(2 + $bits(ctrl_t) + $bits(err_bits_t))
+  ) u_state (
+    .clk_i,
+    .rst_ni,
+    .d_i  ({intr_state_d, intr_enable_d, ctrl_d, err_bits_d}),
+    .q_o  ({intr_state_q, intr_enable_q, ctrl_o, err_bits_q}),
+    .err_o(fault_o)
+  );
 
   // SEC_CM: WRITE.MEM.INTEGRITY
   logic        mem_written;

@@ -1,12 +1,14 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// The general-purpose registers: x0 is zero, x1 is the call stack, and x2 to x31 are flops.
+// The general-purpose registers: x0 is zero, x1 is the call stack, and x2 to x31 are stored here.
 
 module otbn_rf_base
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
-(
+#(
+  parameter bit Ram = 1'b0  // written so that an FPGA's tools make a RAM of them
+) (
   input  logic clk_i,
   input  logic rst_ni,
 
@@ -29,10 +31,11 @@ module otbn_rf_base
 
   localparam reg_addr_t StackReg = 5'd1;
   localparam int FirstPlainReg = 2;
+  localparam int FirstStored = Ram ? 0 : FirstPlainReg;
 
   // SEC_CM: RF_BASE.DATA_REG_SW.INTEGRITY
   // SEC_CM: CALL_STACK.ADDR.INTEGRITY
-  word_intg_t regs_q[FirstPlainReg:NumGpr-1];
+  word_intg_t regs_q[FirstStored:NumGpr-1];
   word_intg_t stack_top;
   logic [1:0] reads_stack, bad_intg;
   logic push, pop, stack_empty, stack_full, stack_err;
@@ -41,17 +44,29 @@ module otbn_rf_base
     assign reads_stack[port] = read_i[port] == use_reg(StackReg);
     assign missing_o[port]   = reads_stack[port] && stack_empty;
 
-    always_comb begin
-      rdata_o[port] = '0;
-      if (!read_i[port].en || read_i[port].addr == '0) rdata_o[port] |= add_intg('0);
-      if (reads_stack[port]) rdata_o[port] |= stack_top;
-      for (int i = FirstPlainReg; i < NumGpr; i++) begin
-        if (read_i[port] == use_reg(reg_addr_t'(i))) rdata_o[port] |= regs_q[i];
-      end
+    word_intg_t plain;
+    logic is_plain;
+    assign is_plain = read_i[port].en && read_i[port].addr > StackReg;
+
+    if (Ram) begin : gen_ram
+      assign plain = is_plain ? regs_q[read_i[port].addr] : '0;
+    end else begin : gen_flops
+      logic [NumGpr-1:0] select;
+      assign select = NumGpr'(read_i[port].en) << read_i[port].addr;
+      otbn_wide_mux #(
+        .Width (BaseIntgWidth),
+        .Inputs(NumGpr - FirstPlainReg)
+      ) u_mux (
+        .in_i (regs_q),
+        .sel_i((NumGpr - FirstPlainReg)'(select >> FirstPlainReg)),
+        .out_o(plain)
+      );
     end
 
-    assign bad_intg[port] = !missing_o[port] && !intg_ok(rdata_o[port]);
+    assign rdata_o[port] = plain | (reads_stack[port] ? stack_top : is_plain ? '0 : add_intg('0));
   end
+
+  otbn_intg_check #(2) u_check (.data_i(rdata_o), .err_o(bad_intg));
 
   assign pop        = |reads_stack;
   assign push       = write_i == use_reg(StackReg);
@@ -77,8 +92,9 @@ module otbn_rf_base
 
   // SEC_CM: RF_BASE.DATA_REG_SW.GLITCH_DETECT
   logic [NumGpr-1:0] write_select;
-  logic select_err, select_err_q, select_flop_err;
+  logic writes, select_err, select_err_q, select_flop_err;
   reg_addr_t write_addr;
+  assign writes     = wipe_i || (write_i.en && commit_i);
   assign write_addr = wipe_i ? wipe_addr_i : write_i.addr;
 
   otbn_write_select #(
@@ -86,7 +102,7 @@ module otbn_rf_base
   ) u_write_select (
     .clk_i,
     .rst_ni,
-    .en_i    (wipe_i || (write_i.en && commit_i)),
+    .en_i    (writes),
     .chosen_i(NumGpr'(1) << write_addr),
     .addr_i  (write_addr),
     .select_o(write_select),
@@ -106,12 +122,16 @@ module otbn_rf_base
   assign unused_write_select = ^write_select[FirstPlainReg-1:0];
 
   always_ff @(posedge clk_i) begin
-    for (int i = FirstPlainReg; i < NumGpr; i++) begin
-      if (write_select[i]) regs_q[i] <= wdata_i;
+    if (Ram) begin
+      if (writes) regs_q[write_addr] <= wdata_i;
+    end else begin
+      for (int i = FirstPlainReg; i < NumGpr; i++) begin
+        if (write_select[i]) regs_q[i] <= wdata_i;
+      end
     end
   end
 
-  assign intg_err_o  = |bad_intg;
+  assign intg_err_o  = |(bad_intg & ~missing_o);
   assign state_err_o = stack_err || select_err_q || select_flop_err;
 
 endmodule

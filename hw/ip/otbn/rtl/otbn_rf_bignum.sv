@@ -2,20 +2,19 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The wide registers: two read ports, and two banks with a write port each.
-//
-// Each port is told its register a cycle ahead. Its select lines then come straight from flops, so
-// it never meets the bits of another register, even in a glitch.
 
 `include "prim_assert.sv"
 
 module otbn_rf_bignum
   import otbn_pkg::*;
   import otbn_ctrl_pkg::*;
-(
+#(
+  parameter bit Ram = 1'b0  // for an FPGA. `clear_i` must then stay zero
+) (
   input  logic clk_i,
   input  logic rst_ni,
 
-  // Ports a and b. One that is not enabled reads all zeros, check bits included.
+  // Ports a and b. One that is not enabled reads zero.
   input  reg_ref_t   [1:0] read_next_i,
   input  reg_ref_t   [1:0] read_i,  // what read_next_i was, from a source of its own
   output wide_intg_t [1:0] rdata_o,
@@ -23,99 +22,32 @@ module otbn_rf_bignum
   input  reg_ref_t   [1:0] write_next_i,  // the only register that each bank may write next
   input  wdr_write_t [1:0] write_i,
   input  logic       [1:0] clear_i,       // write all of w0 to w15, or of w16 to w31
-  input  wide_intg_t [1:0] wdata_i,
+  input  wdr_t       [1:0] wdata_i,
 
   output logic [1:0] intg_err_o,  // of each read port
   output logic       state_err_o
 );
 
-  localparam int BankSize = NumWdr / 2;
+  wdr_t [1:0] stored;
 
-  // SEC_CM: RF_BIGNUM.DATA_REG_SW.INTEGRITY
-  wide_intg_t regs_q[NumWdr];
-  logic [1:0] read_select_err, write_select_err;
+  if (Ram) begin : gen_ram
+    otbn_wdr_ram u_regs (.*, .rdata_o(stored));
 
-  for (genvar port = 0; port < 2; port++) begin : gen_read
-    logic [NumWdr-1:0] select_q;
-    logic [BaseWordsPerWLEN-1:0] bad_words;
-    wide_intg_t rdata;
-
-    prim_flop #(NumWdr) u_select (
-      .clk_i,
-      .rst_ni,
-      .d_i(NumWdr'(read_next_i[port].en) << read_next_i[port].addr),
-      .q_o(select_q)
-    );
-
-    // SEC_CM: DATA_REG_SW.SCA
-    otbn_wide_mux #(
-      .Width (ExtWLEN),
-      .Inputs(NumWdr)
-    ) u_mux (
-      .in_i (regs_q),
-      .sel_i(select_q),
-      .out_o(rdata)
-    );
-
-    otbn_wide_intg_check u_check (
-      .data_i(rdata),
-      .err_o (bad_words)
-    );
-
-    assign rdata_o[port]         = rdata;
-    assign intg_err_o[port]      = read_i[port].en && |bad_words;
-    assign read_select_err[port] = select_q != NumWdr'(read_i[port].en) << read_i[port].addr;
+    logic unused;
+    assign unused = ^{write_next_i, clear_i};
+  end else begin : gen_flops
+    otbn_wdr_flops u_regs (.*, .rdata_o(stored));
   end
 
-  // Within a bank, the upper four bits of a register's number identify it.
-  logic [1:0][BankSize-1:0] write_select;
+  // The check bits that go on with the words are those that the stored ones are tested against.
+  // SEC_CM: RF_BIGNUM.DATA_REG_SW.INTEGRITY
+  for (genvar port = 0; port < 2; port++) begin : gen_checks
+    otbn_intg_enc u_enc (.data_i(wdr_data(stored[port])), .data_o(rdata_o[port]));
+    assign intg_err_o[port] = read_i[port].en && to_wdr(rdata_o[port]) != stored[port];
+  end
 
-  for (genvar bank = 0; bank < 2; bank++) begin : gen_write
-    logic unused_addr;
-    assign unused_addr = write_i[bank].addr[0] ^ write_next_i[bank].addr[0];
-
-    // After reset, the wipe begins at w0.
-    logic [BankSize-1:0] chosen_q;
-    prim_flop #(
-      .Width     (BankSize),
-      .ResetValue(BankSize'(wdr_bank('0) == 1'(bank)))
-    ) u_chosen (
-      .clk_i,
-      .rst_ni,
-      .d_i(BankSize'(write_next_i[bank].en) << write_next_i[bank].addr[4:1]),
-      .q_o(chosen_q)
-    );
-
-    // SEC_CM: RF_BIGNUM.DATA_REG_SW.GLITCH_DETECT
-    otbn_write_select #(
-      .AddrWidth($clog2(BankSize))
-    ) u_select (
-      .clk_i,
-      .rst_ni,
-      .en_i    (|write_i[bank].quarters),
-      .chosen_i(chosen_q),
-      .addr_i  (write_i[bank].addr[4:1]),
-      .select_o(write_select[bank]),
-      .err_o   (write_select_err[bank])
-    );
-
+  for (genvar bank = 0; bank < 2; bank++) begin : gen_banks
     `ASSERT(WriteIsInItsBank_A, |write_i[bank].quarters |-> wdr_bank(write_i[bank].addr) == bank)
   end
-
-  for (genvar i = 0; i < NumWdr; i++) begin : gen_regs
-    localparam bit Bank = wdr_bank(reg_addr_t'(i));
-
-    always_ff @(posedge clk_i) begin
-      if (clear_i[i/(NumWdr/2)]) begin
-        regs_q[i] <= wdata_i[Bank];
-      end else if (write_select[Bank][i/2]) begin
-        for (int q = 0; q < 4; q++) begin
-          if (write_i[Bank].quarters[q]) regs_q[i][2*q+:2] <= wdata_i[Bank][2*q+:2];
-        end
-      end
-    end
-  end
-
-  assign state_err_o = |{read_select_err, write_select_err};
 
 endmodule

@@ -37,10 +37,10 @@ module otbn_scramble_ctrl
   } state_e;
 
   state_e                      state_d, state_q;
-  logic [NumMems-1:0]          fetching, stale_q;
-  scramble_key_t [NumMems-1:0] key_q;
+  logic [NumMems-1:0]          fetching, stale_d, stale_q;
+  scramble_key_t [NumMems-1:0] key_d, key_q;
   scramble_key_t               otp_key;
-  logic                        otp_ack;
+  logic                        otp_ack, corrupt;
 
   always_comb begin
     state_d  = state_q;
@@ -61,6 +61,7 @@ module otbn_scramble_ctrl
         fault_o = 1'b1;
       end
     endcase
+    if (corrupt) state_d = Faulted;
   end
 
   `PRIM_FLOP_SPARSE_FSM(u_state, state_d, state_q, state_e, Idle)
@@ -83,22 +84,35 @@ module otbn_scramble_ctrl
 
   // SEC_CM: DATA.MEM.SEC_WIPE
   // SEC_CM: INSTRUCTION.MEM.SEC_WIPE
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      stale_q <= '0;
-      key_q   <= {NumMems{ResetKey}};
-    end else begin
-      for (int m = 0; m < NumMems; m++) begin
-        if (wipe_i[m]) begin
-          stale_q[m]   <= 1'b1;
-          key_q[m].key <= urnd_i[m];
-        end else if (fetching[m] && otp_ack) begin
-          stale_q[m] <= 1'b0;
-          key_q[m]   <= otp_key;
-        end
-      end
+  always_comb begin
+    {stale_d, key_d} = {stale_q, key_q};
+    for (int m = 0; m < NumMems; m++) begin
+      if (wipe_i[m]) {stale_d[m], key_d[m].key} = {1'b1, urnd_i[m]};
+      else if (fetching[m] && otp_ack) {stale_d[m], key_d[m]} = {1'b0, otp_key};
     end
   end
+
+  localparam int KeysWidth = NumMems + $bits(key_q);
+  localparam logic [KeysWidth-1:0] ResetKeys = KeysWidth'({NumMems{ResetKey}});
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) {stale_q, key_q} <= ResetKeys;
+    else {stale_q, key_q} <= {stale_d, key_d};
+  end
+
+  // A wrong key garbles each word, but one garbled word in 128 has good check bits.
+  // SEC_CM: SCRAMBLE.KEY.INTEGRITY
+  otbn_parity #(
+    .Width     (KeysWidth),
+    .ResetValue(ResetKeys)
+  ) u_parity (
+    .clk_i,
+    .rst_ni,
+    .en_i (1'b1),
+    .d_i  ({stale_d, key_d}),
+    .q_i  ({stale_q, key_q}),
+    .err_o(corrupt)
+  );
 
   assign key_o       = key_q;
   assign key_valid_o = fault_o ? '0 : ~(stale_q | fetching);

@@ -63,6 +63,7 @@ module otbn_status_ctrl
   logic [NumMems-1:0] cmd_wipe;
   logic [1:0]         locking_q;
   logic               start_d, resume_d, running, consistent, fatal, locking, lock_begun;
+  logic               flags_err;
 
   assign running = state_q inside {Execute, Paused, Closing};
 
@@ -92,7 +93,8 @@ module otbn_status_ctrl
   always_comb begin
     err_bits_o = errors_i | err_bits_t'(32'(fatal_cause_q) << FatalLsb);
     err_bits_o.illegal_bus_access |= |(mem_access_i & core_owns_o);
-    err_bits_o.bad_internal_state |= !consistent || prim_mubi_pkg::mubi4_test_invalid(fatal_o) ||
+    err_bits_o.bad_internal_state |=
+        !consistent || flags_err || prim_mubi_pkg::mubi4_test_invalid(fatal_o) ||
         (state_q == WipeDmem && mem_access_i[Dmem]) || (state_q == WipeImem && mem_access_i[Imem]);
   end
 
@@ -144,19 +146,16 @@ module otbn_status_ctrl
 
   `PRIM_FLOP_SPARSE_FSM(u_state, state_d, state_q, state_e, Wiping)
 
-  always_ff @(posedge clk_i or negedge rst_ni) begin
-    if (!rst_ni) begin
-      start_o       <= 1'b0;
-      resume_o      <= 1'b0;
-      fatal_cause_q <= '0;
-      locking_q     <= '0;
-    end else begin
-      start_o       <= start_d;
-      resume_o      <= resume_d;
-      fatal_cause_q <= fatal_cause_d;
-      locking_q     <= {locking_q[0], lock_begun};
-    end
-  end
+  // SEC_CM: HOST.CTRL.REDUN
+  otbn_dup_flop #(
+    .Width(2 + $bits(fatal_cause_q) + $bits(locking_q))
+  ) u_flags (
+    .clk_i,
+    .rst_ni,
+    .d_i  ({start_d, resume_d, fatal_cause_d, locking_q[0], lock_begun}),
+    .q_o  ({start_o, resume_o, fatal_cause_q, locking_q}),
+    .err_o(flags_err)
+  );
 
   prim_mubi4_sender u_fatal (
     .clk_i, .rst_ni, .mubi_i(prim_mubi_pkg::mubi4_bool_to_mubi(fatal)), .mubi_o(fatal_o)

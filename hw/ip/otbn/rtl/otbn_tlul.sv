@@ -39,6 +39,7 @@ module otbn_tlul
     logic [top_pkg::TL_SZW-1:0] size;
     logic [top_pkg::TL_AIW-1:0] source;
     logic                       error;
+    logic                       parity;  // of the fields above. The host checks the data
     word_intg_t                 data;
   } response_t;
 
@@ -95,31 +96,38 @@ module otbn_tlul
   logic [NumMems-1:0] pending_mem_q;
   response_t          pending_q;
   logic [31:0]        direct_data;
+  logic               pending_err;
 
   assign direct_data = error ? '1 : is_read && to_regs ? reg_rdata_i : '0;
 
+  // SEC_CM: HOST.CTRL.REDUN
+  otbn_dup_flop #(
+    .Width(1 + NumMems)
+  ) u_pending (
+    .clk_i,
+    .rst_ni,
+    .d_i  ({accept, is_read ? req_o.mem & mem_open_i : NumMems'(0)}),
+    .q_o  ({pending_valid_q, pending_mem_q}),
+    .err_o(pending_err)
+  );
+
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      pending_valid_q <= 1'b0;
-      pending_mem_q   <= '0;
-      pending_q       <= '0;
-    end else begin
-      pending_valid_q <= accept;
-      pending_mem_q   <= is_read ? req_o.mem & mem_open_i : '0;
-      if (accept) begin
-        pending_q <= '{
-          has_data: is_read,
-          size:     tl_i.a_size,
-          source:   tl_i.a_source,
-          error:    error,
-          data:     {get_data_intg(direct_data), direct_data}
-        };
-      end
+      pending_q <= '0;
+    end else if (accept) begin
+      pending_q <= '{
+        has_data: is_read,
+        size:     tl_i.a_size,
+        source:   tl_i.a_source,
+        error:    error,
+        parity:   ^{is_read, tl_i.a_size, tl_i.a_source, error},
+        data:     {get_data_intg(direct_data), direct_data}
+      };
     end
   end
 
   response_t                         response, head;
-  logic                              head_valid, unused_wready, unused_full;
+  logic                              head_valid, has_room, unused_full, queue_err;
   logic [$clog2(QueueDepth + 1)-1:0] queued;
 
   // A memory word goes out with the check bits that it was stored with.
@@ -141,15 +149,18 @@ module otbn_tlul
     .rst_ni,
     .clr_i   (1'b0),
     .wvalid_i(pending_valid_q),
-    .wready_o(unused_wready),
+    .wready_o(has_room),
     .wdata_i (response),
     .rvalid_o(head_valid),
     .rready_i(tl_i.d_ready),
     .rdata_o (head),
     .full_o  (unused_full),
     .depth_o (queued),
-    .err_o   (fault_o)
+    .err_o   (queue_err)
   );
+
+  assign fault_o = pending_err || queue_err || (pending_valid_q && !has_room) ||
+                   (head_valid && ^{head.has_data, head.size, head.source, head.error, head.parity});
 
   tl_d_op_e   d_opcode;
   logic [6:0] rsp_intg;
@@ -170,7 +181,7 @@ module otbn_tlul
     a_ready:  int'(queued) + int'(pending_valid_q) < QueueDepth
   };
 
-  `ASSERT(NoResponseIsLost_A, pending_valid_q |-> unused_wready)
+  `ASSERT(NoResponseIsLost_A, pending_valid_q |-> has_room)
   `ASSERT(OneTarget_A, $onehot0({req_o.regs, req_o.mem}))
   `ASSERT_PRIM_COUNT_ERROR_TRIGGER_ERR(
       WritePointer_A, u_queue.gen_normal_fifo.u_fifo_cnt.gen_secure_ptrs.u_wptr, fault_o)

@@ -49,13 +49,12 @@ package otbn_unit_pkg;
     // Results in the instruction's last cycle.
     logic [31:0] gpr_wdata;
     wide_t       wdr_wdata;
-    logic        any_lane;   // sets the carry flag
     logic        wsr_valid;
     wide_intg_t  wsr_rdata;  // a stored WSR, whose check bits the core tests
     logic        store;      // write `store_data` to the row that the instruction addresses
     wide_t       store_data;
 
-    // Results in the cycle after its last, for each bank of the register file.
+    // Results in the cycle after its last: for d, and for a butterfly's other register.
     wide_t [1:0] late_wdata;
 
     // What the instruction raises if it has its turn, and fatal errors of the unit's state.

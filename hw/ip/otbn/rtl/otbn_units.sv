@@ -13,6 +13,7 @@ module otbn_units
   import otbn_mai_pkg::*;
 #(
   parameter units_t Units          = ExtendedUnits,
+  parameter bit     Fpga           = 1'b0,
   parameter bit     FeatStubMai    = 1'b0,
   parameter bit     SecFixMaiOpSeq = 1'b0
 ) (
@@ -41,9 +42,7 @@ module otbn_units
   output kmac_pkg::app_req_t kmac_o,
   input  kmac_pkg::app_rsp_t kmac_i,
 
-  input  wide_intg_t                 dmem_rdata_i,
-  output otbn_pqc_pkg::pqc_mul_req_t mul_req_o,
-  input  otbn_pqc_pkg::pqc_mul_rsp_t mul_rsp_i
+  input  wide_intg_t dmem_rdata_i
 );
 
   unit_req_t req;
@@ -123,26 +122,25 @@ module otbn_units
   );
 
   if (Units.pqc) begin : gen_pqc
-    unit_req_t pqc_req;
-    otbn_unit_port u_port (.selected_i(ctrl_i.selected.pqc), .req_i(req), .req_o(pqc_req));
-
+    // It needs no port, as each of its parts has blankers of its own.
     otbn_pqc #(
-      .KeccakRoundsPerCycle(KeccakRoundsPerCycle)
+      .KeccakRoundsPerCycle(KeccakRoundsPerCycle),
+      .Fpga                (Fpga)
     ) u_pqc (
-      .clk_i, .rst_ni, .step_i, .dmem_rdata_i, .mul_req_o, .mul_rsp_i,
+      .clk_i, .rst_ni, .step_i, .dmem_rdata_i,
       .ctrl_i (ctrl_i.pqc),
-      .req_i  (pqc_req),
+      .req_i  (req),
       .rsp_o  (pqc_rsp),
       .guest_i(pqc_guest)
     );
   end else begin : gen_no_pqc
     logic unused_pqc;
-    assign unused_pqc = ^{dmem_rdata_i, mul_rsp_i, pqc_guest};
+    assign unused_pqc = ^{dmem_rdata_i, pqc_guest, Fpga};
     assign pqc_rsp    = '0;
-    assign mul_req_o  = '0;
   end
 
   // SEC_CM: MASKED.DATA_REG.MASKING
+  // SEC_CM: MASKED.DATA_REG.INTEGRITY
   // SEC_CM: MASKED.DATA_REG.SEC_WIPE
   // SEC_CM: MASKED.CTRL.REDUN
   if (Units.sec) begin : gen_masked
@@ -185,29 +183,9 @@ module otbn_units
   assign merged        = urnd_rsp | mai_rsp | kmac_rsp | pqc_rsp | sec_rsp | mk_rsp;
   assign urnd_needed_o = mai_needs_urnd || sec_needs_urnd;
 
-  // The verdict on a WSR's check bits is stored before it meets those on other values, of which one
-  // may be this one's other share.
-  logic [BaseWordsPerWLEN-1:0] bad_words;
-  logic bad_wsr, bad_wsr_err;
-
-  otbn_wide_intg_check u_wsr_check (
-    .data_i(merged.wsr_rdata),
-    .err_o (bad_words)
-  );
-
-  otbn_dup_flop u_bad_wsr (
-    .clk_i,
-    .rst_ni,
-    .d_i  (merged.wsr_valid && |bad_words),
-    .q_o  (bad_wsr),
-    .err_o(bad_wsr_err)
-  );
-
   always_comb begin
     rsp_o = merged;
     rsp_o.wdr_wdata |= strip_intg(merged.wsr_rdata);
-    rsp_o.reg_intg_err |= bad_wsr;
-    rsp_o.state_err |= bad_wsr_err;
   end
 
   logic unused_ctrl;

@@ -35,15 +35,20 @@ module otbn_wdr_access
 
   input  wide_t       result_i,
   input  logic [3:0]  quarters_i,  // the quarters of result_i that are due in this cycle
-  input  wide_t [1:0] late_i,
+  input  wide_t [1:0] late_i,      // for d, and for a butterfly's b
   input  wide_intg_t  dmem_rdata_i,
+
+  // The result is this stored WSR. Its new check bits must be those that it has.
+  input  logic       wsr_valid_i,
+  input  wide_intg_t wsr_i,
+  output logic       bad_wsr_o,
 
   output reg_ref_t   [1:0] read_next_o,
   output reg_ref_t   [1:0] read_o,
   output reg_ref_t   [1:0] write_next_o,
   output wdr_write_t [1:0] write_o,
   output logic       [1:0] clear_o,
-  output wide_intg_t [1:0] wdata_o,
+  output wdr_t       [1:0] wdata_o,
 
   output logic state_err_o
 );
@@ -72,6 +77,8 @@ module otbn_wdr_access
 
   typedef struct packed {
     logic           load;
+    logic           butterfly;
+    logic [1:0]     late_d;  // the bank that takes a unit's result for d
     reg_ref_t [1:0] bank;
   } pending_t;
 
@@ -82,7 +89,11 @@ module otbn_wdr_access
     if (ctrl_i.load ? go_i && !second_cycle_i : PqcEn && ctrl_i.late && commit_i) begin
       pending_d.load                   = ctrl_i.load;
       pending_d.bank[wdr_bank(d.addr)] = d;
-      if (PqcEn && ctrl_i.butterfly) pending_d.bank[!wdr_bank(d.addr)] = ctrl_i.b;
+      if (PqcEn) begin
+        pending_d.butterfly                = ctrl_i.butterfly;
+        pending_d.late_d[wdr_bank(d.addr)] = !ctrl_i.load;
+        if (ctrl_i.butterfly) pending_d.bank[!wdr_bank(d.addr)] = ctrl_i.b;
+      end
     end
   end
 
@@ -111,7 +122,25 @@ module otbn_wdr_access
     if (wipe_next_i.files) prompt_next = use_reg(wipe_next_i.addr);
   end
 
-  // With no result, each bank's data is zero.
+  // A butterfly has both banks, so no prompt result is written beside it, and its second result can
+  // take that one's encoder.
+  wdr_t prompt_row, late_row, loaded_row, wsr_row;
+  assign loaded_row = to_wdr(dmem_rdata_i);
+  assign wsr_row    = to_wdr(wsr_i);
+
+  otbn_wdr_enc u_prompt_enc (
+    .data_i(!PqcEn ? result_i : (pending_q.butterfly ? '0 : result_i) | late_i[1]),
+    .wdr_o (prompt_row)
+  );
+  otbn_wdr_enc u_late_enc (.data_i(late_i[0]), .wdr_o(late_row));
+
+  logic [3:0] bad_quarters;
+  for (genvar q = 0; q < 4; q++) begin : gen_quarters
+    assign bad_quarters[q] = prompt_row[q].checks != wsr_row[q].checks;
+  end
+  assign bad_wsr_o = wsr_valid_i && !pending_q.butterfly && |bad_quarters;
+
+  // A clear has no result, so it writes zero.
   assign clears  = MaskedEn ? {ctrl_i.clear_high, ctrl_i.clear_low} : '0;
   assign clear_o = clears & {2{go_i}};
 
@@ -131,34 +160,38 @@ module otbn_wdr_access
     assign write_o[bank].addr     = pending.en ? pending.addr : prompt.addr;
     assign write_o[bank].quarters = pending.en ? '1 : wanted && due ? quarters_i : '0;
 
-    // Without the extension, only one register is written at a time and the banks share a row.
-    if (PqcEn || bank == 0) begin : gen_row
-      wide_t      data;
-      wide_intg_t row;
-      assign data = !PqcEn ? result_i : late_i[bank] | (wanted && !pending.en ? result_i : '0);
+    if (PqcEn) begin : gen_own_row
+      logic [$bits(wdr_t)-1:0] rows[3];
+      logic takes_prompt;
+      assign rows = '{prompt_row, late_row, loaded_row};
+      assign takes_prompt =
+          pending.en ? pending_q.butterfly && !pending_q.late_d[bank] : wanted || |clears;
 
-      otbn_wide_intg_enc u_enc (
-        .data_i(data),
-        .data_o(row)
+      otbn_wide_mux #(
+        .Width ($bits(wdr_t)),
+        .Inputs(3)
+      ) u_mux (
+        .in_i (rows),
+        .sel_i({pending_q.load && pending.en, pending_q.late_d[bank], takes_prompt}),
+        .out_o(wdata_o[bank])
       );
-
-      assign wdata_o[bank] = pending_q.load && (pending.en || !PqcEn) ? dmem_rdata_i : row;
     end else begin : gen_shared_row
-      logic unused_late;
-      assign unused_late   = ^late_i;
-      assign wdata_o[bank] = pending_q.load ? dmem_rdata_i : gen_banks[0].gen_row.row;
+      // Without the extension, only one register is written at a time.
+      assign wdata_o[bank] = pending_q.load ? loaded_row : prompt_row;
     end
 
     `ASSERT(NoWriteIsLost_A, pending.en |-> !(wanted && due && quarters_i != '0))
     `ASSERT(NoStaleRead_A, pending.en && go_i |-> pending != read_o[0] && pending != read_o[1])
-    `ASSERT(LateResultIsDue_A, late_i[bank] != '0 |-> pending.en && !pending_q.load)
   end
+
+  `ASSERT(LateResultIsDue_A, late_i[0] != '0 |-> pending_q.late_d != '0)
+  `ASSERT(SecondResultIsDue_A, late_i[1] != '0 |-> pending_q.butterfly)
 
   assign interlock_o      = PqcEn && |conflict;
   assign port_wait_next_o = ctrl_next_i.d.en && !ctrl_next_i.late &&
                             pending_d.bank[wdr_bank(ctrl_next_i.d.addr)].en;
 
   logic unused;
-  assign unused = ^{ctrl_next_i, wipe_i, wipe_next_i};
+  assign unused = ^{ctrl_next_i, wipe_i, wipe_next_i, wsr_row, late_row};
 
 endmodule

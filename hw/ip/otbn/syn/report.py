@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
@@ -17,7 +18,7 @@ from typing import TypedDict
 
 import memories
 from redundancy import lost_redundancy
-from synthesis import MEMORIES, FlowError, Library, Synthesis
+from synthesis import CLOCK_GATE, MEMORIES, FlowError, Library, Synthesis
 from tabulate import tabulate
 from timing import critical_path
 from tqdm import tqdm
@@ -26,13 +27,16 @@ BLOCK, CORE = "otbn", "otbn_core"
 BUDGET_KGE = {"stock": 290, "extended": 420, "masked": 510}
 BUDGET_PATH_NS, BUDGET_BLOCK_PATH_NS = 13.3, 15
 
-_VARIANTS = {"stock": {"PqcEn": 0}, "extended": {"PqcEn": 1}, "masked": {"MaskedEn": 1}}
+CONFIGURATIONS = {"stock": {"PqcEn": 0}, "extended": {"PqcEn": 1}, "masked": {"MaskedEn": 1}}
+# A latch, counted as a flop, and an AND gate.
+_CLOCK_GATE_GE = 5.4
 _DEBIAN_PACKAGES = ("opensta", "qflow-tech-osu018")
 _OSU018 = "usr/share/qflow/tech/osu018/osu018_stdcells.lib"
 
 
 class Figures(TypedDict):
     kge: float
+    clock_gates_save_kge: float  # in the wide registers
     path_ns: float
     block_path_ns: float
     modules: dict[str, float]
@@ -58,24 +62,37 @@ def measure(
     gate = library.area_of(library.nand)
     library.area_of(library.driver)
     synthesis = Synthesis(library, folder)
-    core, shell = synthesis.elaborate(sources, BLOCK, CORE, _VARIANTS[variant])
-    macros = [memories.stand_in(*shell.pop(name)) for name in [*shell] if fnmatch(name, MEMORIES)]
-    designs = core | shell
+    design = synthesis.elaborate(sources, BLOCK, CORE, CONFIGURATIONS[variant])
+    macros = {name: text for name, text in design.rtlil.items() if fnmatch(name, MEMORIES)}
+    # The largest come first, so that no job is left alone with one.
+    logic = sorted(design.rtlil.keys() - macros.keys(), key=lambda name: -len(design.rtlil[name]))
     with ThreadPoolExecutor(jobs) as pool:
-        mapped = pool.map(lambda design: synthesis.map(*design), designs.values())
-        every = dict(zip(designs, tqdm(mapped, variant, len(designs), disable=None), strict=True))
-    parts = {name: every[name] for name in core}
+        mapped = pool.map(lambda name: synthesis.map(name, design.rtlil[name]), logic)
+        parts = dict(zip(logic, tqdm(mapped, variant, len(logic), disable=None), strict=True))
 
-    for name, part in parts.items():
-        if losses := list(lost_redundancy(part.netlist())):
+    place = f"{BLOCK}/u_{CORE}"
+    core = {path: name for path, name in design.instances.items() if path.startswith(place)}
+    for name in set(core.values()):
+        if losses := list(lost_redundancy(parts[name].netlist())):
             raise FlowError(f"synthesis removed redundant logic from {name}: {'; '.join(losses)}")
 
-    kge = {name: part.area() / gate / 1000 for name, part in parts.items()}
-    netlist = {name: part.verilog.read_text() for name, part in every.items()}
-    path = critical_path(sta, folder, variant, CORE, (netlist[name] for name in core))
-    block = critical_path(sta, folder, f"{variant}_block", BLOCK, [*netlist.values(), *macros])
+    kge: dict[str, float] = defaultdict(float)
+    for path, name in core.items():
+        kge[[*path.split("/"), CORE][2]] += parts[name].area() / gate / 1000
+
+    registers = core[f"{place}/u_rf_bignum"]
+    gated = synthesis.map(registers, design.rtlil[registers], clock_gates=True)
+    gates = sum(cell["type"] == CLOCK_GATE for cell in gated.netlist()["cells"].values())
+    saving = (parts[registers].area() - gated.area()) / gate - gates * _CLOCK_GATE_GE
+
+    verilog = {name: part.verilog.read_text() for name, part in parts.items()}
+    core_verilog = (verilog[name] for name in sorted(set(core.values())))
+    path = critical_path(sta, folder, variant, core[place], core_verilog)
+    block_verilog = [*verilog.values(), *(memories.stand_in(*macro) for macro in macros.items())]
+    block = critical_path(sta, folder, f"{variant}_block", BLOCK, block_verilog)
     return Figures(
         kge=round(sum(kge.values()), 1),
+        clock_gates_save_kge=round(saving / 1000, 1),
         path_ns=round(path.delay, 2),
         block_path_ns=round(block.delay, 2),
         modules={name: round(kge[name], 1) for name in sorted(kge, key=lambda name: -kge[name])},
@@ -94,9 +111,11 @@ def against_budgets(results: dict[str, Figures]) -> Iterator[tuple[str, float, f
 def describe(results: dict[str, Figures]) -> str:
     rows = [
         [name, *(figures["modules"].get(name) for figures in results.values())]
-        for name in results["masked"]["modules"]
+        for name in [*results.values()][-1]["modules"]
     ]
     rows.append(["Total", *(figures["kge"] for figures in results.values())])
+    saved = (figures["clock_gates_save_kge"] for figures in results.values())
+    rows.append(["Clock gates on the wide registers would save", *saved])
     lines = [tabulate(rows, ["kGE", *results], floatfmt=".1f"), ""]
     for variant, figures in results.items():
         for what, delay, path in (
@@ -112,6 +131,7 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="report", description=__doc__)
     add = parser.add_argument
     add("--json", type=Path, metavar="FILE", help="write the figures there too")
+    add("--core", choices=CONFIGURATIONS, help="only one configuration")
     add("--liberty", type=Path, metavar="FILE", help="a cell library other than OSU 180 nm")
     add("--nand", default="NAND2X1", metavar="CELL", help="its one gate equivalent")
     add("--driver", default="BUFX2", metavar="CELL", help="its buffer that drives inputs")
@@ -133,7 +153,7 @@ def main() -> None:
             folder.mkdir(parents=True, exist_ok=True)
             results = {
                 variant: measure(sources, variant, library, tools / "bin/sta", folder, args.jobs)
-                for variant in _VARIANTS
+                for variant in ([args.core] if args.core else CONFIGURATIONS)
             }
         print(describe(results))
         if args.json:

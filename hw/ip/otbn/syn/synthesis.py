@@ -1,13 +1,13 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Maps a design to a cell library with Yosys, each child of the block and its core by itself."""
+"""Maps a design to a cell library with Yosys, a part at a time."""
 
 import hashlib
 import json
 import re
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -19,16 +19,30 @@ _ABC_LOAD = 10
 # A prim_buf stays a module until its surroundings are mapped, so no check is optimised across it.
 _ANCHORS = "prim_buf$*"
 
-# ABC relaxes each path of a part to that part's longest. These begin the core's longest path,
-# so they are parts of their own, and the unit round them can be mapped for area.
-_URGENT = "otbn_unit_port$*.gen_pqc.* otbn_pqc_twiddle$* otbn_pqc_operands$*"
+# The children of the block and of the core are parts, and so are the modules below.
+_APART = (
+    # ABC relaxes each path of a part to that part's longest, which must not slow these.
+    "otbn_pqc_twiddle$*",
+    "otbn_pqc_operands$*",
+    "otbn_multiplier$*",
+    # These have time to spare, and come out smaller if ABC cannot merge them with what follows.
+    "otbn_lane_adder$*",
+    "otbn_multiples$*.u_pqc.*",
+    # These are large, and the same in several places or configurations, so they are mapped once.
+    "otbn_pqc_word$*",
+    "otbn_pqc_keccak$*",
+    "otbn_masked_adder$*",
+    "otbn_mk_share$*",
+)
 
 # The memories are macros, so they are not mapped.
 MEMORIES = "prim_ram_1p$*"
 
+# Processes are lowered by hand to leave out proc_rmdead, which is slow on the instruction decoder.
 _ELABORATE = """\
-read_slang --keep-hierarchy --threads 1 --single-unit --libraries-inherit-macros -D SYNTHESIS \
+read_slang --no-proc --keep-hierarchy --threads 1 --single-unit --libraries-inherit-macros -D SYNTHESIS \
   --ignore-initial --top {top} {parameters} -F sources.f
+proc_clean; proc_prune; proc_init; proc_mux; proc_clean; opt_expr -keepdc
 setattr -mod -set keep_hierarchy 1 {top}/c:* %M {core}$*/c:* %M {apart}
 flatten
 hierarchy -top {top}
@@ -42,6 +56,7 @@ _MAP = """\
 read_rtlil design.il
 synth -top {module} -flatten -noabc -nofsm -noshare
 select -assert-none t:$_DLATCH* t:$_SR_*
+{gating}
 dfflibmap -liberty ../cells.lib
 abc -liberty ../cells.lib -constr ../abc.constr -script ../abc.script
 setattr -mod -unset keep_hierarchy {anchors}
@@ -55,9 +70,9 @@ tee -q -o stat.json stat -json -liberty ../cells.lib
 write_verilog -noattr -noexpr -nohex -nodec -simple-lhs netlist.v
 """
 
-
-# By the name of its instance, a part's module and its RTLIL.
-Designs = dict[str, tuple[str, str]]
+# The library has no such cell, so it is counted apart.
+CLOCK_GATE = "CLOCK_GATE"
+_GATING = f"clockgate -pos {CLOCK_GATE} EN:CLK:GCLK -min_net_size 32"
 
 
 class FlowError(Exception):
@@ -76,6 +91,13 @@ class Library:
         if not (found := re.search(pattern, text, re.DOTALL)):
             raise FlowError(f"{self.liberty} has no cell {cell}")
         return float(found[1])
+
+
+class Design(NamedTuple):
+    """An elaborated design. Parts that are alike are one module."""
+
+    instances: dict[str, str]  # by its path, with slashes, the module of each part
+    rtlil: dict[str, str]  # each module, with the parts inside it as boxes
 
 
 class Part(NamedTuple):
@@ -120,23 +142,34 @@ def _black_box(text: str) -> str:
     return "\n".join(["attribute \\blackbox 1", *lines, "end\n"])
 
 
-def _parts(
-    modules: dict[str, str], name: str, module: str
-) -> Iterator[tuple[str, tuple[str, str]]]:
-    """A module with its anchors inside and its other children as boxes, then those children."""
-    children = _instances(modules[module])
-    anchors = {child for child in children.values() if fnmatch(child, _ANCHORS)}
-    texts = (modules[c] if c in anchors else _black_box(modules[c]) for c in children.values())
-    yield name, (module, "".join([modules[module], *texts]))
-    for instance, child in children.items():
-        if child not in anchors:
-            yield from _parts(modules, instance, child)
-
-
 def _renumbered(rtlil: str) -> str:
     """The same design, with generated names that do not depend on the modules read before it."""
     numbers: dict[str, int] = {}
     return re.sub(r"\$\d+", lambda name: f"${numbers.setdefault(name[0], len(numbers))}", rtlil)
+
+
+def _split(modules: dict[str, str], top: str) -> Design:
+    """Slang makes a module for each instance. Here each is named after its contents instead."""
+    design = Design({}, {})
+    own_text: dict[str, str] = {}
+
+    def visit(module: str, path: str) -> str:
+        text, inside = modules[module], {}
+        for instance, child in _instances(text).items():
+            name = visit(child, f"{path}/{instance}")
+            text = text.replace(f"cell \\{child} ", f"cell \\{name} ")
+            inside[name] = own_text[name] if fnmatch(name, _ANCHORS) else _black_box(own_text[name])
+        kind = module.partition("$")[0]
+        text = _renumbered(text.replace(f"module \\{module}\n", f"module \\{kind}\n"))
+        name = kind if module == top else f"{kind}$x{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+        own_text[name] = text.replace(f"module \\{kind}\n", f"module \\{name}\n")
+        if not fnmatch(name, _ANCHORS):
+            design.instances[path] = name
+            design.rtlil[name] = "".join([own_text[name], *inside.values()])
+        return name
+
+    visit(top, top)
+    return design
 
 
 class Synthesis:
@@ -155,26 +188,18 @@ class Synthesis:
 
     def elaborate(
         self, sources: list[str], top: str, core: str, parameters: Mapping[str, int]
-    ) -> tuple[Designs, Designs]:
-        """The parts of the module `core`, and the other parts of `top`, which has it once."""
+    ) -> Design:
         folder = self._folder / "elaborated"
         folder.mkdir(exist_ok=True)
         (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
         flags = " ".join(f"-G {name}={value}" for name, value in parameters.items())
-        apart = f"{_ANCHORS} {_URGENT} {MEMORIES}"
+        apart = " ".join([_ANCHORS, MEMORIES, *_APART])
         _yosys(_ELABORATE.format(top=top, core=core, parameters=flags, apart=apart), folder)
+        return _split(_modules((folder / "design.il").read_text()), top)
 
-        # Modules are named after their instance. The core's get the names that they have alone.
-        place = f"{top}.u_{core}"
-        rtlil = (folder / "design.il").read_text().replace(f"{core}${place}", core)
-        modules = _modules(rtlil.replace(place, core))
-        inside = dict(_parts(modules, core, core))
-        shell = [part for _, part in _parts(modules, top, top) if part not in inside.values()]
-        return inside, {module: (module, text) for module, text in shell}
-
-    def map(self, module: str, rtlil: str) -> Part:
-        rtlil = _renumbered(rtlil)
-        script = _MAP.format(module=module, anchors=_ANCHORS)
+    def map(self, module: str, rtlil: str, clock_gates: bool = False) -> Part:
+        gating = _GATING if clock_gates else ""
+        script = _MAP.format(module=module, anchors=_ANCHORS, gating=gating)
         digest = hashlib.sha256(self._settings + script.encode() + rtlil.encode()).hexdigest()
         part = Part(module, self._folder / f"{module.partition('$')[0]}-{digest[:12]}")
         if not (finished := part.folder / "finished").exists():

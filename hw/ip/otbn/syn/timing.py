@@ -20,7 +20,7 @@ _SCRIPT = """\
 read_liberty cells.lib
 read_liberty memories.lib
 read_verilog {name}.v
-link_design {top}
+link_design {{{top}}}
 set_cmd_units -time ns
 create_clock -name clk -period {period} [get_ports clk_i]
 set_input_delay 0 -clock clk [delete_from_list [all_inputs] [get_ports {{clk_* rst_*}}]]
@@ -31,7 +31,7 @@ report_checks -path_delay max -group_count 1 -digits 3 -fields {{fanout}}
 
 
 class CriticalPath(NamedTuple):
-    """`delay` includes the setup time. `stops` has each module on the way, and when it is left."""
+    """`delay` includes the setup time. `stops` has each part on the way, and when it is left."""
 
     delay: float
     stops: list[tuple[str, float]]
@@ -53,9 +53,11 @@ def critical_path(
     if done.returncode or not slack or re.search(r"^(Error|Warning)", text, re.MULTILINE):
         raise FlowError(f"OpenSTA objects to the netlist:\n{text[:2000]}")
 
+    kind = top.partition("$")[0]
     stops: list[tuple[str, float]] = []
     for time, pin in re.findall(r"([0-9.]+) [v^] (\S+)", text.partition("data arrival time")[0]):
-        module = pin.partition("/")[0] if pin.count("/") > 1 else top
+        *parts, _cell, _pin = [kind, *pin.split("/")] if "/" in pin else [kind, "", pin]
+        module = parts[-1]
         if stops and stops[-1][0] == module:
             stops.pop()
         stops.append((module, float(time)))

@@ -78,18 +78,10 @@ def fired(capfd, host, register, value):
     ("instruction", "pattern", "name"),
     [
         ("nop", "*.u_sponge.u_position.u_value.*", "PosIsInTheBlock_A"),
-        ("bn.mov w0, w1", "*.u_pending.u_value.*", "WriteIsInItsBank_A"),
+        ("bn.mov w0, w1", "*.u_wdr_access.u_pending.u_value.*", "WriteIsInItsBank_A"),
         ("bn.addm w0, w1, w2", "*.u_fetch.u_ctrl.*", "OneWideResult_A"),
     ],
 )
 def test_flipped_bits_fire_one(capfd, instruction, pattern, name):
     host, register = repeating(instruction, pattern)
     assert name in fired(capfd, host, register, ~register.value())
-
-
-def test_two_users_of_the_multiplier_at_once_fire_its_own(capfd):
-    other, whole = repeating("bn.mulqacc w1.0, w2.1, 0", "*.u_fetch.u_ctrl.*")
-    host, lanes = repeating("bn.qmul.dsa w0, w1, w2", "*.u_fetch.u_ctrl.*")
-    names = fired(capfd, host, lanes, whole.value() | lanes.value())
-    assert names >= {"LaneProduct_A", "WholeProduct_A"}
-    other.close()

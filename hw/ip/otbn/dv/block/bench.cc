@@ -77,12 +77,20 @@ struct Checkpoint {
   uint64_t rnd_pins, urnd_pins;
 };
 
+// A stored bit that is to flip at the end of a cycle.
+struct Flip {
+  uint8_t *byte = nullptr;
+  uint8_t mask = 0;
+  uint64_t cycle = 0;
+};
+
 struct Bench {
   VerilatedContext context;
   Vharness dut{&context, ""};
   World w;
   std::vector<Variable> variables;
   std::vector<Checkpoint> checkpoints;
+  Flip flip;
 
   void EdnEdge() {
     const uint64_t rnd = w.rnd.Clock(dut.edn_rnd_o, w.rng);
@@ -121,6 +129,11 @@ struct Bench {
     const unsigned fatal = w.fatal.Clock(dut.alert_tx_o & 3, w.rng);
     const unsigned recov = w.recov.Clock(dut.alert_tx_o >> 2, w.rng);
     Pulse(dut.clk_i);
+    if (flip.byte != nullptr && flip.cycle == w.cycle) {
+      *flip.byte ^= flip.mask;
+      flip = {};
+      Settle();
+    }
     dut.alert_rx_i = recov << 4 | fatal;
     w.intr = dut.intr_done_o;
     w.idle = dut.idle_o;
@@ -139,6 +152,12 @@ struct Bench {
   void Eval() {
     Verilated::threadContextp(&context);
     dut.eval();
+  }
+
+  void Settle() {
+    Verilated::threadContextp(&context);
+    for (bool first = true; Vharness___024root___eval_stl(dut.rootp, first); first = false) {
+    }
   }
 
   bool Chance(uint64_t percent) { return percent > 0 && w.rng() % 100 < percent; }
@@ -283,10 +302,10 @@ VariableInfo bench_variable(Bench *b, size_t index) {
   return {name.c_str(), var->datap(), var->entBits(), var->entSize(), var->totalSize()};
 }
 
-void bench_settle(Bench *b) {
-  Verilated::threadContextp(&b->context);
-  for (bool first = true; Vharness___024root___eval_stl(b->dut.rootp, first); first = false) {
-  }
+void bench_settle(Bench *b) { b->Settle(); }
+
+void bench_flip_later(Bench *b, uint8_t *byte, uint64_t mask, uint64_t cycle) {
+  b->flip = {byte, static_cast<uint8_t>(mask), cycle};
 }
 
 size_t bench_save(Bench *b) {
@@ -301,12 +320,24 @@ size_t bench_save(Bench *b) {
 void bench_restore(Bench *b, size_t index) {
   const Checkpoint &saved = b->checkpoints[index];
   b->w = saved.world;
+  b->flip = {};
   for (size_t i = 0; i < saved.values.size(); ++i) {
     std::memcpy(b->variables[i].var->datap(), saved.values[i].data(), saved.values[i].size());
   }
   b->dut.edn_rnd_i = saved.rnd_pins;
   b->dut.edn_urnd_i = saved.urnd_pins;
-  bench_settle(b);
+  b->Settle();
+}
+
+// Whether every register and memory is as it was at that checkpoint.
+bool bench_is_at(Bench *b, size_t index) {
+  const std::vector<std::string> &values = b->checkpoints[index].values;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (std::memcmp(b->variables[i].var->datap(), values[i].data(), values[i].size()) != 0) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // extern "C"

@@ -5,7 +5,7 @@
 import pytest
 from host import LC_ON
 from programs import SPIN, enter, release, run, spin
-from tlul import MUBI_TRUE
+from tlul import GET, MUBI_TRUE, Request
 
 from otbn_tools.registers import Cmd, Ctrl, ErrBits, Reg, Status
 from otbn_tools.registers import FatalAlertCause as Cause
@@ -52,13 +52,18 @@ FAULTS = [
     ("PQC.CTRL.REDUN", "*.u_late_ctrl.*", 0, STATE),
     ("PQC.CTRL.REDUN", "*.u_load_position.*", 0, STATE),
     ("CTRL.REDUN", "*.u_fetch.u_ctrl.*", 0, STATE),
-    ("CTRL.REDUN", "*.u_rf_bignum.gen_read*.u_select.*", 0, STATE),
+    ("CTRL.REDUN", "*.u_rf_bignum.*.gen_read*.u_select.*", 0, STATE),
     ("CTRL.REDUN", "*.u_verdicts.*", 0, STATE),
     ("CTRL.REDUN", "*.u_phase.*", 0, STATE),
-    ("CTRL.REDUN", "*.u_pending.*", 0, STATE),
+    ("CTRL.REDUN", "*.u_wdr_access.u_pending.*", 0, STATE),
     ("CTRL.REDUN", "*.u_flags.*", 0, STATE),
     ("CTRL.REDUN", "*.u_mac.u_order.*", 0, STATE),
-    ("CTRL.REDUN", "*.u_bad_wsr.*", 0, STATE),
+    ("HOST.CTRL.REDUN", "u_regs.u_state.*", 0, STATE),
+    ("HOST.CTRL.REDUN", "u_status.u_flags.*", 0, STATE),
+    ("HOST.CTRL.REDUN", "u_tlul.u_pending.u_inverse.*", 0, STATE),
+    ("HOST.CTRL.REDUN", "u_?mem_port.u_host_read.*", 0, STATE),
+    ("SCRAMBLE.KEY.INTEGRITY", "u_scramble.key_q", 0, STATE),
+    ("SCRAMBLE.KEY.INTEGRITY", "u_scramble.stale_q", 0, STATE),
     ("PC.CTRL_FLOW.REDUN", "u_otbn_core.*pc_q", 0, STATE),
     ("CTRL_FLOW.COUNT", "*.u_insn_cnt.*", 0, STATE),
     ("STACK_WR_PTR.CTR.REDUN", "*.u_call_stack.u_count.*", 0, STATE),
@@ -77,17 +82,31 @@ FAULTS = [
     ("CALL_STACK.ADDR.INTEGRITY", "*.u_call_stack.entries_q", 0, REG),
     ("RF_BASE.DATA_REG_SW.INTEGRITY", "*.u_rf_base.regs_q", 0, REG),
     ("RF_BASE.DATA_REG_SW.INTEGRITY", "*.u_rf_base.regs_q", 1, REG),
-    ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.u_rf_bignum.regs_q", 1, REG),
-    ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.u_rf_bignum.regs_q", 2, REG),
+    ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.u_rf_bignum.*.regs_q", 1, REG),
+    ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.u_rf_bignum.*.regs_q", 2, REG),
     ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.mod_q", 0, REG),
     ("RF_BIGNUM.DATA_REG_SW.INTEGRITY", "*.acc_q", 0, REG),
     ("TW.DATA_REG.INTEGRITY", "*.tw_q", 0, REG),
+    ("PQC.DATA_REG.INTEGRITY", "*.u_keccak.state_q", 0, REG),
+    ("PQC.DATA_REG.INTEGRITY", "*.u_pqc.*.u_data.*", 0, REG),
+    ("PQC.DATA_REG.INTEGRITY", "*.u_pqc.*.u_parity.*", 0, REG),
+    ("MAI.DATA_REG.INTEGRITY", "*.u_mai.u_lane.*.u_data.*", 0, REG),
+    ("MASKED.DATA_REG.INTEGRITY", "*.u_sec.u_lane.*.u_data.*", 0, REG),
 ]
 
 
 def start_busy(host):
     host.write_bytes(Reg.DMEM, bytes(range(32)))
     spin(host, BUSY)
+
+
+START, RESUME = -1, -2  # from the top of otbn_status_ctrl's flags
+
+
+def forge(host, flag):
+    """Sets both copies, which only the comparison with the core's state can notice."""
+    for copy in host.find("u_status.u_flags.*"):
+        host.flip(copy, copy.width + flag)
 
 
 def some_bits(rng, variable):
@@ -244,7 +263,7 @@ def test_escalation_leaves_a_terminal_state(host, machine):
     assert host.lock_cause() == Cause.LIFECYCLE_ESCALATION
     terminal = state.value()
     assert terminal not in (idle, running)
-    host.flip(*host.find("u_status.start_o"), 0)
+    forge(host, START)
     for command in Cmd:
         host.write(Reg.CMD, command)
         host.tick(20)
@@ -262,14 +281,14 @@ def test_the_core_sees_every_bit_of_an_escalation(host):
 
 
 def test_a_start_that_the_host_did_not_ask_for_locks(host):
-    host.flip(*host.find("u_status.start_o"), 0)
+    forge(host, START)
     assert host.lock_cause() == STATE
 
 
 def test_a_resume_that_the_host_did_not_ask_for_locks(host):
     host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
     assert run(host, f"wfi\n{SPIN}") == Status.PAUSED
-    host.flip(*host.find("u_status.resume_o"), 0)
+    forge(host, RESUME)
     assert host.lock_cause() == STATE
 
 
@@ -283,11 +302,33 @@ def test_a_status_of_executing_with_an_idle_core_locks(host):
     assert host.lock_cause() == STATE
 
 
-def test_a_wrong_memory_key_locks(host, rng):
-    start_busy(host)
+def test_any_three_flipped_bits_of_a_wdrs_quarter_lock(host):
+    """RF_BIGNUM.DATA_REG_SW.INTEGRITY: the code's columns are read off the stored check bits."""
+    (wdrs,) = host.find("*.u_rf_bignum.*.regs_q")
+
+    def stored(value):
+        host.write_bytes(Reg.DMEM, value.to_bytes(32, "little"))
+        assert run(host, "bn.ld w0, 0(x0)\nbn.mov w1, w0\nwfi\necall") == Status.PAUSED
+        loaded, moved = (wdrs.value(index) % 2**72 for index in (0, 1))
+        assert (loaded, host.run(Cmd.RESUME)) == (moved, Status.IDLE)
+        return loaded >> 64
+
+    host.write(Reg.CTRL, Ctrl.WFI_ENABLED)
+    zero = stored(0)
+    columns = [stored(1 << bit) ^ zero for bit in range(64)] + [1 << bit for bit in range(8)]
+    assert len(set(columns)) == 72
+    assert all(column.bit_count() % 2 for column in columns)
+    assert zero != 0
+    assert stored(2**64 - 1) != 0xFF
+
+
+def test_a_flipped_bit_of_a_waiting_response_locks(host):
+    """HOST.CTRL.REDUN: the bus's own check bits do not cover its source."""
+    (pending,) = host.find("u_tlul.pending_q")
     checkpoint = host.save()
-    (keys,) = host.find("u_scramble.key_q")
-    for first, cause in ((64, Cause.DMEM_INTG_VIOLATION), (256, Cause.IMEM_INTG_VIOLATION)):
+    for bit in range(39, pending.width):
         host.restore(checkpoint)
-        host.flip(keys, first + rng.randrange(128))
-        assert_locks(host, cause, first)
+        host["bus_gap_percent"] = 0
+        host.flip_later(pending, bit, host["cycle"] + 1)
+        host.transfer([Request(GET, Reg.STATUS)])
+        assert host.lock_cause() == STATE, bit

@@ -4,7 +4,7 @@
 // The block and the stand-in for KMAC. bench.cc drives the other ports.
 
 module harness #(
-  parameter bit Reduced = 1'b0  // stock, with no masking accelerator, and multiplies in order
+  parameter bit Reduced = 1'b0  // stock for an FPGA, with no MAI, and multiplies in order
 ) (
   input  logic clk_i, rst_ni, clk_edn_i, rst_edn_ni, clk_otp_i, rst_otp_ni,
 
@@ -36,6 +36,7 @@ module harness #(
   otbn #(
     .PqcEn               (!Reduced),
     .MaskedEn            (!Reduced),
+    .RegFile             (Reduced ? otbn_pkg::RegFileFPGA : otbn_pkg::RegFileFF),
     .FeatStubMai         (Reduced),
     .SecFixMacOpSeq      (Reduced),
     .RndCnstBnMacUrndPerm(permutation())

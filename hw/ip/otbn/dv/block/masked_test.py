@@ -125,3 +125,20 @@ def test_a_flipped_bit_of_an_operand_or_a_result_locks(block, rng, index):
     block.flip(register, 7 * 39 + rng.randrange(39))
     assert block.run(Cmd.RESUME) == Status.LOCKED
     assert block.err_bits == ErrBits.REG_INTG_VIOLATION
+
+
+@pytest.mark.parametrize("pattern", ["state_q", "below_q", "u_chi.*.u_stage.*", "u_chi.*.u_parity.*"])
+def test_a_flipped_bit_of_the_keccak_state_locks_before_it_is_read(block, rng, pattern):
+    """MASKED.DATA_REG.INTEGRITY: before a permutation, in each kind of its cycles, and after it."""
+    reads = "".join(f"mk.read.s{share} w4, {row}\n" for share in (0, 1) for row in range(7))
+    wait = "loopi 4, 1\nnop\n"
+    program = f"{LOAD}{ABSORB}{SQUEEZE}wfi\n{wait}mk.permute\n{SQUEEZE}{wait}{reads}ecall"
+    assert run(block, program) == Status.PAUSED
+    block.start(Cmd.RESUME)
+    checkpoint = block.save()
+    for register in block.find(f"*.u_mk.*{pattern}"):
+        for cycle in (*range(2, 22), *range(122, 138)):
+            block.restore(checkpoint)
+            block.tick(cycle)
+            block.flip(register, bit := rng.randrange(register.bits))
+            assert block.finish() == Status.LOCKED, (register.name, bit, cycle)

@@ -15,7 +15,7 @@ from tlul import Request, Response
 _REQUEST_BYTES, _RESPONSE_BYTES, _SIDELOAD_BYTES = 16, 12, 100
 # The wires of probes.vlt, and the stand-in for KMAC.
 _NOT_A_REGISTER = re.compile(
-    r"\.(select_o|mul_[ab]_o|left_o|right_o|window_o|core_escalate_o|unused_assert_connected)"
+    r"\.(select_o|mul_[ab]|left_o|right_o|window_o|core_escalate_o|unused_assert_connected)"
     r"|^u_kmac\.|^kmac_req$"
 )
 
@@ -49,6 +49,8 @@ def _library(variable: str) -> ctypes.CDLL:
         "variable_count": (number, pointer),
         "variable": (_VariableInfo, pointer, number),
         "settle": (None, pointer),
+        "flip_later": (None, pointer, pointer, number, number),
+        "is_at": (ctypes.c_bool, pointer, number),
         "save": (number, pointer),
         "restore": (None, pointer, number),
     }.items():
@@ -70,6 +72,11 @@ class Variable:
     @property
     def bits(self) -> int:
         return self.width * self.depth
+
+    def place(self, bit: int) -> tuple[int, int]:
+        """The address of the byte that holds a bit, and the bit's mask."""
+        element, offset = divmod(bit, self.width)
+        return self.address + self.stride * element + offset // 8, 1 << offset % 8
 
     def raw(self) -> bytes:
         return ctypes.string_at(self.address, self.stride * self.depth)
@@ -177,6 +184,15 @@ class Model:
         """Inverts one stored bit. An array's bits are numbered through its elements."""
         element, offset = divmod(bit, variable.width)
         self.overwrite(variable, variable.value(element) ^ 1 << offset, element)
+
+    def flip_later(self, variable: Variable, bit: int, cycle: int) -> None:
+        """Flips it when the field `cycle` has reached that value, even inside a transfer."""
+        self._lib.bench_stop_assertions(self._bench)
+        self._lib.bench_flip_later(self._bench, *variable.place(bit), cycle)
+
+    def is_at(self, checkpoint: int) -> bool:
+        """Whether every register and memory is as it was then."""
+        return bool(self._lib.bench_is_at(self._bench, checkpoint))
 
     def save(self) -> int:
         """Makes a checkpoint, which must not fall inside a handshake with OTP."""

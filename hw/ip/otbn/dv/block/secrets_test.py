@@ -174,7 +174,8 @@ def test_a_scan_finds_no_planted_secret(rng, end):
     secret = rng.randbytes(SECRET_BYTES)
     host = plant(secret)
     planted = {name.rpartition(".")[2] for name in holders(host, secret)}
-    assert planted >= {"regs_q", "entries_q", "mod_q", "acc_q", "tw_q", "buffer_q", "cache_q"}
+    assert planted >= {"regs_q", "entries_q", "mod_q", "acc_q", "tw_q", "cache_q"}
+    assert host.find("*.u_stream.u_buffer.u_data.*")[0].name in holders(host, secret)
     assert {register.name for register in host.find("*.wsr_q")} < holders(host, secret)
     end(host)
     assert not holders(host, secret)
@@ -201,7 +202,7 @@ def test_no_register_depends_on_the_secret_afterwards(end):
         after.append(contents(host))
         assert not host.failed_assertions
         host.close()
-    for pattern in ("*.u_keccak.state_q", "*.left_q", "*.u_flags.*", "*.u_adder.*", "*.u_mk.*"):
+    for pattern in ("*.u_keccak.state_q", "*.u_left.*", "*.u_flags.*", "*.u_adder.*", "*.u_mk.*"):
         assert any(matches(register, pattern) for register in differing(before)), pattern
     left = [r.name for r in differing(after) if not any(matches(r, p) for p in CIPHERTEXT)]
     assert not left
@@ -239,9 +240,9 @@ SPONGE = "kc.absorb w0, 32\nkc.pad 6\nkc.squeeze w2, 32"
 @pytest.mark.parametrize(
     ("patterns", "user", "others"),
     [
-        (["*.u_mac.mul_?_o"], MAC, [ALU, LATTICE, SPONGE, MAI, KMAC, MASKED]),
-        (["*.u_operands.*t_o", "*.u_late.*_q"], LATTICE, [ALU, MAC, SPONGE, MAI, KMAC, MASKED]),
-        (["*.window_o", "*.late_chunk_o"], SPONGE, [ALU, MAC, LATTICE, MAI, KMAC, MASKED]),
+        (["*.u_mac.mul_?"], MAC, [ALU, LATTICE, SPONGE, MAI, KMAC, MASKED]),
+        (["*.u_operands.*t_o", "*.u_late.*"], LATTICE, [ALU, MAC, SPONGE, MAI, KMAC, MASKED]),
+        (["*.window_o", "*.u_chunk.*"], SPONGE, [ALU, MAC, LATTICE, MAI, KMAC, MASKED]),
         (["*.u_mai.*"], MAI, [ALU, MAC, LATTICE, SPONGE, KMAC, MASKED]),
         (["*.u_kmac_link.*", "kmac_req"], KMAC, [ALU, MAC, LATTICE, SPONGE, MAI, MASKED]),
         (["*.u_mk.*"], MASKED, [ALU, MAC, LATTICE, SPONGE, MAI, KMAC]),

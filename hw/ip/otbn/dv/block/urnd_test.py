@@ -101,7 +101,7 @@ def test_a_wipe_draws_new_bits_though_the_program_stopped_the_generator(enabled)
     enabled["urnd.stalled"] = 1
     enabled.start(Cmd.RESUME)
     enabled.tick(200)
-    (registers,) = enabled.find("*.u_rf_bignum.regs_q")
+    (registers,) = enabled.find("*.u_rf_bignum.*.regs_q")
     # An advance shows in the output a cycle later, so w0 and w1 get the same bits in this pass.
     assert len({registers.value(index) for index in range(1, 32)}) == 31
 
@@ -129,7 +129,7 @@ def test_a_state_forced_to_zero_locks_and_the_wipe_is_still_random(enabled, prog
     enabled["urnd.stalled"] = 1
     enabled.overwrite(*enabled.find("*.u_urnd.state_q"), 0)
     enabled.tick(200)
-    (registers,) = enabled.find("*.u_rf_bignum.regs_q")
+    (registers,) = enabled.find("*.u_rf_bignum.*.regs_q")
     assert len({registers.value(index) for index in range(32)}) == 32
     enabled["urnd.stalled"] = 0
     assert enabled.lock_cause() == Cause.BAD_INTERNAL_STATE

@@ -4,6 +4,7 @@
 """Checks the structure round the gadgets: where shares meet, and that no random bit serves twice.
 
 A share's *domain* is every net that it can reach, through gates and flops, short of a gadget.
+It also ends at a parity's stored verdict, which is zero unless there is a fault.
 """
 
 from collections import Counter, defaultdict
@@ -29,7 +30,7 @@ def _reach(netlist: Netlist, starts: Iterable[Net]) -> set[Net]:
     while pending:
         if (net := pending.pop()) not in reached:
             reached.add(net)
-            pending += readers[net]
+            pending += [] if net in netlist.verdicts else readers[net]
     return reached
 
 

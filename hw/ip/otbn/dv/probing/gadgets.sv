@@ -3,6 +3,26 @@
 //
 // The circuits that see both shares, with plain ports. A port's lower half is share 0.
 
+// HPC3, with the register of x that its caller keeps.
+module hpc3 (
+  input  logic       clk_i,
+  input  logic       en_i,
+  input  logic [1:0] x_i,
+  input  logic [1:0] y_i,
+  input  logic [1:0] w_i,
+  input  logic       r_i,
+  input  logic       r_prime_i,
+  output logic [1:0] z_o,
+  output logic [1:0] err_o
+);
+
+  logic [1:0] x_q;
+  always_ff @(posedge clk_i) if (en_i) x_q <= x_i;
+
+  otbn_hpc3 u_gadget (.*, .x_stored_i(x_q));
+
+endmodule
+
 // One row of chi, with the register and the XOR that follow it in the state. The next round's
 // theta then mixes the lanes of one share, as `mixed_o` does for two neighbours.
 module chi_row (
@@ -19,7 +39,8 @@ module chi_row (
   otbn_mk_chi #(
     .Planes(1)
   ) u_chi (
-    .clk_i, .en_i(1'b1), .chi_i, .state_i, .random_i, .own_o(own), .crossed_o(crossed)
+    .clk_i, .en_i(1'b1), .chi_i, .state_i, .random_i, .own_o(own), .crossed_o(crossed),
+    .parity_o()
   );
 
   always_ff @(posedge clk_i) own_q <= own;
@@ -45,15 +66,17 @@ module stream
   input  logic [1:0][32:0] sum_i,
   output logic [1:0][31:0] a_o,
   output logic [1:0][31:0] b_o,
-  output logic [1:0][31:0] result_o
+  output logic [1:0][31:0] result_o,
+  output logic             err_o
 );
 
   otbn_sec_lane u_lane (
     .clk_i, .join_mask_i, .random_i,
-    .route_i  ({{3{format_i}}, bitwise_i, joined_i}),
-    .advance_i(1'b1),
-    .ring_i   ('{busy: 1'b0, a: a_i, b: b_i, sum: sum_i, first_sum: first_sum_i}),
-    .ring_o   ({a_o, b_o, result_o})
+    .route_i   ({{3{format_i}}, bitwise_i, joined_i}),
+    .advance_i (1'b1),
+    .ring_i    ('{busy: 1'b0, a: a_i, b: b_i, sum: sum_i, first_sum: first_sum_i}),
+    .ring_o    ({a_o, b_o, result_o}),
+    .intg_err_o(err_o)
   );
 
 endmodule

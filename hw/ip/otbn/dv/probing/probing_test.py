@@ -15,7 +15,7 @@ from prover import Fault
 GADGETS = Path(__file__).with_name("gadgets.sv").read_text()
 SHARED = {
     *("x_i", "y_i", "w_i", "z_o", "state_i", "own_o", "crossed_o"),
-    *("a_i", "b_i", "first_sum_i", "sum_i", "a_o", "b_o", "sum_o"),
+    *("a_i", "b_i", "first_sum_i", "sum_i", "a_o", "b_o", "sum_o", "x_stored_i", "parity_o"),
 }
 
 
@@ -35,6 +35,10 @@ def share(index, *name):
 def leaks(top, fault=None, transitions=True, **ports):
     """By default each input is new in each cycle. A port may be given a number, or a stimulus."""
     design = netlist(top, fault)
+    if top == "stream":
+        # Its parities have too many inputs to enumerate. The check of the structure covers them.
+        design = netlist(top, fault, ("otbn_parity",))
+        design = design._replace(outputs={k: v for k, v in design.outputs.items() if k != "err_o"})
 
     def stimulus(port, bit, cycle):
         if callable(given := ports.get(port)):
@@ -54,7 +58,7 @@ def same_value(bit, cycle):
 
 
 def hpc3_leaks(fault=None, **options):
-    return leaks("otbn_hpc3", fault, en_i=1, **options)
+    return leaks("hpc3", fault, en_i=1, **options)
 
 
 @pytest.mark.parametrize(
@@ -81,10 +85,10 @@ def test_hpc3_needs_its_randomness():
 
 
 def test_hpc3_needs_its_registers():
-    stage = """prim_flop_en #(3 * Width) u_stage (
-      .clk_i, .rst_ni(1'b1), .en_i, .d_i({x_i[i], y, inner}), .q_o({x_q, y_q, inner_q})
+    stage = """otbn_parity_flop #(2 * Width) u_stage (
+      .clk_i, .en_i, .d_i({y, inner}), .q_o({y_q, inner_q}), .err_o(err_o[i])
     );"""
-    bypass = "assign {x_q, y_q, inner_q} = {x_i[i], y, inner};"
+    bypass = "assign {y_q, inner_q, err_o[i]} = {y, inner, 1'b0};"
     assert hpc3_leaks(Fault("otbn_hpc3.sv", stage, bypass))
 
 
@@ -172,6 +176,7 @@ def test_the_structural_checks_catch_their_controls():
     assert list(meetings(broken("{H{lower_g[i][", "{H{lower_g[1-i]["), SHARED, set()))
     assert adder_reuses(broken(".r_i(g_r),", ".r_i(g_r_prime),"))
     assert adder_reuses(broken(".r_i(r),", ".r_i('0),"))
+    assert list(meetings(broken(".d_i(^half_sum),", ".d_i(^sum_o),"), SHARED, set()))
     # The sum of the two shares is the same, but each has had the other's terms.
     crossed = Fault("otbn_mk.sv", "(crossed[i]),", "(crossed[1-i]),")
     assert list(meetings(keccak(crossed), SHARED, {"rsp_o"}))

@@ -20,7 +20,7 @@ module keccak_rounds_tb;
     sponge_ctrl_t ctrl = '0;
     bytes_t       to_rotate, rotated, chunk;
     logic [4:0]   rotation;
-    logic         moved, err;
+    logic         moved, err, corrupt;
 
     /* verilator lint_off PINMISSING */
     otbn_pqc_sponge #(
@@ -38,6 +38,7 @@ module keccak_rounds_tb;
       .rotation_o (rotation),
       .rotated_i  (rotated),
       .chunk_o    (chunk),
+      .intg_err_o (corrupt),
       .err_o      (err)
     );
 
@@ -50,7 +51,8 @@ module keccak_rounds_tb;
       @(negedge clk) ctrl = '{give: 1'b1, pad: 1'b1, bytes: 6'd1, domain: 8'h1f, default: '0};
       @(negedge clk) ctrl = '{take: 1'b1, bytes: 6'd32, default: '0};
       for (; !moved; cycles++) @(negedge clk);
-      passed[v] = chunk == bytes_t'({<<8{Digest}}) && cycles == 24 / RoundsPerCycle[v] && !err;
+      passed[v] = chunk == bytes_t'({<<8{Digest}}) && cycles == 24 / RoundsPerCycle[v] &&
+                  !err && !corrupt;
     end
   end
 

@@ -11,7 +11,8 @@ module otbn_bench
   import prim_mubi_pkg::*;
 #(
   parameter bit PqcEn    = 1'b1,
-  parameter bit MaskedEn = 1'b0
+  parameter bit MaskedEn = 1'b0,
+  parameter bit Fpga     = 1'b0
 ) (
   input  logic clk_i,
   input  logic rst_ni,
@@ -27,18 +28,20 @@ module otbn_bench
   localparam int DmemWords = DmemSizeByte / 4;
   localparam int SeedWords = 6;
 
-  logic [31:0] imem[ImemWords]  /*verilator public_flat_rw*/;
-  logic [31:0] dmem[DmemWords]  /*verilator public_flat_rw*/;
-  logic imem_valid[ImemWords]  /*verilator public_flat_rw*/;
-  logic dmem_valid[DmemWords]  /*verilator public_flat_rw*/;
-  logic tracing  /*verilator public_flat_rw*/;
-  logic urnd_ctrl_enabled  /*verilator public_flat_rw*/;
-  logic [31:0] urnd_seed[SeedWords]  /*verilator public_flat_rw*/;
+  // bench.cc writes these before the first cycle. Were they declared writable, all the logic that
+  // follows from them would be computed again at each edge of the clock.
+  logic [31:0] imem[ImemWords]  /*verilator public_flat_rd*/;
+  logic [31:0] dmem[DmemWords]  /*verilator public_flat_rd*/;
+  logic imem_valid[ImemWords]  /*verilator public_flat_rd*/;
+  logic dmem_valid[DmemWords]  /*verilator public_flat_rd*/;
+  logic tracing  /*verilator public_flat_rd*/;
+  logic urnd_ctrl_enabled  /*verilator public_flat_rd*/;
+  logic [31:0] urnd_seed[SeedWords]  /*verilator public_flat_rd*/;
 
   // Where the program starts, and the registers that it finds.
-  logic [31:0] entry  /*verilator public_flat_rw*/;
-  logic [31:0] first_gprs[NumGpr]  /*verilator public_flat_rw*/;
-  wide_t first_wdrs[NumWdr]  /*verilator public_flat_rw*/;
+  logic [31:0] entry  /*verilator public_flat_rd*/;
+  logic [31:0] first_gprs[NumGpr]  /*verilator public_flat_rd*/;
+  wide_t first_wdrs[NumWdr]  /*verilator public_flat_rd*/;
 
   // The registers as the program left them, before the wipe.
   logic [31:0] final_gprs[NumGpr]  /*verilator public_flat_rd*/;
@@ -62,7 +65,8 @@ module otbn_bench
 
   otbn_core #(
     .PqcEn   (PqcEn),
-    .MaskedEn(MaskedEn)
+    .MaskedEn(MaskedEn),
+    .Fpga    (Fpga)
   ) u_core (
     .clk_i, .rst_ni, .err_bits_o, .insn_cnt_o,
     .start_i              (start),
@@ -116,12 +120,39 @@ module otbn_bench
     u_core.u_flow.pc_q        <= entry[2+:ImemIndexWidth];
     u_core.u_fetch.ahead_pc_q <= entry[2+:ImemIndexWidth];
     for (int i = 2; i < NumGpr; i++) u_core.u_rf_base.regs_q[i] <= add_intg(first_gprs[i]);
-    for (int i = 0; i < NumWdr; i++) u_core.u_rf_bignum.regs_q[i] <= with_intg(first_wdrs[i]);
   end
 
-  function automatic wide_intg_t with_intg(wide_t data);
-    for (int i = 0; i < BaseWordsPerWLEN; i++) with_intg[i] = add_intg(data[32*i+:32]);
+  function automatic wdr_t with_intg(wide_t data);
+    wide_intg_t words;
+    for (int i = 0; i < BaseWordsPerWLEN; i++) words[i] = add_intg(data[32*i+:32]);
+    return to_wdr(words);
   endfunction
+
+  if (Fpga && !MaskedEn) begin : wdrs
+    wdr_t copies[NumWdr];
+    for (genvar i = 0; i < NumWdr; i++) begin : gen_registers
+      localparam int Bank = int'(wdr_bank(reg_addr_t'(i)));
+      wdr_t first;
+      assign first = with_intg(first_wdrs[i]);
+      for (genvar q = 0; q < 4; q++) begin : gen_quarters
+        `define CELL u_core.u_rf_bignum.gen_ram.u_regs.gen_banks[Bank].gen_quarters[q].ram_q[i/2]
+        always @(negedge u_core.launch) `CELL <= first[q];
+        assign copies[i][q] = `CELL;
+      end
+    end
+    function automatic wdr_t stored(reg_addr_t index);
+      return copies[index];
+    endfunction
+  end else begin : wdrs
+    always @(negedge u_core.launch) begin
+      for (int i = 0; i < NumWdr; i++) begin
+        u_core.u_rf_bignum.gen_flops.u_regs.regs_q[i] <= with_intg(first_wdrs[i]);
+      end
+    end
+    function automatic wdr_t stored(reg_addr_t index);
+      return u_core.u_rf_bignum.gen_flops.u_regs.regs_q[index];
+    endfunction
+  end
 
   // The simulator does not count pauses and waits for RND, so the KMAC block sleeps through them.
   logic kmac_awake, kmac_clk;
@@ -183,13 +214,13 @@ module otbn_bench
     end
   end
 
-  logic snapshot  /*verilator public_flat_rw*/;  // take them now, at a cycle limit
+  logic snapshot  /*verilator public_flat_rd*/;  // take them now, at a cycle limit
 
   always_ff @(posedge clk_i) begin
     if (snapshot || (started && wiping && !stopped)) begin
       final_gprs[0:1] <= '{default: '0};
       for (int i = 2; i < NumGpr; i++) final_gprs[i] <= u_core.u_rf_base.regs_q[i][31:0];
-      for (int i = 0; i < NumWdr; i++) final_wdrs[i] <= strip_intg(u_core.u_rf_bignum.regs_q[i]);
+      for (int i = 0; i < NumWdr; i++) final_wdrs[i] <= wdr_data(wdrs.stored(reg_addr_t'(i)));
     end
   end
 
@@ -206,11 +237,11 @@ module otbn_bench
   import "DPI-C" function void otbn_bench_event(int kind, int insn, int index, bit [255:0] value);
 
   function automatic wide_t wdr_after_write(logic bank);
-    wide_intg_t row = u_core.u_rf_bignum.regs_q[u_core.wdr_write[bank].addr];
-    for (int i = 0; i < BaseWordsPerWLEN; i++) begin
-      if (u_core.wdr_write[bank].quarters[i/2]) row[i] = u_core.wdr_wdata[bank][i];
+    wdr_t row = wdrs.stored(u_core.wdr_write[bank].addr);
+    for (int q = 0; q < 4; q++) begin
+      if (u_core.wdr_write[bank].quarters[q]) row[q] = u_core.wdr_wdata[bank][q];
     end
-    return strip_intg(row);
+    return wdr_data(row);
   endfunction
 
   int retired;
@@ -231,7 +262,7 @@ module otbn_bench
       for (int i = 0; i < NumWdr; i++) begin
         if (u_core.wdr_clear[i/(NumWdr/2)]) begin
           otbn_bench_event(EventWdr, retired, i,
-                           strip_intg(u_core.wdr_wdata[wdr_bank(reg_addr_t'(i))]));
+                           wdr_data(u_core.wdr_wdata[wdr_bank(reg_addr_t'(i))]));
         end
       end
       for (int i = 0; i < BaseWordsPerWLEN; i++) begin

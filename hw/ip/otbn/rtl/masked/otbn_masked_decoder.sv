@@ -8,9 +8,9 @@ module otbn_masked_decoder
   import otbn_ctrl_pkg::*;
   import otbn_masked_pkg::*;
 (
-  input  insn_e     insn_i,
-  input  operands_t ops_i,
-  output ctrl_t     ctrl_o
+  input  insn_e      insn_i,
+  input  operands_t  ops_i,
+  output insn_ctrl_t ctrl_o
 );
 
   logic unused_ops;
@@ -52,7 +52,7 @@ module otbn_masked_decoder
         {ctrl_o.wdr.d, ctrl_o.draws_urnd} = {wrd, 1'b1};
         {ctrl_o.units.sec.draw_kem, ctrl_o.units.sec.draw_dsa} = {kem, !kem};
         ctrl_o.units.pqc.late.kem = kem;
-        ctrl_o.units.pqc.late.result[otbn_pkg::wdr_bank(wrd.addr)].sum = 1'b1;
+        ctrl_o.units.pqc.late.result.sum = 1'b1;
       end
       InsnSecKeep: begin
         {ctrl_o.wdr.d, ctrl_o.wdr.a, ctrl_o.wdr.b} = {wrd, wrs1, wrs2};
@@ -60,7 +60,7 @@ module otbn_masked_decoder
         ctrl_o.base.result = BaseUnit;
         {ctrl_o.units.selected.sec, ctrl_o.units.sec.keep} = '1;
         {ctrl_o.units.pqc.late.kem, ctrl_o.units.pqc.late.unreduced} = '1;
-        ctrl_o.units.pqc.late.result[otbn_pkg::wdr_bank(wrd.addr)].sum = 1'b1;
+        ctrl_o.units.pqc.late.result.sum = 1'b1;
       end
       InsnSecClear: begin
         ctrl_o.wdr.clear_low  = ops_i.halves != 2'd1;

@@ -74,7 +74,9 @@ module otbn_mk
   end
 
   quarter_t [1:0] leaving, own, crossed;
+  logic [1:0][24:0] crossed_parity;
   wide_t [1:0] taken;
+  logic [1:0] corrupt;
   logic [3:0][15:0] iota;
   assign iota = chi ? otbn_keccak_pkg::round_constant(round) : '0;
 
@@ -87,14 +89,25 @@ module otbn_mk
     .state_i  (leaving),
     .random_i (random_q),
     .own_o    (own),
-    .crossed_o(crossed)
+    .crossed_o(crossed),
+    .parity_o (crossed_parity)
   );
+
+  // Each data bit feeds three check bits, so those have the word's parity, or all its inverse.
+  logic [KeccakRows-1:0] odd_operand;
+  logic [BaseWordsPerWLEN-1:0] odd_words;
+  for (genvar w = 0; w < BaseWordsPerWLEN; w++) begin : gen_words
+    assign odd_words[w] = ^req_i.wdr_a[w][BaseIntgWidth-1:32];
+  end
+  assign odd_operand = {^odd_words[1:0], {KeccakRows - 1{^odd_words}}};
 
   for (genvar i = 0; i < 2; i++) begin : gen_shares
     wide_t given, row;
-    logic opens, writes;
-    assign opens  = (ctrl_i.give[i] || ctrl_i.take[i]) && !busy;
-    assign writes = ctrl_i.give[i] && !busy && step_i.go;
+    quarter_t entering;
+    logic [KeccakRows-1:0] opened, written;
+    assign entering = i == 0 ? own[i] ^ $bits(quarter_t)'(iota[quarter]) : own[i];
+    assign opened   = (ctrl_i.give[i] || ctrl_i.take[i]) && !busy ? ctrl_i.row : '0;
+    assign written  = ctrl_i.give[i] && !busy && step_i.go ? ctrl_i.row : '0;
 
     prim_blanker #(WLEN) u_give (.in_i(wdr_a), .en_i(ctrl_i.give[i] || req_i.wipe), .out_o(given));
     prim_blanker #(WLEN) u_take (.in_i(row), .en_i(ctrl_i.take[i]), .out_o(taken[i]));
@@ -106,20 +119,35 @@ module otbn_mk
       .rho_i    (rho),
       .clear_i  (ctrl_i.init || step_i.start),
       .leaving_o(leaving[i]),
-      .own_i    (i == 0 ? own[i] ^ $bits(quarter_t)'(iota[quarter]) : own[i]),
+      .own_i    (entering),
       .crossed_i(crossed[i]),
-      .open_i   (opens ? ctrl_i.row : '0),
-      .write_i  (req_i.wipe ? '1 : writes ? ctrl_i.row : '0),
+      .open_i   (opened),
+      .write_i  (req_i.wipe ? '1 : written),
       .xor_i    (given),
       .row_o    (row)
+    );
+
+    otbn_mk_parity u_parity (
+      .clk_i,
+      .clear_i         (ctrl_i.init || step_i.start || req_i.wiping),
+      .shift_i         (shift),
+      .first_i         (shift && quarter == '0),
+      .leaving_i       (leaving[i]),
+      .own_i           (entering),
+      .crossed_parity_i(crossed_parity[i]),
+      .open_i          (opened),
+      .row_i           (row),
+      .flip_i          (written & odd_operand),
+      .err_o           (corrupt[i])
     );
   end
 
   always_comb begin
-    rsp_o           = '0;
-    rsp_o.stall     = busy && (ctrl_i.permute || |ctrl_i.give || |ctrl_i.take);
-    rsp_o.wdr_wdata = taken[0] | taken[1];
-    rsp_o.state_err = sequencer_err;
+    rsp_o              = '0;
+    rsp_o.stall        = busy && (ctrl_i.permute || |ctrl_i.give || |ctrl_i.take);
+    rsp_o.wdr_wdata    = taken[0] | taken[1];
+    rsp_o.reg_intg_err = |corrupt;
+    rsp_o.state_err    = sequencer_err;
   end
 
   logic unused;

@@ -35,7 +35,7 @@ module otbn_sec
   logic [1:0] open, put;
   logic [7:0] take, give;
   logic [31:0] join_mask_d, join_mask_q;
-  logic inputs_free, complete, advance, no_carries, sequencer_err, mask_err;
+  logic inputs_free, complete, advance, no_carries, sequencer_err, mask_err, lane_err;
   sec_route_t route;
 
   assign put = ctrl_i.put & {2{step_i.go && inputs_free}};
@@ -67,7 +67,8 @@ module otbn_sec
     .join_mask_i(join_mask_q),
     .random_i   (urnd_i.masks[0]),
     .ring_i     (mai_i),
-    .ring_o     (mai_data_o)
+    .ring_o     (mai_data_o),
+    .intg_err_o (lane_err)
   );
 
   assign mai_ctrl_o = '{
@@ -122,7 +123,8 @@ module otbn_sec
     rsp_o.insn_errs.mai_software_error =
         (|ctrl_i.put && mai_i.busy) || (ctrl_i.put[1] && open[1]) || (|ctrl_i.get && !open[0]) ||
         (req_i.write.sec_join_mask && open[0]);
-    rsp_o.state_err = sequencer_err || mask_err;
+    rsp_o.reg_intg_err = lane_err;
+    rsp_o.state_err    = sequencer_err || mask_err;
   end
 
   logic unused;

@@ -23,7 +23,8 @@ module otbn_sec_lane
   input  logic [31:0] random_i,
 
   input  mai_view_t       ring_i,
-  output mai_guest_data_t ring_o
+  output mai_guest_data_t ring_o,
+  output logic            intg_err_o
 );
 
   localparam int KemWidth = $clog2(otbn_pqc_lanes_pkg::KemQ);
@@ -91,14 +92,23 @@ module otbn_sec_lane
   prim_xor2 #(64) u_hide (.in0_i(finished), .in1_i({r_if_joined, r}), .out_o(hidden));
 
   // A wipe flushes these, so they need no reset.
-  prim_flop_en #(96) u_stage (
+  logic [2:0] stage_err;
+
+  for (genvar i = 0; i < 2; i++) begin : gen_stages
+    otbn_parity_flop #(32) u_hidden (
+      .clk_i, .en_i(advance_i), .d_i(hidden[i]), .q_o(hidden_q[i]), .err_o(stage_err[i])
+    );
+  end
+
+  otbn_parity_flop #(32) u_share_0 (
     .clk_i,
-    .rst_ni(1'b1),
-    .en_i  (advance_i),
-    .d_i   ({hidden, r & {32{!route_i.finish_joined}}}),
-    .q_o   ({hidden_q, share_0_q})
+    .en_i (advance_i),
+    .d_i  (r & {32{!route_i.finish_joined}}),
+    .q_o  (share_0_q),
+    .err_o(stage_err[2])
   );
 
+  assign intg_err_o    = |stage_err;
   assign ring_o.result = {hidden_q[0] ^ hidden_q[1], share_0_q};
 
   logic unused_busy;

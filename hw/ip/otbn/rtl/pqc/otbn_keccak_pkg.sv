@@ -40,6 +40,11 @@ package otbn_keccak_pkg;
     return (lane << amount) | (lane >> (64 - int'(amount)));
   endfunction
 
+  // The first step of theta (Algorithm 1).
+  function automatic logic [4:0][63:0] column_parities(logic [4:0][5*64-1:0] planes);
+    return (planes[0] ^ planes[1]) ^ (planes[2] ^ planes[3]) ^ planes[4];
+  endfunction
+
   function automatic logic [63:0] round_constant(logic [4:0] round);
     logic [63:0] value = '0;
     for (int j = 0; j < 7; j++) value[2**j-1] = RoundBits[round][j];

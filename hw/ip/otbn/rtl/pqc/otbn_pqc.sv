@@ -5,8 +5,8 @@
 //
 //     first stage                                 | second stage (late instructions)
 //                                                 |
-//     TW, A, B: operands -> otbn_multiplier ------|-> reduce --+--> add, subtract,
-//                  +------> addends --------------|------------|--> round, zip ----> banks
+//     TW, A, B: operands -> multipliers ----------|-> reduce --+--> add, subtract,
+//                  +------> addends --------------|------------|--> round, zip ----> WDRs
 //                                ^                |            |                      ^
 //     A -> pack -> rotate --> samplers            |   unpack --+                      |
 //            ^       +------> chunk --------------|-----^-----------------------------+
@@ -23,7 +23,8 @@ module otbn_pqc
   import otbn_pqc_ctrl_pkg::*;
 #(
   // A divisor of 12.
-  parameter int KeccakRoundsPerCycle = 2
+  parameter int KeccakRoundsPerCycle = 2,
+  parameter bit Fpga                 = 1'b0
 ) (
   input  logic         clk_i,
   input  logic         rst_ni,
@@ -38,9 +39,6 @@ module otbn_pqc
   // The row that was requested in the previous cycle: by bn.ldt, a reload or a packed load.
   input  wide_intg_t   dmem_rdata_i,
 
-  output pqc_mul_req_t mul_req_o,
-  input  pqc_mul_rsp_t mul_rsp_i,
-
   input  pqc_guest_t   guest_i
 );
 
@@ -49,11 +47,11 @@ module otbn_pqc
   assign wdr_b    = otbn_pkg::strip_intg(req_i.wdr_b);
   assign dmem_row = otbn_pkg::strip_intg(dmem_rdata_i);
 
-  // The extension has no CSR or WSR.
+  // The extension has no CSR or WSR, and its wide results are all late.
   logic unused_req;
   assign unused_req = ^{req_i.read, req_i.write, req_i.csr_set, req_i.wiping, req_i.wipe_wsr,
-                        req_i.wdr_b, step_i.turn, step_i.draws};
-  assign {rsp_o.wsr_valid, rsp_o.wsr_rdata, rsp_o.insn_errs} = '0;
+                        req_i.wdr_b, req_i.gpr_b, step_i.turn, step_i.draws};
+  assign {rsp_o.wdr_wdata, rsp_o.wsr_valid, rsp_o.wsr_rdata, rsp_o.insn_errs} = '0;
 
   /////////////
   // Control //
@@ -80,12 +78,17 @@ module otbn_pqc
   assign rsp_o.stall     = stall;
   assign rsp_o.state_err = |{late_err, stream_err, sponge_err, sampler_err};
 
+  // SEC_CM: PQC.DATA_REG.INTEGRITY
+  struct packed {logic twiddle, stream, sponge, sampler, late;} corrupt;
+  assign rsp_o.reg_intg_err = |corrupt;
+
   ///////////////////
   // Lattice lanes //
   ///////////////////
 
-  vector_t    twiddles, addend, second_addend;
-  logic [7:0] hints;
+  vector_t        twiddles, left, right, addend, second_addend;
+  product_t [7:0] products;
+  logic [7:0]     hints;
 
   otbn_pqc_twiddle u_twiddle (
     .clk_i,
@@ -98,7 +101,7 @@ module otbn_pqc
     .dmem_rdata_i,
     .twiddles_o(twiddles),
     .hints_o   (hints),
-    .intg_err_o(rsp_o.reg_intg_err)
+    .intg_err_o(corrupt.twiddle)
   );
 
   otbn_pqc_operands u_operands (
@@ -106,28 +109,27 @@ module otbn_pqc
     .wdr_a_i        (wdr_a),
     .wdr_b_i        (wdr_b),
     .twiddles_i     (twiddles),
-    .left_o         (mul_req_o.x),
-    .right_o        (mul_req_o.y),
+    .left_o         (left),
+    .right_o        (right),
     .addend_o       (addend),
     .second_addend_o(second_addend)
   );
 
-  assign mul_req_o.en    = ctrl_i.operands.kem || ctrl_i.operands.dsa;
-  assign mul_req_o.split = ctrl_i.operands.kem;
-
-  /////////////
-  // Vectors //
-  /////////////
-
-  otbn_pqc_vector u_vector (
-    .ctrl_i    (ctrl_i.vector),
-    .wdr_a_i   (wdr_a),
-    .wdr_b_i   (wdr_b),
-    .gpr_a_i   (req_i.gpr_a),
-    .gpr_b_i   (req_i.gpr_b),
-    .result_o  (rsp_o.wdr_wdata),
-    .any_lane_o(rsp_o.any_lane)
-  );
+  for (genvar i = 0; i < 8; i++) begin : gen_words
+    logic unused_carry;
+    otbn_multiplier #(
+      .Width     ($bits(word_t)),
+      .WholeWidth($clog2(DsaQ)),
+      .Fpga      (Fpga)
+    ) u_multiplier (
+      .x_i     (left[i]),
+      .y_i     (right[i]),
+      .addend_i('0),
+      .dual_i  (ctrl_i.operands.kem),
+      .sum_o   (products[i]),
+      .carry_o (unused_carry)
+    );
+  end
 
   ///////////
   // Bytes //
@@ -171,6 +173,7 @@ module otbn_pqc
     .load_i    (late.unpack_row),
     .dmem_row_i(dmem_row),
     .loaded_o  (loaded),
+    .intg_err_o(corrupt.stream),
     .err_o     (stream_err)
   );
 
@@ -191,6 +194,7 @@ module otbn_pqc
     .rotated_i   (rotated),
     .chunk_o     (chunk),
     .late_chunk_o(late_chunk),
+    .intg_err_o  (corrupt.sponge),
     .err_o       (sponge_err)
   );
 
@@ -213,6 +217,7 @@ module otbn_pqc
     .wipe_i            (req_i.wipe),
     .full_o            (vector_full),
     .vector_o          (sampled),
+    .intg_err_o        (corrupt.sampler),
     .err_o             (sampler_err)
   );
 
@@ -239,7 +244,7 @@ module otbn_pqc
 
   otbn_pqc_late u_late (
     .clk_i,
-    .product_i      (mul_rsp_i | guest_i.products),
+    .product_i      (products | guest_i.products),
     .addend_i       (addend | {8{ctrl_i.addend_constant}}),
     .second_addend_i(second_addend | sampled | cbd_counts),
     .hints_i        (hints),
@@ -251,7 +256,8 @@ module otbn_pqc
     .compress_bits_i(late.compress_bits),
     .fields_i       (fields),
     .bytes_i        (late_chunk),
-    .wdata_o        (rsp_o.late_wdata)
+    .wdata_o        (rsp_o.late_wdata),
+    .intg_err_o     (corrupt.late)
   );
 
 endmodule

@@ -34,13 +34,6 @@ package otbn_pqc_ctrl_pkg;
     word_t       left_constant;
   } operand_ctrl_t;
 
-  typedef struct packed {
-    logic lanes_16h;
-    logic less;       // bn.cmpltv
-    logic in_range;   // bn.anyv
-    logic broadcast;
-  } vector_ctrl_t;
-
   // What enters the first stage's byte rotator.
   typedef struct packed {
     format_t pack;
@@ -81,27 +74,27 @@ package otbn_pqc_ctrl_pkg;
     RoundHighBits44
   } round_e;
 
-  // What one bank of the register file takes from the second stage.
+  // What d takes from the second stage, and what a butterfly's other register does.
   typedef struct packed {
     logic sum;
     logic difference;
-    logic zipped_low;  // the first half of the sums and differences, taken in turn
-    logic zipped_high;
-    logic bytes;       // the sponge's
+    logic bytes;      // the sponge's
+    logic butterfly;  // the other takes the difference
+    logic zipped;     // sums and differences in turn: the first half for d, the rest for the other
   } result_t;
 
   // The second stage.
   typedef struct packed {
-    result_t [1:0] result;
-    logic          kem;
-    logic          inverse;    // a butterfly whose difference is 0 - product
-    logic          unreduced;  // the sum is not taken modulo q
-    round_e        round;
-    logic [3:0]    compress_bits;
-    format_t       unpack;
-    logic          unpack_row;    // fields come from DMEM and SB
-    logic          unpack_chunk;  // fields come from the sponge
-    logic          load_twiddles;
+    result_t    result;
+    logic       kem;
+    logic       inverse;    // a butterfly whose difference is 0 - product
+    logic       unreduced;  // the sum is not taken modulo q
+    round_e     round;
+    logic [3:0] compress_bits;
+    format_t    unpack;
+    logic       unpack_row;    // fields come from DMEM and SB
+    logic       unpack_chunk;  // fields come from the sponge
+    logic       load_twiddles;
   } late_ctrl_t;
 
   typedef struct packed {
@@ -109,7 +102,6 @@ package otbn_pqc_ctrl_pkg;
     operand_ctrl_t operands;
     word_t         addend_constant;
     logic          write_tw;
-    vector_ctrl_t  vector;
     source_ctrl_t  source;
     logic          store;
     logic [5:0]    stream_bytes;

@@ -11,9 +11,9 @@ module otbn_pqc_decoder
   import otbn_pqc_bytes_pkg::*;
   import otbn_pqc_ctrl_pkg::*;
 (
-  input  insn_e     insn_i,
-  input  operands_t ops_i,
-  output ctrl_t     ctrl_o
+  input  insn_e      insn_i,
+  input  operands_t  ops_i,
+  output insn_ctrl_t ctrl_o
 );
 
   typedef enum logic [2:0] {
@@ -26,8 +26,8 @@ module otbn_pqc_decoder
 
   localparam result_t Sum = '{sum: 1'b1, default: 1'b0};
   localparam result_t Difference = '{difference: 1'b1, default: 1'b0};
-  localparam result_t ZippedLow = '{zipped_low: 1'b1, default: 1'b0};
-  localparam result_t ZippedHigh = '{zipped_high: 1'b1, default: 1'b0};
+  localparam result_t Butterfly = '{sum: 1'b1, butterfly: 1'b1, default: 1'b0};
+  localparam result_t Zipped = '{zipped: 1'b1, default: 1'b0};
   localparam result_t Bytes = '{bytes: 1'b1, default: 1'b0};
 
   function automatic pqc_ctrl_t in_ring(ring_e r);
@@ -91,31 +91,32 @@ module otbn_pqc_decoder
       InsnBnUsehint
   };
 
-  ctrl_t     core;
-  pqc_ctrl_t unit;
-  result_t   to_d, to_b;  // what the second stage gives d, and a butterfly's other register
+  insn_ctrl_t core;
+  pqc_ctrl_t  unit;
+  result_t    result;
 
   always_comb begin
     core       = '0;
     core.valid = 1'b1;
     unit       = '0;
-    to_d       = insn_i inside {InsnBnQsub, InsnBnQsubt, InsnBnQmsub} ? Difference : Sum;
-    to_b       = '0;
+    result     = insn_i inside {InsnBnQsub, InsnBnQsubt, InsnBnQmsub} ? Difference : Sum;
 
     unique case (insn_i)
       InsnBnCmpltv: begin
         {core.wdr.d, core.wdr.a, core.wdr.b} = {wrd, wrs1, wrs2};
-        unit.vector = '{less: 1'b1, lanes_16h: ops_i.elen != '0, default: 1'b0};
+        {core.alu.add, core.alu.subtract, core.alu.low_b, core.alu.less, core.alu.logic_xor} = '1;
+        core.alu.lanes = ops_i.elen != '0 ? Lanes16 : Lanes32;
       end
       InsnBnAnyv: begin
         {core.wdr.a, core.base.a, core.base.b} = {wrs, use_reg(ops_i.grs1), use_reg(ops_i.grs2)};
         core.flags.group = ops_i.flag_group;
         {core.flags.update.c, core.flags.any_lane} = '1;
-        unit.vector = '{in_range: 1'b1, lanes_16h: ops_i.elen != '0, default: 1'b0};
+        {core.alu.add, core.alu.subtract, core.alu.in_range} = '1;
+        core.alu.lanes = ops_i.elen != '0 ? Lanes16 : Lanes32;
       end
       InsnBnBroadcast: begin
         {core.wdr.d, core.base.a} = {wrd, grs};
-        unit.vector.broadcast = 1'b1;
+        core.alu.broadcast = 1'b1;
       end
 
       InsnBnLd, InsnBnSt, InsnBnLdt: begin
@@ -137,7 +138,7 @@ module otbn_pqc_decoder
         unit.stream_bytes = stream_bytes;
         {unit.late.unpack, unit.late.unpack_row, unit.late.kem} = {format, 1'b1, lanes_16h};
         if (insn_i == InsnBnLdps) begin
-          {to_d, unit.addend_constant} = {Difference, signed_bound(ops_i.width)};
+          {result, unit.addend_constant} = {Difference, signed_bound(ops_i.width)};
         end else begin
           unit.late.unreduced = 1'b1;
         end
@@ -176,8 +177,7 @@ module otbn_pqc_decoder
         {unit.operands.inverse, unit.late.inverse} = {2{insn_i == InsnBnGs}};
         unit.operands.unzip = ops_i.zip && insn_i == InsnBnGs;
         {unit.operands.a_is_addend, unit.operands.b_is_left} = {2{!unit.operands.unzip}};
-        to_b = Difference;
-        if (ops_i.zip && insn_i == InsnBnCt) {to_d, to_b} = {ZippedLow, ZippedHigh};
+        result = ops_i.zip && insn_i == InsnBnCt ? Zipped : Butterfly;
       end
 
       InsnBnCompress: begin
@@ -217,7 +217,7 @@ module otbn_pqc_decoder
         {unit.sponge.pad, unit.sponge.domain} = {1'b1, ops_i.domain};
       end
       InsnKcSqueeze: begin
-        {core.wdr.d, to_d} = {wrd, Bytes};
+        {core.wdr.d, result} = {wrd, Bytes};
         {unit.sponge.take, unit.sponge.bytes} = {1'b1, ops_i.size};
       end
       InsnKcSqueezex: begin
@@ -227,12 +227,12 @@ module otbn_pqc_decoder
       end
       InsnKcSave, InsnKcRestore: begin
         {unit.sponge.by_row, unit.sponge.row, unit.sponge.bytes} = {1'b1, 3'(ops_i.row), 6'd32};
-        if (insn_i == InsnKcSave) {core.wdr.d, to_d, unit.sponge.take} = {wrd, Bytes, 1'b1};
+        if (insn_i == InsnKcSave) {core.wdr.d, result, unit.sponge.take} = {wrd, Bytes, 1'b1};
         else {core.wdr.a, unit.source.wdr, unit.sponge.give} = {wrs, 2'b11};
       end
 
       InsnKcMask: begin
-        {core.wdr.d, to_d, unit.addend_constant} = {wrd, Difference, signed_bound(ops_i.width)};
+        {core.wdr.d, result, unit.addend_constant} = {wrd, Difference, signed_bound(ops_i.width)};
         {unit.sponge.take, unit.sponge.bytes} = {1'b1, 6'(ops_i.width)};
         {unit.late.unpack, unit.late.unpack_chunk} = {format, 1'b1};
       end
@@ -263,12 +263,8 @@ module otbn_pqc_decoder
     end
 
     core.wdr.late = is_late(insn_i);
-    if (core.wdr.late && !core.wdr.load) begin
-      unit.late.result = wdr_bank(core.wdr.d.addr) ? {to_d, to_b} : {to_b, to_d};
-    end
+    if (core.wdr.late && !core.wdr.load) unit.late.result = result;
 
-    // SEC_CM: PQC.DATA_REG.SCA
-    core.units.selected.pqc = !(insn_i inside {InsnBnLd, InsnBnSt});
     core.units.pqc = unit;
   end
 

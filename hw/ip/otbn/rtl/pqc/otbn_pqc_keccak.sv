@@ -26,7 +26,9 @@ module otbn_pqc_keccak
   output bytes_t      window_o,
   input  bytes_t      xor_i,
   // Flip the top bit of each of these 64-bit words.
-  input  logic [24:0] flip_top_i
+  input  logic [24:0] flip_top_i,
+
+  output logic        intg_err_o
 );
 
   localparam int Rows = 7;
@@ -75,5 +77,18 @@ module otbn_pqc_keccak
   end
 
   always_ff @(posedge clk_i) state_q <= state_d;
+
+  // The first round computes the stored state's column parities anyway.
+  otbn_parity #(
+    .Width(5 * 64),
+    .Bits (8)
+  ) u_parity (
+    .clk_i,
+    .rst_ni(1'b1),
+    .en_i  (1'b1),
+    .d_i   (otbn_keccak_pkg::column_parities(state_d)),
+    .q_i   (otbn_keccak_pkg::column_parities(state_q)),
+    .err_o (intg_err_o)
+  );
 
 endmodule

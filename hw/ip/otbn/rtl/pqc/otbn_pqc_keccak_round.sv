@@ -13,10 +13,11 @@ module otbn_pqc_keccak_round
   output logic [24:0][63:0] state_o
 );
 
-  logic [63:0] parity[5], effect[5], moved[25];
+  logic [4:0][63:0] parity;
+  logic [63:0] effect[5], moved[25];
+  assign parity = column_parities(state_i);
 
   for (genvar x = 0; x < 5; x++) begin : gen_theta
-    assign parity[x] = state_i[x] ^ state_i[x+5] ^ state_i[x+10] ^ state_i[x+15] ^ state_i[x+20];
     assign effect[x] = parity[(x+4)%5] ^ rotate_left(parity[(x+1)%5], 6'd1);
   end
 

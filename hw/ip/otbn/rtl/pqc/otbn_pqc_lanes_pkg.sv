@@ -12,6 +12,7 @@ package otbn_pqc_lanes_pkg;
 
   typedef logic [23:0] word_t;
   typedef word_t [7:0] vector_t;
+  typedef logic [47:0] product_t;  // of two words: one product, or two side by side
 
   // One bit for each half of a word. An ML-DSA coefficient has the same value in both.
   typedef logic [1:0] halves_t;

@@ -2,22 +2,21 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // The second stage: the registers between the stages, eight words of arithmetic, and the way of
-// their results to the two banks of the register file.
+// their results to the register file.
 module otbn_pqc_late
-  import otbn_pqc_pkg::*;
   import otbn_pqc_lanes_pkg::*;
   import otbn_pqc_ctrl_pkg::*;
 (
   input  logic              clk_i,
 
   // From the first stage.
-  input  pqc_mul_rsp_t      product_i,
+  input  product_t [7:0]    product_i,
   input  vector_t           addend_i,
   input  vector_t           second_addend_i,
   input  logic [7:0]        hints_i,
 
   // In the second stage.
-  input  result_t [1:0]     result_i,
+  input  result_t           result_i,
   input  logic              kem_i,
   input  logic              inverse_i,
   input  logic              unreduced_i,
@@ -25,20 +24,25 @@ module otbn_pqc_late
   input  logic [3:0]        compress_bits_i,
   input  vector_t           fields_i,
   input  logic [255:0]      bytes_i,
-  output logic [1:0][255:0] wdata_o
+  output logic [1:0][255:0] wdata_o,
+  output logic              intg_err_o
 );
 
   // Written in every cycle, so they keep nothing for a wipe to remove.
-  pqc_mul_rsp_t product_q;
-  vector_t      addend_q, second_addend_q;
-  logic [7:0]   hints_q;
+  product_t [7:0] product_q;
+  vector_t        addend_q, second_addend_q;
+  logic [7:0]     hints_q;
 
-  always_ff @(posedge clk_i) begin
-    product_q       <= product_i;
-    addend_q        <= addend_i;
-    second_addend_q <= second_addend_i;
-    hints_q         <= hints_i;
-  end
+  otbn_parity_flop #(
+    .Width($bits({hints_q, second_addend_q, addend_q, product_q})),
+    .Bits (8)
+  ) u_stage (
+    .clk_i,
+    .en_i (1'b1),
+    .d_i  ({hints_i, second_addend_i, addend_i, product_i}),
+    .q_o  ({hints_q, second_addend_q, addend_q, product_q}),
+    .err_o(intg_err_o)
+  );
 
   vector_t      sum, difference;
   word_t [15:0] zipped;
@@ -61,29 +65,35 @@ module otbn_pqc_late
     assign zipped[2*i+:2] = {difference[i], sum[i]};
   end
 
-  logic [$bits(vector_t)-1:0] results[4];
-  assign results = '{zipped[15:8], zipped[7:0], difference, sum};
+  logic [$bits(vector_t)-1:0] for_d[3], for_other[2];
+  vector_t      chosen[2];
+  logic [255:0] bytes;
+  assign for_d     = '{sum, difference, zipped[7:0]};
+  assign for_other = '{difference, zipped[15:8]};
 
-  for (genvar bank = 0; bank < 2; bank++) begin : gen_banks
-    result_t      take;
-    vector_t      chosen;
-    logic [255:0] bytes;
-    assign take = result_i[bank];
+  otbn_wide_mux #(
+    .Width ($bits(vector_t)),
+    .Inputs(3)
+  ) u_d_mux (
+    .in_i (for_d),
+    .sel_i({result_i.zipped, result_i.difference, result_i.sum}),
+    .out_o(chosen[0])
+  );
 
-    otbn_wide_mux #(
-      .Width ($bits(vector_t)),
-      .Inputs(4)
-    ) u_mux (
-      .in_i (results),
-      .sel_i({take.sum, take.difference, take.zipped_low, take.zipped_high}),
-      .out_o(chosen)
-    );
-    prim_blanker #(256) u_bytes (.in_i(bytes_i), .en_i(take.bytes), .out_o(bytes));
+  otbn_wide_mux #(
+    .Width ($bits(vector_t)),
+    .Inputs(2)
+  ) u_other_mux (
+    .in_i (for_other),
+    .sel_i({result_i.zipped, result_i.butterfly}),
+    .out_o(chosen[1])
+  );
 
-    always_comb begin
-      wdata_o[bank] = bytes;
-      for (int i = 0; i < 8; i++) wdata_o[bank][32*i+:32] |= widen(chosen[i], kem_i);
-    end
+  prim_blanker #(256) u_bytes (.in_i(bytes_i), .en_i(result_i.bytes), .out_o(bytes));
+
+  for (genvar i = 0; i < 8; i++) begin : gen_results
+    assign wdata_o[0][32*i+:32] = widen(chosen[0][i], kem_i) | bytes[32*i+:32];
+    assign wdata_o[1][32*i+:32] = widen(chosen[1][i], kem_i);
   end
 
 endmodule

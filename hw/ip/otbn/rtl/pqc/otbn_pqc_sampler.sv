@@ -26,6 +26,7 @@ module otbn_pqc_sampler
   // With this chunk there are 16 slots: they are `vector_o`.
   output logic          full_o,
   output vector_t       vector_o,
+  output logic          intg_err_o,
   output logic          err_o
 );
 
@@ -59,7 +60,7 @@ module otbn_pqc_sampler
     return remainders[value];
   endfunction
 
-  logic [15:0][11:0] left_q, placed;
+  logic [15:0][11:0] left_d, left_q, placed;
   logic [3:0]        count_d, count_q;
   logic [4:0]        total;
 
@@ -81,8 +82,15 @@ module otbn_pqc_sampler
 
   for (genvar i = 0; i < 16; i++) begin : gen_slots
     assign vector_o[i/2][12*(i%2)+:12] = in_use[i] && active ? left_q[i] : placed[i];
-    always_ff @(posedge clk_i) if (replace[i]) left_q[i] <= placed[i];
+    assign left_d[i] = replace[i] ? placed[i] : left_q[i];
   end
+
+  otbn_parity_flop #(
+    .Width($bits(left_q)),
+    .Bits (6)
+  ) u_left (
+    .clk_i, .en_i(1'b1), .d_i(left_d), .q_o(left_q), .err_o(intg_err_o)
+  );
 
   assign count_d = clear_i || wipe_i ? '0 : commit_i ? total[3:0] : count_q;
 

@@ -37,6 +37,7 @@ module otbn_pqc_sponge
   output bytes_t       chunk_o,
   output bytes_t       late_chunk_o,
 
+  output logic         intg_err_o,
   output logic         err_o
 );
 
@@ -60,7 +61,7 @@ module otbn_pqc_sponge
   } position_t;
 
   position_t position_d, position_q;
-  logic      position_err, rounds_err;
+  logic      position_err, rounds_err, state_corrupt, chunk_corrupt;
 
   // SEC_CM: SPONGE.CTRL.REDUN
   otbn_dup_flop #(
@@ -175,7 +176,8 @@ module otbn_pqc_sponge
     .column_i  (column),
     .window_o  (window),
     .xor_i     (rotated_i & byte_mask(given | {32{wipe_i}})),
-    .flip_top_i(flip_top)
+    .flip_top_i(flip_top),
+    .intg_err_o(state_corrupt)
   );
 
   always_comb begin
@@ -192,9 +194,16 @@ module otbn_pqc_sponge
 
   assign chunk_o = (rotated_i & byte_mask(taken | {32{wipe_i}})) |
                    (late_chunk_o & {256{ctrl_i.take && position_q.done != '0}});
-  always_ff @(posedge clk_i) late_chunk_o <= chunk_o;
 
-  assign err_o = position_err || rounds_err;
+  otbn_parity_flop #(
+    .Width($bits(bytes_t)),
+    .Bits (8)
+  ) u_chunk (
+    .clk_i, .en_i(1'b1), .d_i(chunk_o), .q_o(late_chunk_o), .err_o(chunk_corrupt)
+  );
+
+  assign intg_err_o = state_corrupt || chunk_corrupt;
+  assign err_o      = position_err || rounds_err;
 
   `ASSERT(PosIsInTheBlock_A, position_q.pos < rate)
   `ASSERT(NoThirdStep_A, step && position_q.done != '0 |-> moved_o)

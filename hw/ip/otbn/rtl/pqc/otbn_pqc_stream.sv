@@ -28,6 +28,7 @@ module otbn_pqc_stream
   input  bytes_t       dmem_row_i,
   output logic [191:0] loaded_o,
 
+  output logic         intg_err_o,
   output logic         err_o
 );
 
@@ -45,7 +46,17 @@ module otbn_pqc_stream
   assign replaced = byte_mask(
       ((moved.this_row | moved.next_row) & {32{store_i && commit_i}}) | {32{wipe_i}}
   );
-  always_ff @(posedge clk_i) buffer_q <= (rotated_i & replaced) | (buffer & ~replaced);
+
+  otbn_parity_flop #(
+    .Width($bits(bytes_t)),
+    .Bits (8)
+  ) u_buffer (
+    .clk_i,
+    .en_i (1'b1),
+    .d_i  ((rotated_i & replaced) | (buffer & ~replaced)),
+    .q_o  (buffer_q),
+    .err_o(intg_err_o)
+  );
 
   logic [4:0] offset_q;
   logic       straddles_q;

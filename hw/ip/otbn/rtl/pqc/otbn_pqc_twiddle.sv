@@ -33,7 +33,7 @@ module otbn_pqc_twiddle
 
   // The core checks a row as it arrives from DMEM.
   logic [7:0] word_err;
-  otbn_wide_intg_check u_check (
+  otbn_intg_check u_check (
     .data_i(tw_q),
     .err_o (word_err)
   );

@@ -18,7 +18,7 @@ _MODULE = """\
 module decoder_proof import otbn_insn_pkg::*, otbn_ctrl_pkg::*; (
   input logic [31:0] word, output logic bad_o
 );
-  ctrl_t ctrl;
+  insn_ctrl_t ctrl;
   otbn_decoder #(.Units({units})) u_decoder (.insn_i(word), .ctrl_o(ctrl));
 
   function automatic logic [31:0] named(reg_ref_t r);

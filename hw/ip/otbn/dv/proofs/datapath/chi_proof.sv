@@ -18,7 +18,8 @@ module chi_proof (
   otbn_mk_chi #(
     .Planes(1)
   ) u_chi (
-    .clk_i(stage_i), .en_i(1'b1), .chi_i, .state_i, .random_i, .own_o(own), .crossed_o(crossed)
+    .clk_i(stage_i), .en_i(1'b1), .chi_i, .state_i, .random_i, .own_o(own), .crossed_o(crossed),
+    .parity_o()
   );
 
   for (genvar x = 0; x < 5; x++) begin : gen_bits

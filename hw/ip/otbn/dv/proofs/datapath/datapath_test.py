@@ -98,6 +98,11 @@ def planted(proof, module, old, new, **parameters):
         planted(
             "rounding", "round", "hint_i && exact_i", "1'b0", Insn=rounding_word("bn.usehint", 16)
         ),
+        pytest.param(
+            "rounding",
+            Fault("otbn_multiples.sv", "low[Half-1] && !dual_i", "low[Half-1]"),
+            {"Insn": rounding_word("bn.decompress", 4)},
+        ),
         planted("packing", "pack", "i < Lanes", "i < Lanes - 1", Lanes=16, Width=11),
         planted("packing", "unpack", "= bytes_i[Width*i+:", "= bytes_i[12*i+:", Lanes=8, Width=13),
         planted("compact", "compact", "!upper.destination[k]", "upper.destination[k]"),

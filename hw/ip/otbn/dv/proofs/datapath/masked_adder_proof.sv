@@ -18,7 +18,8 @@ module masked_adder_proof (
   assign b = 33'(b_i[0] ^ b_i[1]);
 
   otbn_masked_adder u_adder (
-    .clk_i(stage_i), .en_i(1'b1), .a_i, .b_i, .no_carries_i, .random_i, .sum_o(sum)
+    .clk_i(stage_i), .en_i(1'b1), .a_i, .b_i, .no_carries_i, .random_i, .sum_o(sum),
+    .intg_err_o()
   );
 
   assign bad_o = (sum[0] ^ sum[1]) != (no_carries_i ? (a & b) << 1 : a + b);

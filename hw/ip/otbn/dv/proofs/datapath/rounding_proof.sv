@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // A rounding instruction equals its definition in FIPS 203 or 204 for every 32-bit word, from the
-// decoder through the choice of operands and a multiplier tile to the second stage's result.
+// decoder through the choice of operands and the multiplier to the second stage's result.
 module rounding_proof
   import otbn_insn_pkg::*;
   import otbn_pqc_lanes_pkg::*;
@@ -18,10 +18,10 @@ module rounding_proof
   localparam insn_e Op = decode_insn(Insn);
   localparam operands_t Ops = decode_operands(Op, Insn);
 
-  otbn_ctrl_pkg::ctrl_t decoded;
+  otbn_ctrl_pkg::insn_ctrl_t decoded;
   pqc_ctrl_t   ctrl;
   vector_t     left, right, addend, second_addend;
-  logic [47:0] product[2];
+  logic [47:0] product;
   word_t       result;
 
   otbn_pqc_decoder u_decoder (
@@ -42,11 +42,16 @@ module rounding_proof
     .second_addend_o(second_addend)
   );
 
-  otbn_multiplier_tile u_tile (
-    .x_i    (left[0]),
-    .y_i    (right[0]),
-    .split_i(ctrl.operands.kem),
-    .rows_o (product)
+  otbn_multiplier #(
+    .Width     (24),
+    .WholeWidth(23)
+  ) u_multiplier (
+    .x_i     (left[0]),
+    .y_i     (right[0]),
+    .addend_i('0),
+    .dual_i  (ctrl.operands.kem),
+    .sum_o   (product),
+    .carry_o ()
   );
 
   otbn_pqc_word u_word (
@@ -55,7 +60,7 @@ module rounding_proof
     .reduce_sum_i   (1'b1),
     .round_i        (ctrl.late.round),
     .compress_bits_i(ctrl.late.compress_bits),
-    .product_i      (product[0] + product[1]),
+    .product_i      (product),
     .fields_i       ('0),
     .addend_i       (addend[0] | ctrl.addend_constant),
     .second_addend_i(second_addend[0]),
