@@ -27,8 +27,8 @@ mldsa:
     - [verify.s, 'w2 << 128', 'w2 << 136']
     - [sign.s, "jal      x1, too_many_hints", 'addi     x10, x0, 0']
     - [sign.s, 'jal      x0, erase_rows', 'ret']
-    - [seal.s, 'bn.xor   w0, w0, w1', 'nop']
-    - [seal.s, 'start_from_mask_seed x13, 4', 'start_from_mask_seed x0, 4']
+    - [encrypted_key.s, 'bn.xor   w0, w0, w1', 'nop']
+    - [encrypted_key.s, 'start_from_mask_seed x13, 4', 'start_from_mask_seed x0, 4']
     - [mldsa.s, 'add      x11, x11, x_k', 'add      x11, x11, x_l']
     - [verify.s, 'jal      x1, erase_public_key', 'nop']
 

@@ -27,7 +27,7 @@
 .include "mldsa/hash.s"
 .include "mldsa/keygen.s"
 .include "mldsa/check.s"
-.include "mldsa/seal.s"
+.include "mldsa/encrypted_key.s"
 .include "mldsa/sign.s"
 .include "mldsa/signature.s"
 .include "mldsa/hints.s"

@@ -36,9 +36,9 @@
 .equ x_vector, x31   /* the address of the vector that the matrix multiplies */
 
 /* The key in use. */
-.equ x_rho,    x9    /* the address of rho */
-.equ x_key,    x19   /* the address of the private key */
-.equ x_sealed, x20   /* not 0 if the host must not see that key: see seal.s */
+.equ x_rho,       x9    /* the address of rho */
+.equ x_key,       x19   /* the address of the private key */
+.equ x_encrypted, x20   /* not 0 if the host must not see that key: see encrypted_key.s */
 
 /* Counters. */
 .equ x_entry,  x16   /* the matrix entry to start next: 256 * row + column */
@@ -51,7 +51,7 @@
 .equ x_poly,   x25   /* where the next polynomial is stored */
 .equ x_out,    x26   /* the next byte to pack */
 .equ x_aux,    x27   /* the next polynomial to load; in key generation, the next byte of t0 */
-.equ x_secret, x28   /* the next polynomial to unseal */
+.equ x_secret, x28   /* the next polynomial to decrypt */
 
 /* Not 0 once a check of a key or a signature has failed. */
 .equ x_faults, x29

@@ -48,8 +48,8 @@ sign:
   bn.wsrw  mod, w0
   bn.wsrw  acc, w1
 
-  beq      x_sealed, x0, 3f
-  jal      x1, seal_key
+  beq      x_encrypted, x0, 3f
+  jal      x1, encrypt_key
 3:
   jal      x1, fill_cache
   addi     x_rho, x_key, 0
@@ -84,15 +84,15 @@ sign:
   jal      x0, finish_scratch
 
 /**
- * Point x_key at the private key. It is at hidden_key, with x_sealed set, unless the host gave it
- * expanded and the message needs no pause.
+ * Point x_key at the private key. It is at hidden_key, with x_encrypted set, unless the host gave
+ * it expanded and the message needs no pause.
  *
- * clobbered: x5 to x7, x10 to x13, x_key, x_sealed, x_rho, x_entry, x_packed, x_poly, x_out, x_aux,
- *            w0 to w31, TW, FG0, SB, the sponge
+ * clobbered: x5 to x7, x10 to x13, x_key, x_encrypted, x_rho, x_entry, x_packed, x_poly, x_out,
+ *            x_aux, w0 to w31, TW, FG0, SB, the sponge
  */
 take_signing_key:
   la       x_key, hidden_key
-  addi     x_sealed, x0, 1
+  addi     x_encrypted, x0, 1
   li       x5, KEY_MASK
   and      x5, x_mode, x5
   beq      x5, x0, 1f
@@ -103,7 +103,7 @@ take_signing_key:
   lw       x5, 0(x5)
   bne      x5, x0, 2f
   la       x_key, sk
-  addi     x_sealed, x0, 0
+  addi     x_encrypted, x0, 0
   ret
 2:
   la       x10, sk

@@ -6,7 +6,7 @@
 /* The unmasked application's files leave out what would work on a whole secret. */
 .equ MASKED, 1
 
-/* The registers of x_rho, x_key, x_sealed and x_faults have other jobs here. */
+/* The registers of x_rho, x_key, x_encrypted and x_faults have other jobs here. */
 .equ x_row,   x9    /* the address of the polynomial of w in use */
 .equ x_nonce, x19   /* of the next hash that dsa_start_stream starts */
 .equ x_side,  x20   /* 0 while share 0 is worked on, and SHARE_1 for share 1 */
@@ -17,7 +17,7 @@
 /* The address of the polynomial of s1, y or z in use. This is x_vector, until pack_z needs that. */
 .equ x_slot,  x31
 
-/* t0 is public, so make_hints finds it unsealed. */
+/* t0 is public, so make_hints finds it in the clear. */
 .macro seek_secret offset
   la       x_packed, key_t0
 .endm

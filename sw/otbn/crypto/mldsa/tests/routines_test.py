@@ -134,15 +134,15 @@ def test_c_t0_at_its_bound(host, t0, rejected):
     machine, zero = prepared(host, 4), RING([0] * 256).bit_pack_t0()
     host.write(sk=random_case(4).sk[: -4 * 416] + 3 * zero + RING([0] * 255 + [t0]).bit_pack_t0())
     host.write(challenge=P.layout.pack(*[-24 * pow(256, -1, Q) % Q] * 256), w_vector=bytes(4096))
-    host.call("make_hints", x_key=host.symbols["sk"], x_sealed=0)
+    host.call("make_hints", x_key=host.symbols["sk"], x_encrypted=0)
     assert machine["x10"] == rejected
 
 
-def test_each_sealed_polynomial_has_a_stream_of_its_own(host, k):
+def test_each_encrypted_polynomial_has_a_stream_of_its_own(host, k):
     machine, case, seed = prepared(host, k), random_case(k), bytes(range(64))
     machine["mod"], machine["acc"] = rows(seed)
     host.write(hidden_key=case.sk)
-    host.call("seal_key", x_key=host.symbols["hidden_key"])
+    host.call("encrypt_key", x_key=host.symbols["hidden_key"])
     offset, reference = 128, case.reference
     for size in [64 + 16 * reference.eta] * (reference.l + k) + [416] * k:
         address = host.symbols["sk"] + offset

@@ -23,7 +23,7 @@ SOURCES = Path(__file__).absolute().parents[2]
 PLANTS = {
     "mldsa": {
         "pack_t": "lw x5, SK_K(x_key)",
-        "seal_key": "lw x5, SK_S1(x_key)",
+        "encrypt_key": "lw x5, SK_S1(x_key)",
         "check_z": "lw x5, 0(x_vector)",
         "too_many_hints": "la x5, hint_bitmaps; lw x5, 0(x5)",
         "compare_rows": "lw x5, 0(x12)",

@@ -15,19 +15,19 @@
 
 /* Make the next polynomial, which is of s or t0, ready to be unpacked at x_packed. */
 .macro fetch_secret part
-  beq      x_sealed, x0, 1f
-  jal      x1, unseal_\part
+  beq      x_encrypted, x0, 1f
+  jal      x1, decrypt_\part
 1:
 .endm
 
 .text
 
 /**
- * Seal the key at hidden_key into `sk`, and make that x_key. Constant time.
+ * Encrypt the key at hidden_key into `sk`, and make that x_key. Constant time.
  *
  * clobbered: x5, x10 to x13, x_key, w0, w1, FG0, the sponge
  */
-seal_key:
+encrypt_key:
   addi     x10, x_key, SK_S1
   bn.ld    w0, 0(x_key)
   la       x_key, sk
@@ -40,7 +40,7 @@ seal_key:
   loopi    2
     loop     x5
       addi     x13, x12, 0
-      jal      x1, xor_seal
+      jal      x1, xor_stream
       nop
     endloop
     addi     x11, x0, T0_ROWS
@@ -49,29 +49,29 @@ seal_key:
   ret
 
 /**
- * Unseal the next polynomial of s1 or s2, or of t0, into `work`. Constant time.
+ * Decrypt the next polynomial of s1 or s2, or of t0, into `work`. Constant time.
  *
  * @param[in,out] x_secret: its address in `sk`; left just past it
  * @param[out]    x_packed: the address of `work`
  *
  * clobbered: x10 to x13, x_packed, x_secret, w0, w1, FG0, the sponge
  */
-unseal_s:
+decrypt_s:
   lw       x11, SET_S_ROWS(x_set)
-  jal      x0, .Lunseal
-unseal_t0:
+  jal      x0, .Ldecrypt
+decrypt_t0:
   addi     x11, x0, T0_ROWS
-.Lunseal:
+.Ldecrypt:
   la       x_packed, work
   addi     x10, x_secret, 0
   addi     x12, x_packed, 0
   addi     x13, x_secret, 0
-  jal      x1, xor_seal
+  jal      x1, xor_stream
   addi     x_secret, x10, 0
   ret
 
 /**
- * Copy rows, XORed with the stream of one sealed polynomial. Constant time.
+ * Copy rows, XORed with the stream of one encrypted polynomial. Constant time.
  *
  * @param[in,out] x10: DMEM address of the source; left just past it
  * @param[in]     x11: number of rows
@@ -80,7 +80,7 @@ unseal_t0:
  *
  * clobbered: x10, x12, w0, w1, FG0, the sponge
  */
-xor_seal:
+xor_stream:
   start_from_mask_seed x13, 4
   loop     x11
     bn.ld    w0, 0(x10++)
