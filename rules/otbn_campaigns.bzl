@@ -22,6 +22,8 @@ def _campaign(ctx, flags, more = []):
     for flag, value in flags.items():
         if type(value) == "dict":
             arguments += ["{}={}={}".format(flag, *item) for item in value.items()]
+        elif type(value) == "list":
+            arguments += ["{}={}".format(flag, item) for item in value]
         elif value != "":
             arguments.append("{}={}".format(flag, value))
     elf = only_elf([ctx.attr.target])
@@ -52,6 +54,8 @@ otbn_tvla_sim_test = rule(
 def _fi(ctx):
     return _campaign(ctx, {
         "--attack": ctx.attr.attack_mode,
+        "--begin": ctx.attr.window_begins,
+        "--end": ctx.attr.window_ends,
         "--input-a": ctx.attr.target_a_secrets,
         "--input-b": ctx.attr.target_b_secrets,
         "--ok": ctx.attr.ok_symbol,
@@ -82,6 +86,8 @@ _otbn_fi_sim_test = rule(
         "ok_value": attr.string(doc = "The number that means so."),
         "target_a_secrets": _secrets("Input A, whose instructions are skipped."),
         "target_b_secrets": _secrets("Input B."),
+        "window_begins": attr.string_list(doc = "Labels from which every execution is skipped."),
+        "window_ends": attr.string_list(doc = "Labels at which that stops."),
     },
     test = True,
 )

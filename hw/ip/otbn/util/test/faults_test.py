@@ -7,10 +7,10 @@ import pytest
 from helpers import build
 
 from otbn_campaigns import Secret
-from otbn_campaigns.faults import Flag, Output, Verdict, attack, secret_input
+from otbn_campaigns.faults import Flag, Output, Verdict, Window, attack, secret_input, sweep
 from otbn_campaigns.faults.command import main
 from otbn_tools.errors import ToolError
-from otbnsim import Program
+from otbnsim import Machine, Program
 
 DATA = """
 .data
@@ -133,6 +133,39 @@ def test_a_bypass_may_take_longer_than_the_refusal():
     assert skips(code, "bypass") == [(0, 1), (1, 1)]
     code = f"lw x3, 0(x0); li x4, 0x0f; bne x3, x4, 1f; {work}; 1: unimp"
     assert skips(code, "bypass") == [(2, 1)]
+
+
+WINDOWED = "loopi 3, 4; a: add x2, x2, 1; jal x1, f; b: add x2, x2, 1; nop" + STORE
+WINDOWED += "; f: add x2, x2, 1; ret"
+
+
+def test_every_execution_in_a_window_is_skipped_and_no_other():
+    found = skips(WINDOWED, window=Window(["a"], ["b"]))
+    assert found == [(number, turn) for turn in (1, 2, 3) for number in (1, 2, 7)]
+    with pytest.raises(ToolError, match="never reaches"):
+        campaign("ecall; a: ecall", window=Window(["a"]))
+
+
+def test_a_sweep_sees_each_end_and_leaves_the_undisturbed_run():
+    build(WINDOWED.replace("nop", "wfi") + DATA)
+    machine = Machine(Program.load("prog.elf"))
+
+    def serve(machine):
+        machine.write_word("gap", machine.read_word("gap") + 1)
+
+    def look(machine):
+        return machine["x2"], machine.read_word("gap")
+
+    def seen(**options):
+        machine.reload()
+        machine.start()
+        window = Window(["b"], ["a"])
+        runs = sweep(machine, window, look, max_cycles=1000, serve=serve, **options)
+        return [(point.pc // 4, point.execution, *end) for point, end in runs]
+
+    assert seen(choose=lambda point: point.execution == 3) == [(3, 3, 8, 3), (4, 3, 9, 2)]
+    assert look(machine) == (9, 3)
+    assert seen(until="f") == [(3, 1, 3, 1), (4, 1, 4, 0)]
 
 
 def test_the_attack_is_checked():

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from otbn_campaigns.faults.outcome import Flag, Outcome, Output, Verdict
-from otbn_campaigns.faults.skipping import Host, Point, Reference
+from otbn_campaigns.faults.skipping import Host, Reference
+from otbn_campaigns.faults.window import Point, Window
 from otbn_campaigns.inputs import Secret, check_apart
 from otbn_campaigns.runs import MAX_CYCLES, Prepare
 from otbn_campaigns.workers import spread
@@ -110,6 +111,7 @@ def attack(
     output: Output | None = None,
     threshold: float = 1.0,
     fixed_count: bool = False,
+    window: Window | None = None,
     masked: bool = False,
     seed: int = 0,
     jobs: int | None = None,
@@ -136,13 +138,15 @@ def attack(
     machine, host = Machine(program, masked=masked), Host(ok, output, fixed_count)
 
     def reference(name: str, batch: int = -1) -> Reference:
-        return Reference(machine, inputs[name], host, f"{seed} {name} {batch}", max_cycles)
+        return Reference(machine, inputs[name], host, f"{seed} {name} {batch}", max_cycles, window)
 
     usual = {name: reference(name) for name in inputs}
     plan = _Attack(mode, output, threshold)
     findings = Findings(warnings=plan.check(usual["A"], usual.get("B")))
     limit = 2 * max(run.cycles for run in usual.values())
     points = list(usual["A"].points)
+    if window and not points:
+        raise ToolError("input A never reaches the window")
 
     def judge(batch: int) -> dict[Point, _Judged]:
         chosen = points[batch * _BATCH :][:_BATCH]

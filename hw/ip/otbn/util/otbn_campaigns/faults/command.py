@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from otbn_campaigns.command import add_secrets, make_parser, positive, report, run_options
 from otbn_campaigns.faults.campaign import ATTACKS, attack, secret_input
 from otbn_campaigns.faults.outcome import JOINS, Flag, Output, Verdict
+from otbn_campaigns.faults.window import Window
 from otbn_campaigns.inputs import Secret, parse_number, split_symbols
 from otbn_campaigns.runs import locate
 from otbn_tools.command import run_command
@@ -37,7 +38,12 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--result-modulus", metavar="NUMBER", help="of additive shares")
     add("--threshold", type=float, default=1.0, help="a fraction of equal bits" + default)
     add("--fixed-count", action="store_true", help="the host checks the instruction count")
-    return parser.parse_args(argv)
+    for flag, meaning in (("--begin", "skip every execution from"), ("--end", "and up to")):
+        add(flag, action="append", default=[], metavar="LABEL", help=f"{meaning} each such label")
+    args = parser.parse_args(argv)
+    if args.end and not args.begin:
+        parser.error("--end needs a --begin")
+    return args
 
 
 def _output(args: argparse.Namespace) -> Output | None:
@@ -59,6 +65,7 @@ def _main(argv: Sequence[str] | None) -> int:
         output=_output(args),
         threshold=args.threshold,
         fixed_count=args.fixed_count,
+        window=Window(args.begin, args.end) if args.begin else None,
         **run_options(args),
     )
     findings = [

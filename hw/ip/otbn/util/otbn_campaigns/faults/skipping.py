@@ -8,20 +8,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from otbn_campaigns.faults.outcome import Flag, Outcome, Output, Verdict
+from otbn_campaigns.faults.window import Point, Tracker, Window
 from otbn_campaigns.runs import Prepare, begin, finish, run_until
 from otbnsim import Block, Machine, SimulatorError, Stop
 
-EXECUTIONS = 2  # of each address that are skipped
+EXECUTIONS = 2  # of each address that are skipped, unless there is a window
 
 # Close to its limit, the simulator takes slow single steps. This keeps most runs clear of that.
 _SLACK_CYCLES = 10_000
-
-
-class Point(NamedTuple):
-    """One execution of an address, counted from 1."""
-
-    pc: int
-    execution: int
 
 
 class Host(NamedTuple):
@@ -70,15 +64,40 @@ class _Survey:
         return points
 
 
+class _WindowSurvey:
+    """Notes the cycle at which each execution in a window starts."""
+
+    single_step = True
+
+    def __init__(self, machine: Machine, window: Window) -> None:
+        self._tracker = Tracker(machine.program, window)
+        self._points: dict[Point, tuple[int, int]] = {}
+        self._start = machine.cycles
+
+    def retired(self, machine: Machine, block: Block) -> None:
+        if point := self._tracker.arrive(block.start):
+            self._points[point] = self._start, 0
+        self._start = machine.cycles
+
+    def points(self) -> dict[Point, tuple[int, int]]:
+        return self._points
+
+
 class Reference:
     """An undisturbed run, from which the runs with a skip branch off."""
 
     def __init__(
-        self, machine: Machine, prepare: Prepare, host: Host, seed: str, max_cycles: int
+        self,
+        machine: Machine,
+        prepare: Prepare,
+        host: Host,
+        seed: str,
+        max_cycles: int,
+        window: Window | None = None,
     ) -> None:
         self._machine, self._prepare, self._host, self._seed = machine, prepare, host, seed
         begin(machine, prepare, seed)
-        survey = _Survey(machine.cycles)
+        survey = _WindowSurvey(machine, window) if window else _Survey(machine.cycles)
         self.outcome, self.problem = Outcome(Verdict.CRASHED), ""
         if finish(machine, max_cycles, survey):
             try:
