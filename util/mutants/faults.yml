@@ -19,13 +19,13 @@ mldsa:
     - [packing.s, 'x5, -(1<<(D-1))', 'x5, -(1<<(D-1))-1']
     - [challenge.s, 'bltu     x_i, x_j, 1b', 'bgeu     x_j, x_i, 1b']
     - [sampling.s, 'start_from_mask_seed x_kappa, 2', "andi x5, x_kappa, 255\n  start_from_mask_seed x5, 2"]
-    - [hints.s, 'beq      x_set_44, x0, 2f', 'beq      x0, x0, 2f']
-    - [hints.s, 'bltu     x_counts, x5, bad_signature', 'nop']
-    - [hints.s, 'sub      x7, x_previous, x6', "sub x7, x_previous, x6\n    addi x7, x7, -1"]
-    - [hints.s, 'bne      x7, x0, bad_signature', 'nop']
+    - [hints.s, 'beq      x_set_44, x0, decided_hints', 'beq      x0, x0, decided_hints']
+    - [use_hints.s, 'bltu     x_counts, x5, bad_counts', 'nop']
+    - [use_hints.s, 'addi     x7, x6, 4', 'addi     x7, x6, 0']
+    - [use_hints.s, 'bn.ldp.16h w1, 1, x6++', 'bn.ldp.8s w1, 1, x6++']
     - [verify.s, 'or       x_faults, x_faults, x10', 'addi     x_faults, x10, 0']
     - [verify.s, 'w2 << 128', 'w2 << 136']
-    - [sign.s, "jal      x1, too_many_hints", 'addi     x10, x0, 0']
+    - [hints.s, "jal      x1, too_many_hints", 'addi     x10, x0, 0']
     - [sign.s, 'jal      x0, erase_rows', 'ret']
     - [encrypted_key.s, 'bn.xor   w0, w0, w1', 'nop']
     - [encrypted_key.s, 'start_from_mask_seed x13, 4', 'start_from_mask_seed x0, 4']
@@ -38,7 +38,7 @@ mlkem:
     - //sw/otbn/crypto/mlkem:operations_test
     - //sw/otbn/crypto/mlkem:secrets_test
   faults:
-    - [kem.s, 'bn.or    w2, w2, w0, FG1', 'bn.xor   w2, w2, w0, FG1']
+    - [kem.s, 'twice    bn.or w2, w2, w0, FG1', 'bn.xor   w2, w2, w0, FG1']
     - [kem.s, 'bn.st    ZERO, 0(x12++)', 'addi     x12, x12, 32']
     - [kem.s, 'bn.st    w2, 32(x10)', 'nop']
     - [kem.s, "bn.wsrr  w1, rnd", 'bn.mov   w1, w0']

@@ -22,6 +22,16 @@
   .endif
 .endm
 
+/* The linker cannot check absolute addresses. So this follows a half's last buffer, with the
+   address at which that half ends. */
+.macro end_of_memory limit
+  .ifdef COMBINED_BUFFERS
+    .if . > \limit
+      .error "the buffers overflow their half of DMEM"
+    .endif
+  .endif
+.endm
+
 /* Give the host a symbol. In the combined image it is weak, because both applications define
    `mode`, `status` and `seed`, at the same places. */
 .macro export name

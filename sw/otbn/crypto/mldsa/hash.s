@@ -37,12 +37,26 @@
  * clobbered: x5, x10 to x13, w0, w1, w16 to w21, the sponge
  */
 hash_public_key:
-  kc.init  shake256
   la       x10, pk
   lw       x11, SET_PK_BYTES(x_set)
-  bn.broadcast w21, x0
   /* The key's 10 k + 1 rows begin with k / 2 whole groups. */
   srli     x5, x_k, 1
+  /* Falls through. */
+
+/**
+ * The same for any string that begins with whole groups.
+ *
+ * @param[in] x10, x11: its DMEM address and its length in bytes
+ * @param[in]       x5: the number of groups, at least 1
+ * @param[in] x12, x13: the rows to erase, more than 24 for each group
+ * @param[out]  w0, w1: the hash
+ *
+ * clobbered: x5, x10 to x13, w0, w1, w16 to w21, the sponge
+ */
+.type hash_and_erase, @function
+hash_and_erase:
+  kc.init  shake256
+  bn.broadcast w21, x0
   loop     x5
     bn.ld    HEAD, 0(x10++)
     absorb_group erase_job

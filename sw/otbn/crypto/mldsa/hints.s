@@ -1,13 +1,24 @@
 /* Copyright The otbn-pqc Authors. */
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The hints: made and packed by the signer, unpacked and used by the verifier. Their encoding is
-   omega + k bytes, which these routines handle as a list of one word for each byte. */
+/* The signer's hints. Their encoding is omega + k bytes, which is built as a list of one word for
+   each byte. */
 
 .equ HINT_LIST_ROWS, 12   /* enough for every set's bytes and its signature's last row */
 .equ GAMMA2_44, (Q - 1) / 88
 
 .equ x_list, x14   /* the address of hint_list */
+
+/* Make the hints, and go to the label `rejected` if they or c t0 are too large. */
+.macro make_and_check_hints rejected
+  jal      x1, make_hints
+  twice    bne x10, x0, \rejected
+  .rept CHECKS
+    jal      x1, too_many_hints
+    public   x10, "which check rejects a pass"
+    bne      x10, x0, \rejected
+  .endr
+.endm
 
 .text
 
@@ -27,7 +38,7 @@ make_hints:
   seek_secret x5
   la       x_aux, w_vector
   la       x_out, hint_bitmaps
-.Lnext_t0:
+decided_t0:
   fetch_secret t0
   jal      x1, unpack_t0
   la       x10, scale_negate
@@ -35,12 +46,15 @@ make_hints:
   jal      x1, multiply_by_challenge
   jal      x1, poly_intt
 
-  beq      x_set_44, x0, 2f
-  li       x10, GAMMA2_44
-  jal      x1, poly_norm_reaches
-  public   x10, "which check on which polynomial rejects a pass"
-  bne      x10, x0, 3f
-2:
+decide_t0:
+  beq      x_set_44, x0, decided_hints
+  .rept CHECKS
+    li       x10, GAMMA2_44
+    jal      x1, poly_norm_reaches
+    public   x10, "which check on which polynomial rejects a pass"
+    bne      x10, x0, 1f
+  .endr
+decided_hints:
   /* A row of lowest bits for r + c t0 and one for r; their XOR takes the place of the first. */
   addi     x10, x_aux, 0
   jal      x1, poly_add
@@ -55,10 +69,11 @@ make_hints:
   addi     x_out, x_out, -64
   bn.xor   w0, w0, w1
   bn.st    w0, 0(x_out++)
-  bne      x_aux, x_w_end, .Lnext_t0
+decide_hints:
+  twice    bne x_aux, x_w_end, decided_t0
   addi     x10, x0, 0
-3:
-  ret
+1:
+  twice    ret
 
 /* Add each field of `bits` bits to its neighbour; `mask` has the lower field of each pair. */
 .macro add_fields sum, bits, mask
@@ -160,96 +175,3 @@ pack_hints:
     bn.stp.8s w0, 8, x_out++
   endloop
   ret
-
-.ifndef MASKED
-/**
- * HintBitUnpack, Algorithm 21. Ends the run with STATUS_BAD_SIGNATURE if the hints are malformed.
- *
- * @param[in] x_packed: DMEM address of their bytes
- * @param[in] hint_polys: k polynomials of zeros, which become h
- *
- * clobbered: x5 to x7, x10 to x15, x_packed, x_poly, x_aux, w0, SB
- */
-unpack_hints:
-  .equ x_index, x10      /* the address of the next index; x_aux has that of the next count */
-  .equ x_counts, x11     /* the address of the first count, which follows the last index */
-  .equ x_previous, x12   /* the address of the last hint that was set */
-  .equ x_rising, x13     /* negative while each hint's address has been above the one before */
-  .equ x_one, x15
-
-  /* The list gets each byte times 4, which makes it an offset. */
-  resume_stream x_packed
-  la       x_list, hint_list
-  lw       x5, SET_OMEGA(x_set)
-  slli     x6, x5, 2
-  add      x_counts, x_list, x6
-  add      x5, x5, x_k
-  addi     x5, x5, 7
-  srli     x5, x5, 3
-  addi     x6, x_list, 0
-  loop     x5
-    bn.ldp.8s w0, 8, x_packed++
-    bn.shv.8s w0, w0 << 2
-    bn.st    w0, 0(x6++)
-  endloop
-
-  la       x_poly, hint_polys
-  addi     x_index, x_list, 0
-  addi     x_aux, x_counts, 0
-  addi     x_previous, x0, 0
-  addi     x_rising, x0, -1
-  addi     x_one, x0, 1
-1:
-  /* x5 = where this polynomial's indices end: at most at omega, and not before they begin. */
-  lw       x5, 0(x_aux)
-  addi     x_aux, x_aux, 4
-  add      x5, x5, x_list
-  bltu     x_counts, x5, bad_signature
-  bltu     x5, x_index, bad_signature
-  beq      x5, x_index, 2f
-  sub      x5, x5, x_index
-  srli     x5, x5, 2
-  loop     x5
-    lw       x6, 0(x_index)
-    addi     x_index, x_index, 4
-    add      x6, x6, x_poly
-    sw       x_one, 0(x6)
-    sub      x7, x_previous, x6
-    and      x_rising, x_rising, x7
-    addi     x_previous, x6, 0
-  endloop
-2:
-  addi     x_poly, x_poly, POLY_BYTES
-  bne      x_poly, x_w_end, 1b
-  srli     x_rising, x_rising, 31
-  beq      x_rising, x0, bad_signature
-
-  /* The indices that no count covers must be 0. */
-  beq      x_index, x_counts, 3f
-  sub      x5, x_counts, x_index
-  srli     x5, x5, 2
-  addi     x7, x0, 0
-  loop     x5
-    lw       x6, 0(x_index)
-    addi     x_index, x_index, 4
-    or       x7, x7, x6
-  endloop
-  bne      x7, x0, bad_signature
-3:
-  ret
-
-/**
- * P = UseHint(h, P), Algorithm 40.
- *
- * @param[in,out] x_aux: DMEM address of the polynomial of h; left just past it
- *
- * clobbered: x_aux, w0 to w31, TW
- */
-use_hints:
-  bne      x_set_44, x0, 1f
-  each_pair x_aux, bn.usehint w0+V, w0+V, 16
-  ret
-1:
-  each_pair x_aux, bn.usehint w0+V, w0+V, 44
-  ret
-.endif

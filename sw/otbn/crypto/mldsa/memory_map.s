@@ -23,6 +23,12 @@
   export      sig
 sig:
   host_buffer sk, 32*MAX_SK_ROWS
+/* Verification works where the signature had z: mu and w1Encode(w1), the list of hints, and the
+   spill. They end before the hints of the smallest set begin. */
+.equ verify_mu,    sig + 64
+.equ verify_w1,    verify_mu + 64
+.equ verify_list,  verify_w1 + POLY_BYTES
+.equ verify_spill, verify_list + 4 * 96
 
   host_buffer pk, MAX_PK_BYTES
   host_buffer c_tilde, 64
@@ -31,20 +37,19 @@ sig:
    message. */
   host_buffer ctx, 255
   buffer      mu, 64
-  buffer      verify_spill, 32*SPILL_ROWS
 challenge:
   host_buffer msg, MSG_CHUNK
 .if MSG_CHUNK < POLY_BYTES
   .error "the challenge does not fit in msg"
 .endif
-.equ MESSAGE_ROWS, (256 + 64 + MSG_CHUNK) / 32 + SPILL_ROWS   /* from `ctx` on */
+.equ MESSAGE_ROWS, (256 + 64 + MSG_CHUNK) / 32   /* from `ctx` on */
+  end_of_memory 0x4000
 
 /* ML-DSA-87 signing fills the scratch half to the last byte. */
   scratch_memory
 
-/* k polynomials from the start. Signing: w, then w - c s2. Verification: the hints. */
+/* k polynomials from the start. Signing: w, then w - c s2. */
   buffer      w_vector, MAX_K*POLY_BYTES
-.equ hint_polys, w_vector
 /* Before the first pass and in key generation: a private key that the host must not see. */
 .equ hidden_key, w_vector
 
@@ -53,7 +58,10 @@ challenge:
   buffer      vector_room, MAX_L*POLY_BYTES
 
 /* w1Encode(w1). At other times: the spill of key generation, an decrypted polynomial or the hints'
-   bytes in the first half, and the signer's hint bits in the second. */
+   bytes in the first half, and the signer's hint bits in the second. Verification: a polynomial
+   of hints. */
   buffer      work, POLY_BYTES
+  end_of_memory 0x8000
+.equ hint_poly,    work
 .equ hint_list,    work
 .equ hint_bitmaps, work + POLY_BYTES / 2

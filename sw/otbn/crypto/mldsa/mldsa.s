@@ -7,9 +7,11 @@
 .include "abi.inc"
 .include "common/buffers.inc"
 .include "common/constants.inc"
+.include "common/low_memory.inc"
 .include "common/mode.inc"
 .include "common/ntt.inc"
 .include "common/public.inc"
+.include "common/twice.inc"
 .include "common/unroll.inc"
 .include "common/erase.s"
 .include "common/sponge.s"
@@ -28,11 +30,14 @@
 .include "mldsa/keygen.s"
 .include "mldsa/check.s"
 .include "mldsa/encrypted_key.s"
-.include "mldsa/sign.s"
-.include "mldsa/signature.s"
 .include "mldsa/hints.s"
+.include "mldsa/sign.s"
+.include "mldsa/confirm.s"
+.include "mldsa/signature.s"
+.include "mldsa/use_hints.s"
 .include "mldsa/verify.s"
 .include "mldsa/mu.s"
+.include "common/end_of_tables.inc"
 
 .section .text.start
 
@@ -82,8 +87,6 @@ finish_scratch:
   bn.st    w0, 32(x10)
   lw       x11, SET_CACHED(x_set)
   add      x11, x11, x_k
-/* The same without `c_tilde`, and with the number of polynomials at w_vector in x11. */
-finish_polynomials:
   la       x10, w_vector
   slli     x11, x11, 5
   jal      x1, erase_rows
@@ -92,6 +95,8 @@ finish_polynomials:
   addi     x11, x_l, 1
   slli     x11, x11, 5
   jal      x1, erase_rows
+/* The same without `c_tilde` and scratch. */
+finish_message:
   la       x10, ctx
   addi     x11, x0, MESSAGE_ROWS
   jal      x1, erase_rows

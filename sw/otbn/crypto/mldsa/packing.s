@@ -88,14 +88,10 @@ unpack_t0:
   ret
 
 .ifndef MASKED
-/**
- * P = a polynomial of t1 (pkDecode, Algorithm 23).
- *
- * clobbered: x_packed, w0 to w31, SB
- */
-unpack_t1:
+/* P = a polynomial of t1 (pkDecode, Algorithm 23). Changes SB. */
+.macro unpack_t1
   each_vector bn.ldp.8s w0+V, 10, x_packed++
-  ret
+.endm
 
 /**
  * P = a polynomial of z (sigDecode, Algorithm 27).
@@ -135,10 +131,11 @@ pack_z:
  * clobbered: x_out, SB
  */
 pack_w1:
-  bne      x_set_44, x0, 1f
+  bne      x_set_44, x0, .Lpack_6_bits
+.Lpack_4_bits:
   each_vector bn.stp.8s w0+V, 4, x_out++
   ret
-1:
+.Lpack_6_bits:
   each_vector bn.stp.8s w0+V, 6, x_out++
   ret
 .endif

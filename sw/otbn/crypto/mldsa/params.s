@@ -58,7 +58,8 @@ power_mod INVERSE_256, 256, (Q-2), Q
 
 .data
 .balign 32
-/* These two come first, so that one addi forms their addresses. */
+tables:
+/* These two come first, for low_address. */
 ntt_zetas:
   ntt_table 256, ZETA, Q
 intt_zetas:

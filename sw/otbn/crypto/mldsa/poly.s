@@ -78,7 +78,7 @@ multiply_by_challenge:
 poly_ntt_scaled:
   bn.ldt   0(x10)
   unroll   V, POLY_ROWS/2, bn.qmult.dsa w0+V, w0+V, tw[0]
-  addi     x5, x0, %lo(ntt_zetas+32)
+  low_address x5, ntt_zetas+32
   jal      x0, .Lntt_layers
 
 /**
@@ -88,7 +88,7 @@ poly_ntt_scaled:
  */
 .type poly_ntt, @function
 poly_ntt:
-  addi     x5, x0, %lo(ntt_zetas)
+  low_address x5, ntt_zetas
   bn.ldt   0(x5++)
 .Lntt_layers:
   ntt_layers dsa, w0, POLY_ROWS, x5
@@ -100,7 +100,7 @@ poly_ntt:
  * clobbered: x5, w0 to w31, TW
  */
 poly_intt:
-  addi     x5, x0, %lo(intt_zetas)
+  low_address x5, intt_zetas
   bn.ldt   0(x5++)
   intt_layers dsa, w0, POLY_ROWS, x5
   ret
@@ -132,4 +132,4 @@ poly_any_between:
   csrrw    x0, fg0, x0
   each_vector bn.anyv.8s w0+V, x10, x11
   csrrs    x10, fg0, x0
-  ret
+  twice    ret

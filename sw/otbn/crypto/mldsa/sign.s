@@ -68,15 +68,14 @@ sign:
   la       x15, scale_sign_challenge
   jal      x1, make_challenge
 
+decide_pass:
   jal      x1, check_low_bits
   bne      x10, x0, .Lpass
   jal      x1, check_z
   bne      x10, x0, .Lpass
-  jal      x1, make_hints
-  bne      x10, x0, .Lpass
-  jal      x1, too_many_hints
-  public   x10, "which check rejects a pass"
-  bne      x10, x0, .Lpass
+  make_and_check_hints .Lpass
+  again    jal x1, confirm_r
+  again    jal x1, confirm_z
 
   jal      x1, erase_secret_inputs
   jal      x1, encode_signature
@@ -187,7 +186,7 @@ check_low_bits:
   seek_secret x5
   la       x_poly, w_vector
   addi     x_aux, x_w_end, 0
-.Lnext_s2:
+decided_r:
   /* The cache ends at x_vector, unless it holds all of s2. */
   bgeu     x_aux, x_vector, 1f
   jal      x1, poly_load
@@ -201,6 +200,7 @@ check_low_bits:
   jal      x1, poly_add
   jal      x1, poly_store
 
+decide_r:
   bn.ldt   SET_M(x_set)
   each_vector bn.qmult.dsa w0+V, w0+V, tw[0]
   lw       x10, SET_R0_LOW(x_set)
@@ -208,7 +208,7 @@ check_low_bits:
   jal      x1, poly_any_between
   public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 3f
-  bne      x_poly, x_w_end, .Lnext_s2
+  twice    bne x_poly, x_w_end, decided_r
 3:
   ret
 
@@ -225,18 +225,19 @@ check_z:
   seek_secret x5
   addi     x_poly, x_vector, 0
   addi     x_count, x_l, 0
-1:
+decided_z:
   jal      x1, transform_secret
   jal      x1, multiply_by_challenge
   addi     x10, x_poly, 0
   jal      x1, poly_subtract
   jal      x1, poly_intt
+decide_z:
   lw       x10, SET_Z_BOUND(x_set)
   jal      x1, poly_norm_reaches
   public   x10, "which check on which polynomial rejects a pass"
   bne      x10, x0, 2f
   jal      x1, poly_store
   addi     x_count, x_count, -1
-  bne      x_count, x0, 1b
+  bne      x_count, x0, decided_z
 2:
   ret

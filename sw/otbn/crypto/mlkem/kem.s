@@ -177,7 +177,8 @@ decaps:
   la       x_stream, reencrypted_ct
   jal      x1, pke_encrypt
 
-  /* FG1.Z = (c = c'), and erase c'. */
+  /* FG1.Z = (c = c'), and erase c'. Without any other step of the loop, the rows seem to differ. */
+decide_key:
   la       x10, ct
   la       x12, reencrypted_ct
   sub      x11, x_stream, x12
@@ -189,18 +190,21 @@ decaps:
     bn.ld    w1, 0(x12)
     bn.st    ZERO, 0(x12++)
     bn.xor   w0, w0, w1
-    bn.or    w2, w2, w0, FG1
+    twice    bn.or w2, w2, w0, FG1
   endloop
+  again    trap_unless_equal x12, x_stream
 
-  /* The shared key is K' if they are equal, else J(z || c). */
-  bn.ld    HEAD, RHO_TO_Z(x_rho)
+  /* The shared key is K' if they are equal, else J(z || c). Nothing that comes from m' may be left
+     where it could take the place of z or of J. */
+  again    bn.broadcast w0, x0
+  twice    bn.ld HEAD, RHO_TO_Z(x_rho)
   bn.st    ZERO, RHO_TO_Z(x_rho)
   bn.ld    w2, SHARED_KEY(x_secrets)
   working_secrets
   jal      x1, hash_ciphertext_and_erase
   la       x5, ss
-  bn.sel   w3, w2, w0, FG1.Z
-  bn.st    w3, 0(x5)
+  bn.sel   w0, w2, w0, FG1.Z
+  bn.st    w0, 0(x5)
   jal      x0, succeed
 
 /**

@@ -20,6 +20,7 @@
   host_buffer ek, MAX_EK_BYTES
   host_buffer ct, MAX_CT_BYTES
   host_buffer ss, 32
+  end_of_memory 0x4000
 
 /* The rows from `seed` to `ss`. In the combined image they cover ML-DSA's secret inputs too. */
 .equ BUFFER_ROWS, (64 + 32 + MAX_DK_BYTES + MAX_EK_BYTES + MAX_CT_BYTES + 32) / 32
@@ -38,3 +39,4 @@
 
 /* The ciphertext c' that decapsulation computes. It is secret unless it equals c. */
   buffer reencrypted_ct, MAX_CT_BYTES
+  end_of_memory 0x8000

@@ -9,6 +9,7 @@
 .include "common/constants.inc"
 .include "common/ntt.inc"
 .include "common/public.inc"
+.include "common/twice.inc"
 .include "common/unroll.inc"
 .include "common/erase.s"
 .include "common/sideload.s"
@@ -23,6 +24,7 @@
 .include "mlkem/hash.s"
 .include "mlkem/pke.s"
 .include "mlkem/kem.s"
+.include "common/end_of_tables.inc"
 
 .section .text.start
 

@@ -70,8 +70,10 @@ send_part:
  */
 receive_part:
   jal      x1, pause_for_part
-  jal      x1, require_part_size
-  bne      x6, x13, finish
+decide_part_size:
+  twice    jal x1, require_part_size
+  twice    bne x6, x13, finish
+decided_part_size:
 
   /* Values of 32 bytes have their rows already. */
   la       x_in, sig

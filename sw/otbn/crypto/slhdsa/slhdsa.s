@@ -10,6 +10,7 @@
 .include "common/constants.inc"
 .include "common/mode.inc"
 .include "common/public.inc"
+.include "common/twice.inc"
 .include "common/unroll.inc"
 .include "slhdsa/names.inc"
 .include "common/erase.s"

@@ -24,8 +24,10 @@ verify:
   bn.ld    w_pk_root, 32(x10)
   jal      x1, erase_public_key
 
-  addi     x7, x_n, 0
-  jal      x1, require_part_size
+decide_r_size:
+  twice    addi x7, x_n, 0
+  twice    jal x1, require_part_size
+decided_r_size:
   la       x5, sig
   bn.ld    w_r, 0(x5)
   jal      x1, begin_h_msg
@@ -50,6 +52,7 @@ verify:
   addi     x_layers, x_layers, -1
   bne      x_layers, x0, 1b
 
+decide_root:
   bn.mov   w0, w_root
   bn.mov   w1, w_pk_root
   addi     x10, x0, STATUS_BAD_SIGNATURE

@@ -3,15 +3,14 @@
 
 /* Keeping two shares apart, by the rules of docs/masking.md. Include this before any other data. */
 
+.include "common/low_memory.inc"
+
 /* The first row of DMEM is zero, so that x0 addresses something neutral. */
-.data
-.org 0
-zero_row:
   .zero 32
 
 /* `op` with a last operand that addresses a row of .data, whose label has been defined. */
 .macro with_constant label, op:vararg
-  \op      (\label-zero_row)(x0)
+  \op      (\label-data_start)(x0)
 .endm
 
 /* A neutral instruction, between uses of the two shares. */
@@ -36,7 +35,8 @@ zero_row:
   bn.ldt   0(x0)
 .endm
 
-/* The row that the RAM wrote last. */
+/* The row that the RAM wrote last: a word is repeated across the whole row. If a read follows at
+   once, also the last write that a read delayed. */
 .macro clear_write
   sw       x0, 0(x0)
 .endm
@@ -48,9 +48,9 @@ zero_row:
 
 /* Remove shares from all places but DMEM, ACC, LEFT and the masked units. */
 .macro clear_all
+  clear_write
   clear_buffer w0
   clear_read
-  clear_write
   clear_flags
   sec.clear all
 .endm

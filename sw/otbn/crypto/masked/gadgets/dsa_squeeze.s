@@ -27,10 +27,10 @@
       bn.st    \first+\row, .Lplace+32*\row(x5)
     .endif
   .endr
+  clear_write
   .if .Lwaiting
     clear_read
   .endif
-  clear_write
 .endm
 
 .macro squeeze_routine block

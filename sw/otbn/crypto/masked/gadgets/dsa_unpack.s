@@ -95,5 +95,4 @@ dsa_unpack:
   unpack_routine dsa_unpack_4, 4, 0
   unpack_routine dsa_unpack_18, 18, 0
   unpack_routine dsa_unpack_20, 20, 0
-  unpack_routine dsa_unpack_less_18, 18, 1
   unpack_routine dsa_unpack_less_20, 20, 1

@@ -43,6 +43,7 @@
   buffer      key_tr, 64
   buffer      key_t0, PUBLIC_BYTES-96
 .equ SCRATCH_ROWS, (. - key_seed) / 32
+  .org        0x4000
 
   host_memory
   host_word   mode
@@ -75,3 +76,9 @@ sig:
   buffer      c_tilde, 64
 challenge:
   host_buffer msg, MSG_CHUNK
+
+/* SHARE_1 holds only if each half has this layout and nothing else. If they differ, the first
+   `.org` moves backwards, which is an error. Both are padded to their ends, so the linker refuses
+   any other object's data. */
+  .org        . + (DATA_BYTES + (operand_s1 - mode) != 0x4000 + (operand - key_seed) + SHARE_1)
+  .org        0x4000 - DATA_BYTES

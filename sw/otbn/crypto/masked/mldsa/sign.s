@@ -71,21 +71,23 @@ sign:
   la       x15, scale_sign_challenge
   jal      x1, make_challenge
 
+decide_pass:
+  again    addi x11, x0, 0
   jal      x1, check_low_bits
   beq      x11, x0, .Lpass
   jal      x1, check_z
   beq      x11, x0, .Lpass
 
   jal      x1, reveal_r
-  jal      x1, make_hints
-  bne      x10, x0, .Lpass
-  jal      x1, too_many_hints
-  public   x10, "which check rejects a pass"
-  bne      x10, x0, .Lpass
+  make_and_check_hints .Lpass
+  again    jal x1, confirm_r
+  clear_read
+  gap
 
   jal      x1, reveal_z
   erase    w_vector_s1, W_ROWS
   la       x_vector, w_vector
+  again    jal x1, confirm_z
   jal      x1, encode_signature
 
   addi     x_keep, x0, 0
@@ -240,7 +242,7 @@ check_low_bits:
   lw       x5, SET_SK_S2(x_set)
   add      x_secret, x_secret, x5
   la       x_row, w_vector
-1:
+decided_r:
   jal      x1, unpack_secret
   loopi    2
     jal      x1, multiply_secret
@@ -252,6 +254,7 @@ check_low_bits:
     nop
   endloop
 
+decide_r:
   li       x5, Q
   lw       x11, SET_M(x_set)
   lw       x12, SET_R0_LOW(x_set)
@@ -261,9 +264,9 @@ check_low_bits:
   add      x13, x13, x12
   addi     x10, x_row, 0
   jal      x1, dsa_avoids
-  addi     x_row, x10, 0
+  twice    addi x_row, x10, 0
   beq      x11, x0, 2f
-  bne      x_row, x_w_end, 1b
+  twice    bne x_row, x_w_end, decided_r
 2:
   ret
 
@@ -308,10 +311,7 @@ respond:
   jal      x1, dsa_squeeze_4
   la       x10, squeezed
   la       x11, operand
-  bne      x_set_44, x0, 1f
-  jal      x0, dsa_unpack_less_20
-1:
-  jal      x0, dsa_unpack_less_18
+  jal      x0, dsa_unpack_less_20   /* ML-DSA-44 has a slot for all of z */
 
 /**
  * Lines 18, 20 and 23: compute z, and check its norm. Its polynomials stay in their slots, and the
@@ -326,7 +326,7 @@ check_z:
   la       x_secret, key_s1
   addi     x_slot, x_w_end, 0
   addi     x_count, x_l, 0
-1:
+decided_z:
   jal      x1, unpack_secret
   loopi    2
     jal      x1, multiply_secret
@@ -337,6 +337,7 @@ check_z:
     jal      x1, store_share
     nop
   endloop
+decide_z:
   addi     x12, x0, 0
   jal      x1, check_norm
   beq      x11, x0, 3f
@@ -344,11 +345,12 @@ check_z:
   addi     x_count, x_count, -1
   beq      x_count, x0, 3f
   la       x5, operand
-  bne      x_slot, x5, 1b
+  bne      x_slot, x5, decided_z
 
   jal      x1, rewind
 2:
   jal      x1, respond
+decide_response:
   load_gamma1 x12
   jal      x1, check_norm
   beq      x11, x0, 3f

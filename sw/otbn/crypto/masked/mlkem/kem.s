@@ -30,6 +30,11 @@
   bn.st    \zero, (SHARE+\offset)(\base)
 .endm
 
+/* Point erase_job at share 1 of the working secrets. */
+.macro turn_to_share_1
+  add      x12, x_secrets, x_share
+.endm
+
 /* Copy one share of MESSAGE to MESSAGE_BITS. */
 .macro spread_message
   addi     x10, x5, MESSAGE_BITS - MESSAGE
@@ -93,7 +98,7 @@ generate_key:
   jal      x0, 4f
 3:
   slli     x10, x_k, 5
-  addi     x10, x10, sideload_labels - zero_row - 2 * 32   /* the first is that of k = 2 */
+  addi     x10, x10, sideload_labels - data_start - 2 * 32   /* the first is that of k = 2 */
   jal      x1, masked_sideload_start
   mk_squeeze w0, w1, 0
   mk_squeeze w2, w3, 1
@@ -214,7 +219,8 @@ decaps:
   add      x12, x12, x_secrets
   jal      x1, pke_encrypt
 
-  /* The shared key is K' if c' = c, else J(z || c). The comparison's waits erase share 0. */
+  /* The shared key is K' if c' = c, else J(z || c). The waits erase the working secrets. */
+decide_key:
   sec.clear all
   clear_read
   load_shares w0, w1, REJECTION_KEY, SHARE+REJECTION_KEY, x_secrets
@@ -227,11 +233,11 @@ decaps:
   srli     x14, x13, 3
   ciphertext_rows
   bn.broadcast ZERO, x0
-  compare_and_erase erase_job
-  select_if_equal
+  compare_and_erase
+  again    trap_unless_equal x10, x_stream
+  select_if_equal erase_job, turn_to_share_1
   la       x5, ss_s0
   store_shares w0, w1, 0, SHARE, x5
-  jal      x1, erase_share_1
   jal      x0, succeed
 
 /**

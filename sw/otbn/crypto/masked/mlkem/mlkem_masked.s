@@ -13,6 +13,7 @@
 .include "common/constants.inc"
 .include "common/ntt.inc"
 .include "common/public.inc"
+.include "common/twice.inc"
 .include "common/unroll.inc"
 .include "common/erase.s"
 .include "common/sideload.s"

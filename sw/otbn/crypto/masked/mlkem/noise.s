@@ -118,8 +118,8 @@ sum_half:
   clear_write
   addi     x5, x_secrets, SUMS + 64
   narrow_fields x_nibbles0
-  clear_buffer w16
   sec.clear high
+  clear_buffer w16
   ret
 
 /**

@@ -22,7 +22,7 @@
 .macro choose_row table
   andi     x12, x_k, 4
   slli     x12, x12, 3
-  addi     x12, x12, \table - zero_row
+  addi     x12, x12, \table - data_start
 .endm
 
 /* Move x10 and x11 to PRODUCT and NOISE, for the gadgets of Compress. */
@@ -120,6 +120,7 @@ append_share:
   jal      x1, append_polynomial
   beq      x_following, x0, 1f
   encode_12 x_stream
+  clear_write
   clear_buffer G
 1:
   sec.clear high
@@ -344,7 +345,7 @@ pke_decrypt:
   sec.clear high
   each_vector bn.st G, (SHARE+NOISE+32*i)(x_secrets)
   compress_inputs
-  addi     x12, x0, compress_w - zero_row
+  low_address x12, compress_w
   jal      x1, compress_to_shares
   addi     x_stream, x_secrets, MESSAGE
   encode_shares pack_message

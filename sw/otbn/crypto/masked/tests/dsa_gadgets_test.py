@@ -87,7 +87,7 @@ def joined(shares):
     return [sum(pair) % Q for pair in zip(*map(POLY.unpack, shares), strict=True)]
 
 
-@pytest.mark.parametrize("name", ["3", "4", "18", "20", "less_18", "less_20"])
+@pytest.mark.parametrize("name", ["3", "4", "18", "20", "less_20"])
 def test_unpack(tmp_path, name):
     gadget = Gadget(tmp_path, f"la x11, x_s0+{OUT}\njal x1, dsa_unpack_{name}", "unpack.s")
     width, rng, masks = int(name.removeprefix("less_")), random.Random(name), set()

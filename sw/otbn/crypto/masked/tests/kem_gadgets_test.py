@@ -150,8 +150,8 @@ def test_any_different_bit_selects_the_other_secret(tmp_path, count):
         load_shares w2, w3, 32, SHARE+32, x11
         addi x11, x12, 0
         addi x5, x0, {count}
-        compare_and_erase nop
-        select_if_equal
+        compare_and_erase
+        select_if_equal nop, nop
         la x11, y_s0
         store_shares w0, w1, 0, SHARE, x11"""
     host, rng = gadget(tmp_path, "equal.inc", code), random.Random(count)

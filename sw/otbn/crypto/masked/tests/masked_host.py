@@ -20,6 +20,7 @@ PRELUDE = [
     "common/buffers.inc",
     "common/constants.inc",
     "common/public.inc",
+    "common/twice.inc",
     "common/unroll.inc",
     "masked/common/sponge.inc",
 ]

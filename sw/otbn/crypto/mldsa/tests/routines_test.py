@@ -56,8 +56,8 @@ def test_high_bits_and_use_hint_at_every_boundary(host, k):
         assert P.get(host) == [decompose(r, 2 * gamma2, Q)[0] for r in values]
         for hint in (0, 1):
             P.put(host, values)
-            host.write(hint_polys=P.layout.pack(*[hint] * 256))
-            host.call("use_hints", x_aux=host.symbols["hint_polys"])
+            host.write(hint_poly=P.layout.pack(*[hint] * 256))
+            host.call("use_hints", x10=host.symbols["hint_poly"], x_out=host.symbols["sig"])
             assert P.get(host) == [use_hint(hint, r, 2 * gamma2, Q) for r in values]
 
 

@@ -90,6 +90,8 @@ class ShareChecker:
         self._rules: dict[tuple[int, ...], dataflow.Rule] = {}
         self._pc = 0
         self._touched: set[int] = set()
+        self._written: Label | None = None  # to DMEM by this instruction
+        self._just_written: Label | None = None  # and by the one before
 
         kept = {self.program.address(place) for place in stored}
         for *places, size in shares:
@@ -172,17 +174,21 @@ class ShareChecker:
             self._replace(node, self._nodes[node], label)
         self._nodes[node] = label
 
-    def _through_ram(self, register: str, label: Label) -> Label:
+    def _hold_in_ram(self, register: str, label: Label) -> None:
         if self._clash(self._nodes[register], label):
             self._breach(Rule.RAM, f"the RAM's {register} was the other share")
         self._nodes[register] = label
-        return self._combine(label)
 
     def _load(self, row: int) -> Label:
-        return self._through_ram("last read", self._rows[row])
+        # A write reaches the cells a cycle later. A read in that cycle puts it off, in a register.
+        if self._just_written is not None:
+            self._hold_in_ram("last delayed write", self._just_written)
+        self._hold_in_ram("last read", self._rows[row])
+        return self._combine(self._rows[row])
 
     def _store(self, row: int, label: Label, whole: bool = True) -> None:
-        new = self._through_ram("last write", label)
+        self._hold_in_ram("last write", label)
+        self._written = new = self._combine(label)
         self._replace("DMEM", self._rows[row], new)
         self._rows[row] = new if whole else self._rows[row] | new
 
@@ -190,6 +196,7 @@ class ShareChecker:
 
     def retired(self, machine: Machine, block: Block) -> None:
         self._pc, self._touched = block.start, set()
+        self._just_written, self._written = self._written, None
         decoded, gprs = block.steps[0].decoded, machine.state.x_before
         assert decoded is not None  # an illegal word does not retire
         insn, ops = decoded
@@ -272,7 +279,7 @@ class ShareChecker:
         match insn.mnemonic:
             case "sec.put":
                 self._operand(0, read)
-                self._nodes["put"], self._nodes["put b"] = self._union(read), read[1]
+                self._nodes["put b"] = read[1]
             case "sec.add" | "sec.and" | "sec.subq":
                 self._launch(decoded, read)
             case "sec.get":
@@ -292,14 +299,16 @@ class ShareChecker:
             self._write(f"w{ops[name]}", result)
 
     def _operand(self, share: int, read: list[Label]) -> None:
-        shares = self._union(read) & _BOTH
+        label = self._union(read)
+        shares = label & _BOTH
         self._touched |= shares
+        if _STORED in label:
+            self._breach(Rule.REFRESH, "a stored share enters a masked unit before it is refreshed")
         if 1 - share in shares:
             self._breach(Rule.ONE_SHARE, f"share {1 - share} is given as share {share}")
 
     def _launch(self, decoded: Decoded, read: list[Label]) -> None:
         self._operand(1, read)
-        self._combine(self._union([self._nodes["put"], *read]) & {_STORED, _INPUT})
         mask, zero, one = self._nodes["put b"], frozenset([0]), frozenset([1])
         is_mask = len(mask) == 1 and mask <= self._unused_masks and not read[1]
         if not decoded.ops["joined"]:

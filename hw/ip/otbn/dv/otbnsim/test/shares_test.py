@@ -22,12 +22,12 @@ DATA = "".join(f" | {name}: .zero 64" for name in ("s0", "s1", "neutral", "input
 
 @pytest.fixture
 def check(tmp_path):
-    def check(body):
+    def check(body, stored=False):
         source = f"{PROLOGUE} | {body} | ecall | .data {DATA}\n"
         (tmp_path / "test.s").write_text(source.replace(" | ", "\n"))
         build_elf([tmp_path / "test.s"], tmp_path / "test.elf")
         machine = Machine(Program.load(tmp_path / "test.elf"), masked=True)
-        checker = ShareChecker(machine, [("s0", "s1", 64)], ["s0", "s1"], [("input", 32)])
+        checker = ShareChecker(machine, [("s0", "s1", 64)], ["s0", "s1"] * stored, [("input", 32)])
         machine.run(observer=checker)
         assert not machine.err_bits
         return checker
@@ -68,6 +68,11 @@ KEEP_ALL = "bn.not w9, w31"
         (Rule.FLAGS, "bn.or w2, w0, w0 | {csrrw x0, flags, x0/nop} | bn.or w3, w1, w1, FG1"),
         (Rule.RAM, "bn.ld w2, 0(x10) | {bn.ld w31, 0(x12)/nop} | bn.ld w3, 0(x11)"),
         (Rule.RAM, "bn.st w0, 0(x10) | {bn.st w31, 0(x12)/nop} | bn.st w1, 0(x11)"),
+        (
+            Rule.RAM,
+            "bn.st w0, 0(x10) | bn.ldt 0(x12) | bn.st w31, 0(x12) | {bn.ldt 0(x12)/nop}"
+            " | bn.st w1, 0(x11) | bn.ldt 0(x12)",
+        ),
         (Rule.PLACE, "lw x5, 0({x12/x10})"),
         (Rule.PLACE, "kc.absorb {w31/w0}, 32"),
         (Rule.PLACE, "bn.wsrw mod, {w31/w1}"),
@@ -81,12 +86,14 @@ KEEP_ALL = "bn.not w9, w31"
             "sec.rndq.kem w2 | bn.qadd.kem w0, w0, {w2/w31} | bn.ldt 0(x13)"
             " | bn.qmult.kem w3, w0, tw",
         ),
+        (Rule.REFRESH, "{bn.wsrr w2, urnd/bn.mov w2, w31} | bn.xor w0, w0, w2 | mk.xor.s0 w0, 0"),
+        (Rule.REFRESH, "{bn.wsrr w2, urnd/bn.mov w2, w31} | bn.xor w0, w0, w2 | sec.put w0, w31"),
     ],
 )
 def test_rule(check, rule, body):
     safe, unsafe = (re.sub(r"\{(.*?)/(.*?)\}", side, body) for side in (r"\1", r"\2"))
-    assert check(safe).findings == []
-    assert [breach.rule for breach in check(unsafe).findings] == [rule]
+    assert check(safe, rule is Rule.REFRESH).findings == []
+    assert [breach.rule for breach in check(unsafe, rule is Rule.REFRESH).findings] == [rule]
 
 
 def test_keys_and_marked_draws_are_shares(check):

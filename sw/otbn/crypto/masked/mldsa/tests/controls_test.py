@@ -65,15 +65,17 @@ def test_each_guard_is_removed_in_turn(host, k):
 
 @pytest.mark.parametrize("refresh", [True, False])
 @pytest.mark.parametrize("source", ["KEY_DEFAULT", "KEY_SEED"])
-def test_stored_shares_are_gone_before_the_message_is_read(host, source, refresh):
+def test_a_stored_key_must_be_refreshed(host, source, refresh):
+    """Without their masks, the stored shares are still in DMEM, and the checker says so."""
     machine, inputs = host.machine, host.signing(quick_case(4, source), source)
-    host.start(host.mode(4, *SIGN, source), **inputs)
-    while machine.pc != host.symbols["hash_message"]:
+    checker = host.checked(4, *SIGN, source, **inputs)
+    while machine.pc != host.symbols["commit"]:
         if not refresh and machine.program.disassemble(machine.pc).endswith("urnd"):
             machine.skip()
-        machine.step()
+        machine.step(checker)
     stored = rows(b"".join(inputs["sk" if source == "KEY_DEFAULT" else "seed"]))
     assert set(stored).isdisjoint(machine.dmem.rows) == refresh
+    assert {breach.rule for breach in checker.findings} == (set() if refresh else {Rule.REFRESH})
 
 
 def test_z_revealed_before_its_check(tmp_path):

@@ -81,7 +81,7 @@ class Calls:
 
 def reveals_in_order(host, case):
     """Whether signing reveals r only after all k + l checks, and z only in the accepted pass."""
-    checks = ["dsa_avoids"] * (case.k + case.reference.l) + ["reveal_r", "too_many_hints"]
+    checks = ["dsa_avoids"] * (case.k + case.reference.l) + ["reveal_r"] + ["too_many_hints"] * 2
     host.start(host.mode(case.k, *SIGN), **host.signing(case))
     calls = Calls(host, "commit", *checks, "reveal_response")
     assert host.resume(calls) == "OK"

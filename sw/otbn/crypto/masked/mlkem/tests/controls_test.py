@@ -12,7 +12,10 @@ import random
 import re
 from collections import defaultdict
 
+import pytest
 from masked_cases import scenarios
+
+from otbnsim.shares import Rule
 
 KINDS = {
     "gap": r"nop|addi x0, x0, 0|bn\.ldt 0\(x12\)",
@@ -88,3 +91,22 @@ def test_a_protection_that_is_removed_is_missed(host):
     sample.append(("refresh_polynomial", "mask"))
     spare = [key for key in sample if not any(is_missed(host, *site) for site in groups[key])]
     assert not spare, str(spare)
+
+
+@pytest.mark.parametrize(
+    ("name", "routine"),
+    [
+        ("decaps", "refresh_polynomial"),
+        ("decaps", "start_rejection_key"),
+        ("decaps seed", "generate_key"),
+    ],
+)
+def test_each_part_of_a_stored_key_must_be_refreshed(host, name, routine):
+    machine, checker = host.machine, scenarios(2)[name].start(host, 2)
+    program = machine.program
+    while Rule.REFRESH not in {breach.rule for breach in checker.findings}:
+        draws = re.search("urnd|rndq", program.disassemble(machine.pc))
+        if draws and program.code_label(machine.pc).startswith(routine):
+            machine.skip()
+        else:
+            assert machine.step(checker) is None, "the run has ended with no such finding"

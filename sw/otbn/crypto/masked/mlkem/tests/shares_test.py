@@ -3,11 +3,12 @@
 """Whole operations under the share checker: shares never meet, and none is left behind."""
 
 import random
+import struct
 
 import pytest
 from app_host import flip, rows
 from masked_cases import Scenario, key_inputs, scenarios
-from mlkem_cases import random_case
+from mlkem_cases import Q, random_case
 from observers import path
 
 from otbnsim.dmem import DMEM_BYTES
@@ -98,6 +99,34 @@ def test_no_value_depends_on_the_secrets_alone(host, name):
 def test_some_do_if_the_masks_are_zero(host, monkeypatch):
     monkeypatch.setattr(host.machine, "zero_masks", True)
     assert unmasked_values(host, "decaps")
+
+
+class Writes(list):
+    """The rows that the RAM is given by `bn.st`, with None for each other write."""
+
+    single_step = True
+
+    def retired(self, machine, block):
+        insn, ops = block.steps[0].decoded
+        if insn.mnemonic in ("bn.st", "sw"):
+            self.append(machine.state.w[ops["wrs"]] if insn.mnemonic == "bn.st" else None)
+
+
+def noise_pairs(writes, distance):
+    """How many writes add up to a vector of noise with the write that is so many later."""
+    lanes = [row and struct.unpack("<16H", row.to_bytes(32, "little")) for row in writes]
+    pairs = (pair for pair in zip(lanes, lanes[distance:], strict=False) if all(pair))
+    return sum(all((a + b) % Q < 16 for a, b in zip(*pair, strict=True)) for pair in pairs)
+
+
+@pytest.mark.parametrize("name", ["keygen", "encaps"])
+def test_the_ram_never_writes_a_share_of_noise_after_its_partner(host, k, name):
+    """The conversion writes a mask and a share 1 by turns, which the share checker allows. Partners
+    are there to be found, but five writes apart."""
+    writes = Writes()
+    scenarios(k)[name].run(host, k, writes)
+    assert noise_pairs(writes, 1) == 0
+    assert noise_pairs(writes, 5) >= 16
 
 
 def test_decaps_takes_one_path_for_any_ciphertext_and_secret(host, k):

@@ -1,0 +1,15 @@
+# Copyright The otbn-pqc Authors.
+# SPDX-License-Identifier: Apache-2.0
+
+"""Bazel's shards take the tests by turns."""
+
+import os
+from pathlib import Path
+
+
+def pytest_collection_modifyitems(items):
+    if status := os.environ.get("TEST_SHARD_STATUS_FILE"):
+        Path(status).touch()
+        items[:] = items[
+            int(os.environ["TEST_SHARD_INDEX"]) :: int(os.environ["TEST_TOTAL_SHARDS"])
+        ]
