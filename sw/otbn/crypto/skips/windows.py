@@ -26,4 +26,6 @@ _ARITHMETIC = [
     *("decided_r", "decided_z", "decided_t0", "decided_hints"),
 ]
 SIGN = Window(_CHECKS, _ARITHMETIC)
-MASKED_SIGN = Window([*_CHECKS, "decide_response"], [*_ARITHMETIC, "rewind", "respond", "reveal_r"])
+MASKED_SIGN = Window(
+    [*_CHECKS, "decide_pair"], [*_ARITHMETIC, "decided_pair", "multiply_pair", "reveal_r"]
+)

@@ -75,6 +75,14 @@
   clear_write
 .endm
 
+/* Fetch the masked adder's oldest result. */
+.macro fetch_shares s0, s1
+  sec.get.s0 \s0
+  gap
+  sec.get.s1 \s1
+  gap
+.endm
+
 /* Give the value a new sharing. Changes the flags and the WDR `mask`. */
 .macro refresh_shares s0, s1, mask
   bn.wsrr  \mask, urnd

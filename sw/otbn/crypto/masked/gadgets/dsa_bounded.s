@@ -29,13 +29,6 @@
   clear_flags
 .endm
 
-.macro fetch_shares share_0, share_1
-  sec.get.s0 \share_0
-  gap
-  sec.get.s1 \share_1
-  gap
-.endm
-
 .macro store_verdicts
   public   w6, "which candidates ExpandS discards"
   bn.not   w6, w6

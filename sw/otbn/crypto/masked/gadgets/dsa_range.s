@@ -91,8 +91,6 @@ dsa_avoids:
   /* With this modulus, bn.subvm sets the top bit of U unless U < L. */
   li       x5, Q+(1<<31)
   csrrw    x0, mod0, x5
-  li       x5, 1<<16
-  csrrw    x0, sec_join_mask, x5
   bn.not   w_ones, w_zero
   bn.broadcast w_scale, x11
   bn.broadcast w_start, x12
@@ -120,7 +118,21 @@ dsa_avoids:
   find_upper 0
   compare  , w_up_0, w_up_1
   find_lower
+  /* Falls through. */
 
+/**
+ * Reveal whether all 256 bits of a value are set. No operation is open. Constant time.
+ *
+ * @param[in] w_good_0, w_good_1: its XOR shares
+ * @param[in]     w_zero, w_ones: zeros and ones
+ * @param[out]               x11: 1 if they are, else 0
+ *
+ * clobbered: x5, x11, w0 to w31, TW, FG0, FG1
+ */
+.type dsa_all_set, @function
+dsa_all_set:
+  li       x5, 1<<16
+  csrrw    x0, sec_join_mask, x5
   /* AND the bits with their rotations, until every 16 of them stand for all 256. */
   .irp bits, 128, 64, 32, 16
     bn.rshi  w_up_0, w_good_0, w_good_0 >> \bits

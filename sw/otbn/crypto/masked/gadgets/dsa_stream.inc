@@ -10,6 +10,9 @@
 
 .equ w_zero, w0
 
+/* A *pair* is two polynomials with small coefficients, a + 2^PAIR_SHIFT b, worked on as one. */
+.equ PAIR_SHIFT, 10
+
 /* The GPR `other` = the address of share 1, given that of share 0. */
 .macro other_share other, address
   li       \other, SHARE_1

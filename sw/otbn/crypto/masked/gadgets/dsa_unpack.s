@@ -10,59 +10,55 @@
 .equ w_field_0, w2
 .equ w_mask,    w4
 .equ w_unused,  w7
-.equ w_old_0,   w8
-.equ w_old_1,   w11
 .equ w_masked,  w3
 
-.macro load_fields wdr, width, pointer
+/* The second field of a pair, for each share: as it is loaded, and shifted into its place. */
+.equ w_second_1,  w13
+.equ w_shifted_1, w12
+.equ w_second_0,  w14
+.equ w_shifted_0, w15
+
+/* Load a vector at `pointer`. `behind` is a vector before it, and puts that one's row in SB. */
+.macro load_fields wdr, width, pointer, behind
   .if 32 % \width
-    addi     \pointer, \pointer, -1
-    bn.ldp.8s \wdr, 1, \pointer++
+    bn.ldp.8s \wdr, \width, \behind++
   .endif
   bn.ldp.8s \wdr, \width, \pointer++
 .endm
 
-.macro unpack_prepare width, subtract
-  load_fields w_field_1, \width, x12
-  clear_buffer w_unused
-  load_fields w_field_0, \width, x10
-  .if \subtract
-    bn.ld    w_old_0, 0(x11)
+.macro unpack_share share, width, pair, first, first_behind, second, second_behind
+  .if \pair
+    load_fields w_second_\share, \width, \second, \second_behind
   .endif
+  load_fields w_field_\share, \width, \first, \first_behind
+  .if \pair
+    bn.shv.8s w_shifted_\share, w_second_\share << PAIR_SHIFT
+    bn.addv.8s w_field_\share, w_field_\share, w_shifted_\share
+  .endif
+.endm
+
+.macro unpack_prepare width, pair
+  unpack_share 1, \width, \pair, x12, x5, x15, x7
+  clear_buffer w_unused
+  unpack_share 0, \width, \pair, x10, x6, x14, x_poly
   sec.rndq.dsa w_mask
   clear_buffer w_unused
 .endm
 
-.macro unpack_launch width, subtract
+.macro unpack_launch width, pair
   sec.put  w_field_0, w_mask
-  .if \subtract
-    gap
-    sec.subq.dsa.join w_field_1, w_zero
-    gap
-    bn.qsub.dsa w_old_0, w_mask, w_old_0
-    bn.st    w_old_0, 0(x11++)
-    clear_write
-  .else
-    bn.st    w_mask, 0(x11++)
-    clear_write
-    sec.subq.dsa.join w_field_1, w_zero
-  .endif
+  bn.st    w_mask, 0(x11++)
+  clear_write
+  sec.subq.dsa.join w_field_1, w_zero
 .endm
 
-.macro unpack_fetch width, subtract
-  .if \subtract
-    bn.ld    w_old_1, 0(x13)
-    sec.get.s1 w_masked
-    bn.qsub.dsa w_old_1, w_masked, w_old_1
-    bn.st    w_old_1, 0(x13++)
-  .else
-    sec.get.s1 w_masked
-    bn.st    w_masked, 0(x13++)
-  .endif
+.macro unpack_fetch width, pair
+  sec.get.s1 w_masked
+  bn.st    w_masked, 0(x13++)
   clear_write
 .endm
 
-.macro unpack_routine name, width, subtract
+.macro unpack_routine name, width, pair
 .type \name, @function
 \name:
   li       x5, SHARE_1
@@ -71,7 +67,19 @@
   addi     x5, x0, -1
   csrrw    x0, sec_join_mask, x5
   bn.broadcast w_zero, x0
-  stream   unpack_prepare, unpack_launch, unpack_fetch, \width, \subtract
+  .if \pair
+    addi     x14, x10, 32 * \width
+    addi     x15, x12, 32 * \width
+  .endif
+  .if 32 % \width
+    addi     x6, x10, -\width
+    addi     x5, x12, -\width
+    .if \pair
+      addi     x_poly, x14, -\width
+      addi     x7, x15, -\width
+    .endif
+  .endif
+  stream   unpack_prepare, unpack_launch, unpack_fetch, \width, \pair
   clear_read
   sec.clear low
   ret
@@ -80,19 +88,27 @@
 .text
 
 /**
- * dsa_unpack_N: f = 256 fields of N bits. dsa_unpack_less_N: f = those fields - f.
- *
- * Every field has a mask of its own. Constant time.
+ * dsa_unpack_N: f = 256 fields of N bits. Every field has a mask of its own. Constant time.
  *
  * @param[in,out] x10: DMEM address of the fields, after a row that is neutral or of the same
  *                     share; left just past them
  * @param[in]     x11: DMEM address of f
  *
- * clobbered: x5, x10 to x13, w0 to w15, TW, SB
+ * clobbered: x5, x6, x10 to x13, w0 to w15, TW, SB
  */
 dsa_unpack:
   unpack_routine dsa_unpack_3, 3, 0
   unpack_routine dsa_unpack_4, 4, 0
   unpack_routine dsa_unpack_18, 18, 0
   unpack_routine dsa_unpack_20, 20, 0
-  unpack_routine dsa_unpack_less_20, 20, 1
+
+/**
+ * dsa_unpack_pair_N: the same, plus 2^PAIR_SHIFT times the 256 fields that follow.
+ *
+ * @param[out] x14: the address past those
+ *
+ * clobbered: x5 to x7, x10 to x15, x_poly, w0 to w15, TW, SB
+ */
+dsa_unpack_pair:
+  unpack_routine dsa_unpack_pair_3, 3, 1
+  unpack_routine dsa_unpack_pair_4, 4, 1

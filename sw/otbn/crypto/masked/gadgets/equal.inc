@@ -15,14 +15,6 @@
 .equ EQUAL_ALL0, w11   /* a 1 where all the rows have had the right bit */
 .equ EQUAL_ALL1, w12
 
-/* Fetch the oldest result. Ends with a gap. */
-.macro equal_fetch s0, s1
-  sec.get.s0 \s0
-  gap
-  sec.get.s1 \s1
-  gap
-.endm
-
 /* Launch the AND of (s0, s1) with (other0, other1), or with itself rotated into those. With
    `fetch`, (s0, s1) is the oldest result. */
 .macro equal_and fetch, s0, s1, other0, other1, rotation
@@ -80,9 +72,9 @@
     sec.and  EQUAL_S1, EQUAL_ROW1
   endloop
   clear_flags
-  equal_fetch EQUAL_ROW0, EQUAL_ROW1
+  fetch_shares EQUAL_ROW0, EQUAL_ROW1
   equal_and 1, EQUAL_S0, EQUAL_S1, EQUAL_ROW0, EQUAL_ROW1
-  equal_fetch EQUAL_ALL0, EQUAL_ALL1
+  fetch_shares EQUAL_ALL0, EQUAL_ALL1
 .endm
 
 /**
@@ -113,7 +105,7 @@
     \job
     equal_and 1, EQUAL_S0, EQUAL_S1, w2, w3
     \after
-    equal_fetch w2, w3
+    fetch_shares w2, w3
   endloop
   /* This is an error if a result has not been fetched, and so the last one was another's. */
   again    csrrw x0, sec_join_mask, x0

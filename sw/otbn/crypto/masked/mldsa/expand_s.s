@@ -61,6 +61,8 @@ choose_from_whole_stream:
  */
 squeeze_stream:
   jal      x1, dsa_start_stream
+/* The same for the hash that has been started. */
+finish_stream:
   .irp block, 0, 1, 2, 3
     jal      x1, dsa_squeeze_\block
   .endr
@@ -133,7 +135,7 @@ pack_candidates:
  * @param[in,out] x_secret: DMEM address of its packed form; left just past that
  * @param[out]         x11: q - eta
  *
- * clobbered: x5, x10 to x13, x_secret, w0 to w15, TW, SB
+ * clobbered: x5, x6, x10 to x13, x_secret, w0 to w15, TW, SB
  */
 unpack_secret:
   addi     x10, x_secret, 0

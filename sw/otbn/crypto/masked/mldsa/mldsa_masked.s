@@ -42,12 +42,14 @@
 .include "masked/gadgets/dsa_unpack.s"
 .include "masked/gadgets/dsa_high_bits.s"
 .include "masked/gadgets/dsa_range.s"
+.include "masked/gadgets/dsa_response.s"
 .include "masked/gadgets/dsa_squeeze.s"
 .include "masked/gadgets/dsa_bounded.s"
 
 .include "masked/mldsa/matrix.s"
 .include "masked/mldsa/expand_s.s"
 .include "masked/mldsa/sign.s"
+.include "masked/mldsa/response.s"
 .include "masked/mldsa/keygen.s"
 .include "masked/mldsa/keys.s"
 

@@ -6,15 +6,11 @@
    `challenge` holds the NTT of -c over 256. A pass ends at its first failed check, and the low bits
    come first because they fail most often. DMEM has room for w, and slots for the first 9 - k
    polynomials of y, which z then replaces. The others, and s1 and s2, are made again under fresh
-   masks whenever they are needed. The calls of dsa_squeeze_N lie between other steps, which hide
-   the masked permutations. */
+   masks whenever they are needed: response.s has z. The calls of dsa_squeeze_N lie between other
+   steps, which hide the masked permutations. */
 
 .macro mark_r
   reveal   "r, for the hints, once all of r and z have passed their checks"
-.endm
-
-.macro mark_z
-  reveal   "z of the accepted signature"
 .endm
 
 /* A GPR = gamma1. */
@@ -235,7 +231,7 @@ multiply_secret:
  *
  * @param[out] x11: 0 if the pass is rejected
  *
- * clobbered: x5, x10 to x13, x_row, x_side, x_poly, x_secret, w0 to w31, TW, FG0, FG1, SB, MOD
+ * clobbered: x5, x6, x10 to x13, x_row, x_side, x_poly, x_secret, w0 to w31, TW, FG0, FG1, SB, MOD
  */
 check_low_bits:
   la       x_secret, key_s1-SK_S1
@@ -271,112 +267,6 @@ decide_r:
   ret
 
 /**
- * Go to the first polynomials of s1 and of this pass's y that have no slot.
- *
- * @param[out] x_count: how many polynomials there are from those on
- *
- * clobbered: x5, x6, x_nonce, x_count, x_secret, w0 to w15, TW, the masked state
- */
-rewind:
-  addi     x6, x0, W_ROWS / POLY_ROWS
-  sub      x6, x6, x_k
-  la       x_secret, key_s1
-  lw       x5, SET_S_ROWS(x_set)
-  slli     x5, x5, 5
-  loop     x6
-    add      x_secret, x_secret, x5
-  endloop
-  sub      x_count, x_l, x6
-  sub      x_nonce, x_kappa, x_count
-  jal      x0, dsa_start_stream
-
-/**
- * Lines 18 and 20: operand = gamma1 - z, for the next polynomial of z = y + c s1, which has no
- * slot. Constant time.
- *
- * clobbered: x5, x10 to x13, x_nonce, x_side, x_poly, x_secret, w0 to w31, TW, FG0, FG1, SB,
- *            the masked state
- */
-respond:
-  jal      x1, dsa_squeeze_0
-  jal      x1, unpack_secret
-  .irp block, 1, 2
-    jal      x1, dsa_squeeze_\block
-    jal      x1, multiply_secret
-    jal      x1, poly_intt
-    side_of  x_poly, operand
-    jal      x1, store_share
-  .endr
-  jal      x1, dsa_squeeze_3
-  jal      x1, dsa_squeeze_4
-  la       x10, squeezed
-  la       x11, operand
-  jal      x0, dsa_unpack_less_20   /* ML-DSA-44 has a slot for all of z */
-
-/**
- * Lines 18, 20 and 23: compute z, and check its norm. Its polynomials stay in their slots, and the
- * last of the others in `operand`.
- *
- * @param[out] x11: 0 if the pass is rejected
- *
- * clobbered: x5, x6, x10 to x13, x_nonce, x_side, x_count, x_poly, x_secret, x_slot, w0 to w31, TW,
- *            FG0, FG1, SB, MOD, the masked state
- */
-check_z:
-  la       x_secret, key_s1
-  addi     x_slot, x_w_end, 0
-  addi     x_count, x_l, 0
-decided_z:
-  jal      x1, unpack_secret
-  loopi    2
-    jal      x1, multiply_secret
-    add      x_poly, x_slot, x_side
-    addi     x10, x_poly, 0
-    jal      x1, poly_add
-    jal      x1, poly_intt
-    jal      x1, store_share
-    nop
-  endloop
-decide_z:
-  addi     x12, x0, 0
-  jal      x1, check_norm
-  beq      x11, x0, 3f
-  addi     x_slot, x_slot, POLY_BYTES
-  addi     x_count, x_count, -1
-  beq      x_count, x0, 3f
-  la       x5, operand
-  bne      x_slot, x5, decided_z
-
-  jal      x1, rewind
-2:
-  jal      x1, respond
-decide_response:
-  load_gamma1 x12
-  jal      x1, check_norm
-  beq      x11, x0, 3f
-  addi     x_count, x_count, -1
-  bne      x_count, x0, 2b
-3:
-  ret
-
-/**
- * Is each coefficient at x_slot nearer to a centre than gamma1 - beta? Constant time.
- *
- * @param[in]  x12: the centre
- * @param[out] x11: 1 if so, else 0
- *
- * clobbered: x5, x10 to x13, w0 to w31, TW, FG0, FG1, MOD
- */
-check_norm:
-  lw       x13, SET_Z_BOUND(x_set)
-  add      x12, x12, x13
-  add      x13, x13, x13
-  addi     x13, x13, -1
-  addi     x11, x0, 1
-  addi     x10, x_slot, 0
-  jal      x0, dsa_avoids
-
-/**
  * Replace share 0 of -r by r. Constant time.
  *
  * clobbered: x5, x10 to x13, w0 to w15, TW
@@ -389,66 +279,4 @@ reveal_r:
   loop     x_k
     dsa_reveal mark_r, 32
   endloop
-  ret
-
-/**
- * Store -z at w_vector, computing again what check_z has not kept. Constant time.
- *
- * @param[in] x_slot: as check_z left it, past the last slot in use
- *
- * clobbered: x5, x6, x10 to x13, x_row, x_nonce, x_side, x_count, x_poly, x_secret, w0 to w31, TW,
- *            FG0, FG1, SB, the masked state
- */
-reveal_z:
-  addi     x10, x_w_end, 0
-  la       x11, w_vector
-  li       x12, Q-1
-  addi     x13, x0, 0
-1:
-  jal      x1, reveal_response
-  bne      x10, x_slot, 1b
-  /* pack_z reads a row past the end, which must not be a share. */
-  addi     x_row, x11, 0
-  slli     x5, x_l, 10   /* times POLY_BYTES */
-  la       x11, w_vector
-  add      x11, x11, x5
-  bn.st    w_zero, 0(x11)
-  bne      x11, x_row, 2f
-  ret
-2:
-  addi     x11, x11, -POLY_BYTES
-  jal      x1, reveal_operand
-  jal      x1, rewind
-  addi     x_count, x_count, -1
-  loop     x_count
-    jal      x1, respond
-    addi     x11, x_row, 0
-    jal      x1, reveal_operand
-    addi     x_row, x11, 0
-  endloop
-  ret
-
-/**
- * Reveal -z, from the gamma1 - z in `operand`. Constant time.
- *
- * @param[in,out] x11: DMEM address for it; left just past it
- *
- * clobbered: x5, x10 to x13, w0 to w15, TW
- */
-reveal_operand:
-  la       x10, operand
-  addi     x12, x0, 1
-  load_gamma1 x5
-  li       x13, Q
-  sub      x13, x13, x5
-  /* Falls through. */
-
-/**
- * dsa_reveal, for a polynomial of z.
- *
- * clobbered: x5, x10, x11, w0 to w15, TW
- */
-.type reveal_response, @function
-reveal_response:
-  dsa_reveal mark_z, 32
   ret

@@ -21,11 +21,13 @@ NAMES = f"""
 .equ x_nonce, x19
 .equ stream_seed, x_s0 + {IN}
 .equ squeezed, x_s0 + {OUT}
+.include "common/ntt.inc"
 .macro mark
   reveal "a test"
 .endm
 .bss
 .balign 32
+before_result: .zero 32
 result: .zero 1024
 """
 ARGUMENTS = f"la x10, x_s0+{IN}\nla x11, result\n"
@@ -87,20 +89,70 @@ def joined(shares):
     return [sum(pair) % Q for pair in zip(*map(POLY.unpack, shares), strict=True)]
 
 
-@pytest.mark.parametrize("name", ["3", "4", "18", "20", "less_20"])
+@pytest.mark.parametrize("name", ["3", "4", "18", "20", "pair_3", "pair_4"])
 def test_unpack(tmp_path, name):
     gadget = Gadget(tmp_path, f"la x11, x_s0+{OUT}\njal x1, dsa_unpack_{name}", "unpack.s")
-    width, rng, masks = int(name.removeprefix("less_")), random.Random(name), set()
+    width, rng, masks = int(name.removeprefix("pair_")), random.Random(name), set()
     top = (1 << width) - 1
     values = [0, 1, top - 1, top] * 32 + [rng.randint(0, top) for _ in range(128)]
-    old = [rng.choice([value, 0, Q - 1, rng.randrange(Q)]) for value in values]
-    expected = [(v - o) % Q for v, o in zip(values, old, strict=True)] if "less" in name else values
-    for shares in sharings(old):
-        gadget.run(gadget.host.split(packed(values, width)), shares)
+    seconds = rng.sample(values, 256) if "pair" in name else []
+    expected = [a + 1024 * b for a, b in zip(values, seconds or [0] * 256, strict=True)]
+    for _ in range(16):
+        gadget.run(gadget.host.split(packed(values + seconds, width)))
         assert joined(gadget.output(1024)) == expected
         masks |= set(POLY.unpack(gadget.output(1024)[0]))
     assert len(masks) > 0.99 * 16 * 256
     assert len(gadget.cycles) == 1
+
+
+RESPONSE = ("unpack.s", "range.s", "response.s")
+
+
+def test_to_xor_shares(tmp_path):
+    gadget = Gadget(tmp_path, "li x11, 77\njal x1, dsa_to_xor_shares", *RESPONSE)
+    (values,) = polynomials(near([0, 77], 30))
+    for shares in sharings(values, [77]):
+        gadget.run(shares)
+        assert fields(xor(*gadget.output(1024, IN)), 32) == [(77 - value) % Q for value in values]
+
+
+def response(folder, job, second, beta, end=""):
+    """A function that runs the job on z, with c s1 at its extremes."""
+    code = f"la x11, x_s0+{OUT}\nli x6, {second}\nli x7, {2**19 - beta}\nla x13, result\n"
+    code += f"la x5, result\nbn.st w0, -32(x5)\njal x1, dsa_begin_{job}\n"
+    code += f"jal x1, dsa_{job}_quarter\n" * 4 + f"jal x1, dsa_end_{job}\n" + end
+    gadget, rng = Gadget(folder, code, *RESPONSE), random.Random(second)
+
+    def run(z):
+        fits = ([c for c in (-beta, 0, beta) if -(2**19) < each - c <= 2**19] for each in z)
+        cs1 = [rng.choice(choices) for choices in fits]
+        y = [2**19 - (each - c) for each, c in zip(z, cs1, strict=True)]
+        pair = [((beta - c, rng.randint(0, 2 * beta)))[:: -1 if second else 1] for c in cs1]
+        split = gadget.host.split
+        gadget.run(split(packed(y, 20)), split(POLY.pack(*(a + 1024 * b for a, b in pair))))
+        return gadget
+
+    return run
+
+
+@pytest.mark.parametrize(("second", "beta"), [(0, 120), (1, 196)])
+def test_check_of_a_response(tmp_path, second, beta):
+    run, bound = (
+        response(tmp_path, "check", second, beta, "la x5, result\nsw x11, 0(x5)"),
+        2**19 - beta,
+    )
+    good = [bound - 1, 1 - bound, 0, -1] * 64
+    bad = [bound, -bound, 2**19 + beta, 1 - 2**19 - beta]
+    assert run(good).host.machine.read_word("result") == 1
+    for place in range(256):
+        z = [*good[:place], bad[(place + place // 8) % 4], *good[place + 1 :]]
+        assert run(z).host.machine.read_word("result") == 0, place
+
+
+@pytest.mark.parametrize("second", [0, 1])
+def test_reveal_of_a_response(tmp_path, second):
+    z = [2**19 - 121, 121 - 2**19, *range(-127, 127)]
+    assert response(tmp_path, "reveal", second, 120)(z).result(32) == [-each % Q for each in z]
 
 
 def test_reveal(tmp_path):

@@ -80,18 +80,18 @@ def test_a_stored_key_must_be_refreshed(host, source, refresh):
 
 def test_z_revealed_before_its_check(tmp_path):
     """With a mark the order of the calls shows it, and without one the checker does."""
-    check = "  jal      x1, check_norm\n"
+    check = "decide_z:\n"
     early = "addi x10, x_slot, 0\naddi x12, x0, 1\naddi x13, x0, 0\n"
-    early += "la x11, w_vector+8*POLY_BYTES\njal x1, reveal_response\naddi x12, x0, 0\n"
-    source = (CRYPTO / "masked/mldsa/sign.s").read_text().replace(check, early + check, 1)
+    early += "la x11, w_vector+8*POLY_BYTES\njal x1, reveal_slot\n"
+    source = (CRYPTO / "masked/mldsa/response.s").read_text().replace(check, early + check, 1)
     (tmp_path / "masked/mldsa").mkdir(parents=True)
-    (tmp_path / "masked/mldsa/sign.s").write_text(re.sub(r' +reveal +"z .*', "", source))
+    (tmp_path / "masked/mldsa/response.s").write_text(source.replace("mark_z,", "gap,"))
     elf = tmp_path / "early.elf"
     build_elf([CRYPTO / "masked/mldsa/mldsa_masked.s"], elf, includes=[tmp_path, CRYPTO])
 
     host, case = SigningHost(elf), quick_case(4)
     assert not reveals_in_order(host, case)
     checker = host.checked(4, *SIGN, **host.signing(case))
-    while host.machine.pc != host.symbols["check_norm"]:
+    while host.machine.pc != host.symbols["decide_z"]:
         host.machine.step(checker)
     assert {breach.rule for breach in checker.findings} == {Rule.REVEAL}

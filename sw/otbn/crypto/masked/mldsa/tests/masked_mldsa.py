@@ -81,12 +81,12 @@ class Calls:
 
 def reveals_in_order(host, case):
     """Whether signing reveals r only after all k + l checks, and z only in the accepted pass."""
-    checks = ["dsa_avoids"] * (case.k + case.reference.l) + ["reveal_r"] + ["too_many_hints"] * 2
+    checks = ["dsa_all_set"] * (case.k + case.reference.l) + ["reveal_r"] + ["too_many_hints"] * 2
     host.start(host.mode(case.k, *SIGN), **host.signing(case))
-    calls = Calls(host, "commit", *checks, "reveal_response")
+    calls = Calls(host, "commit", *checks, "reveal_slot", "dsa_begin_reveal")
     assert host.resume(calls) == "OK"
     assert host.holds(sig=case.sig)
     *rejected, accepted = (steps.split() for steps in " ".join(calls.seen).split("commit")[1:])
-    return accepted == checks + ["reveal_response"] * case.reference.l and all(
-        steps == checks[: len(steps)] for steps in rejected
-    )
+    slots = min(case.reference.l, 9 - case.k)
+    reveals = ["reveal_slot"] * slots + ["dsa_begin_reveal"] * (case.reference.l - slots)
+    return accepted == checks + reveals and all(steps == checks[: len(steps)] for steps in rejected)
