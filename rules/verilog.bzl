@@ -99,15 +99,19 @@ def verilator_lint_test(name, tags = [], size = "small", **kwargs):
     _lint_test(name = name, tags = tags + ["lint"], size = size, **kwargs)
 
 # Verilator's makefile runs in the object folder, so C++ paths are made absolute. make names a
-# temporary file after its process id, which is the same in every sandbox.
+# temporary file after its process id, which is the same in every sandbox. Few large files
+# compile in less time than many small ones.
 _BUILD_MODEL = """\
 set -e
 objects="$(mktemp -d)"
 trap 'rm -rf "$objects"' EXIT
-verilator --cc --exe --quiet --Mdir "$objects" -o model {includes} {sources} "$@"
+verilator --cc --exe --quiet --output-groups 1 --Mdir "$objects" -o model {includes} {sources} "$@"
 TMPDIR="$objects" make --silent --jobs=2 -C "$objects" -f {makefile} {variables} > /dev/null
 mv "$objects/model" {output}
 """
+
+# Calls within the library need not go through its table of symbols.
+_SHARED_FLAGS = "-fPIC -fno-semantic-interposition -fvisibility-inlines-hidden"
 
 def _verilator_model(ctx):
     info = _gather(ctx)
@@ -116,7 +120,9 @@ def _verilator_model(ctx):
     arguments = _design_arguments(ctx, info, lambda file: file.path)
     arguments += [] if sources else ["--main", "--timing"]
     arguments += ["--trace-vcd"] if ctx.attr.trace else []
-    arguments += ["-CFLAGS", "-fPIC", "-LDFLAGS", "-shared"] if ctx.attr.shared else []
+    arguments += ["-CFLAGS", _SHARED_FLAGS, "-LDFLAGS", "-shared"] if ctx.attr.shared else []
+    rest = ctx.attr.opt if ctx.attr.opt_all else "-O0"
+    others = ["OPT_SLOW=" + rest, "OPT_GLOBAL=" + rest]
     for flag in ctx.attr.copts:
         arguments += ["-CFLAGS", flag]
     roots = [ctx.label.workspace_root, ctx.bin_dir.path + "/" + ctx.label.workspace_root]
@@ -126,7 +132,7 @@ def _verilator_model(ctx):
             makefile = "V{}.mk".format(ctx.attr.top),
             output = model.path,
             sources = " ".join(['"$PWD/{}"'.format(file.path) for file in sources]),
-            variables = words(["OPT_FAST=" + ctx.attr.opt, "OPT_SLOW=-O0", "OPT_GLOBAL=-O0"]),
+            variables = words(["OPT_FAST=" + ctx.attr.opt] + others),
         ),
         arguments = arguments,
         inputs = depset(ctx.files.srcs, transitive = [_files(info)]),
@@ -141,6 +147,7 @@ _MODEL_ATTRS = _DESIGN_ATTRS | {
     "copts": attr.string_list(doc = "More flags for the C++ compiler."),
     "data": attr.label_list(allow_files = True),
     "opt": attr.string(default = "-O1", doc = "Optimisation of the code that runs each cycle."),
+    "opt_all": attr.bool(doc = "Optimise the rest likewise, such as the code that settles."),
     "shared": attr.bool(doc = "Make a shared library, NAME.so, in place of a program."),
     "srcs": attr.label_list(
         allow_files = True,

@@ -43,7 +43,6 @@ LAYERS = {
 
 # Patterns for a file, and for what it may depend on all the same. The test refuses a needless one.
 EXCEPTIONS = (
-    ("hw/ip/otbn/dv/block/(BUILD|campaign|workloads)", "util/(otbn_)?pqc|sw/otbn/crypto/ml"),
     # The checkers' tests use the macros that write marks, which lie with the applications.
     ("hw/ip/otbn/(util/test|dv/otbnsim)/BUILD", "sw/otbn/crypto/common$"),
     # The released command //hw/ip/otbn/dv/otbnsim:speed times these two applications.

@@ -39,7 +39,7 @@ module otbn_masked_adder (
   logic [Levels:0] level_err;
 
   for (genvar level = 0; level <= Levels; level++) begin : gen_levels
-    // This level's results. `half_sum` is a ^ b. It only waits, so its parity waits with it, on top.
+    // This level's results. `half_sum` is a ^ b, which only waits, with its parity on top.
     logic [1:0][31:0] g, p;
     logic [1:0][32:0] half_sum_d, half_sum;
     logic [1:0] waiting_err, g_err, p_err;

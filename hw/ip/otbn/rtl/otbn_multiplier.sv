@@ -3,7 +3,7 @@
 //
 // x * y + addend, unsigned and combinational, as one product or as two of half the width.
 //
-// The partial products and the addend meet in carry-save form, so only one adder propagates carries.
+// The partial products and the addend meet in carry-save form, so one adder propagates carries.
 
 `include "otbn_assert.svh"
 

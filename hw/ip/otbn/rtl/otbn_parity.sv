@@ -1,8 +1,8 @@
 // Copyright The otbn-pqc Authors.
 // SPDX-License-Identifier: Apache-2.0
 //
-// Guards a register against a flipped bit, for two XOR gates a bit. It stores the parity of what the
-// register takes, and compares it in each cycle with that of what the register holds.
+// Guards a register against a flipped bit, for two XOR gates a bit. It stores the parity of what
+// the register takes, and compares it in each cycle with that of what the register holds.
 //
 // The verdict is stored before it leaves. So the register may hold one share of a secret, but no
 // more than one: the gates here see all of its bits together.

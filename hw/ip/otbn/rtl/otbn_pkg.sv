@@ -65,9 +65,9 @@ package otbn_pkg;
     return word == add_intg(word[31:0]);
   endfunction
 
-  // A quarter's check bits, from those of the XOR of its words and the parity of the upper one. Each
-  // data bit feeds an odd number of them, and no two the same ones. So any three flipped bits are
-  // detected, as they are in a word.
+  // A quarter's check bits, from those of the XOR of its words and the parity of the upper one.
+  // Each data bit feeds an odd number of them, and no two the same ones. So any three flipped bits
+  // are detected, as they are in a word.
   function automatic logic [7:0] quarter_checks(logic [6:0] of_xor, logic upper_parity);
     return {upper_parity, of_xor ^ 7'(upper_parity)};
   endfunction

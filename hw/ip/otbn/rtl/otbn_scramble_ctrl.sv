@@ -45,7 +45,7 @@ module otbn_scramble_ctrl
   always_comb begin
     state_d  = state_q;
     fetching = '0;
-    fault_o  = 1'b0;
+    fault_o  = corrupt;
     unique case (state_q)
       Idle: begin
         if (stale_q[Dmem]) state_d = FetchDmem;
@@ -61,7 +61,6 @@ module otbn_scramble_ctrl
         fault_o = 1'b1;
       end
     endcase
-    if (corrupt) state_d = Faulted;
   end
 
   `PRIM_FLOP_SPARSE_FSM(u_state, state_d, state_q, state_e, Idle)

@@ -159,8 +159,9 @@ module otbn_tlul
     .err_o   (queue_err)
   );
 
-  assign fault_o = pending_err || queue_err || (pending_valid_q && !has_room) ||
-                   (head_valid && ^{head.has_data, head.size, head.source, head.error, head.parity});
+  logic bad_head;
+  assign bad_head = ^{head.has_data, head.size, head.source, head.error, head.parity};
+  assign fault_o  = |{pending_err, queue_err, pending_valid_q && !has_room, head_valid && bad_head};
 
   tl_d_op_e   d_opcode;
   logic [6:0] rsp_intg;

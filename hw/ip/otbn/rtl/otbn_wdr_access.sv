@@ -192,6 +192,6 @@ module otbn_wdr_access
                             pending_d.bank[wdr_bank(ctrl_next_i.d.addr)].en;
 
   logic unused;
-  assign unused = ^{ctrl_next_i, wipe_i, wipe_next_i, wsr_row, late_row};
+  assign unused = ^{ctrl_next_i, wipe_i, wipe_next_i, wsr_row, late_row, pending_q};
 
 endmodule

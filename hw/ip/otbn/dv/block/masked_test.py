@@ -127,7 +127,9 @@ def test_a_flipped_bit_of_an_operand_or_a_result_locks(block, rng, index):
     assert block.err_bits == ErrBits.REG_INTG_VIOLATION
 
 
-@pytest.mark.parametrize("pattern", ["state_q", "below_q", "u_chi.*.u_stage.*", "u_chi.*.u_parity.*"])
+@pytest.mark.parametrize(
+    "pattern", ["state_q", "below_q", "u_chi.*.u_stage.*", "u_chi.*.u_parity.*"]
+)
 def test_a_flipped_bit_of_the_keccak_state_locks_before_it_is_read(block, rng, pattern):
     """MASKED.DATA_REG.INTEGRITY: before a permutation, in each kind of its cycles, and after it."""
     reads = "".join(f"mk.read.s{share} w4, {row}\n" for share in (0, 1) for row in range(7))

@@ -59,6 +59,15 @@ def _library(variable: str) -> ctypes.CDLL:
     return library
 
 
+# The address of the byte that holds a stored bit, and the bit's mask.
+Place = tuple[int, int]
+
+
+def _invert(places: Sequence[Place]) -> None:
+    for address, mask in places:
+        ctypes.c_uint8.from_address(address).value ^= mask
+
+
 @dataclass(frozen=True)
 class Variable:
     """A register, or an array of `depth` of them."""
@@ -73,8 +82,7 @@ class Variable:
     def bits(self) -> int:
         return self.width * self.depth
 
-    def place(self, bit: int) -> tuple[int, int]:
-        """The address of the byte that holds a bit, and the bit's mask."""
+    def place(self, bit: int) -> Place:
         element, offset = divmod(bit, self.width)
         return self.address + self.stride * element + offset // 8, 1 << offset % 8
 
@@ -86,9 +94,9 @@ class Variable:
         return int.from_bytes(data, "little")
 
 
-def matches(variable: Variable, pattern: str) -> bool:
-    """Whether its path matches a pattern in which only `*` and `?` are special."""
-    return fnmatchcase(variable.name, pattern.replace("[", "[[]"))
+def matches(name: str, pattern: str) -> bool:
+    """Whether a variable's path matches a pattern in which only `*` and `?` are special."""
+    return fnmatchcase(name, pattern.replace("[", "[[]"))
 
 
 class Model:
@@ -164,7 +172,7 @@ class Model:
     def find(self, pattern: str) -> list[Variable]:
         """The registers that match or, failing those, the probes. There must be some."""
         for variables in (self.registers, self.variables):
-            if found := [variable for variable in variables if matches(variable, pattern)]:
+            if found := [variable for variable in variables if matches(variable.name, pattern)]:
                 return found
         raise KeyError(f"no register matches {pattern}")
 
@@ -190,15 +198,20 @@ class Model:
         self._lib.bench_stop_assertions(self._bench)
         self._lib.bench_flip_later(self._bench, *variable.place(bit), cycle)
 
-    def is_at(self, checkpoint: int) -> bool:
-        """Whether every register and memory is as it was then."""
-        return bool(self._lib.bench_is_at(self._bench, checkpoint))
+    def is_at(self, checkpoint: int, flipped: Sequence[Place] = ()) -> bool:
+        """Whether every register and memory is as it was then, but for exactly these bits."""
+        _invert(flipped)
+        same = self._lib.bench_is_at(self._bench, checkpoint)
+        _invert(flipped)
+        return bool(same)
 
     def save(self) -> int:
         """Makes a checkpoint, which must not fall inside a handshake with OTP."""
         return int(self._lib.bench_save(self._bench))
 
-    def restore(self, checkpoint: int) -> None:
+    def restore(self, checkpoint: int, flipped: Sequence[Place] = ()) -> None:
         """Goes back. The assertions stop, as a checkpoint does not hold their history."""
         self._lib.bench_stop_assertions(self._bench)
         self._lib.bench_restore(self._bench, checkpoint)
+        _invert(flipped)
+        self._lib.bench_settle(self._bench)

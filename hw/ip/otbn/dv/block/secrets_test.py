@@ -203,8 +203,8 @@ def test_no_register_depends_on_the_secret_afterwards(end):
         assert not host.failed_assertions
         host.close()
     for pattern in ("*.u_keccak.state_q", "*.u_left.*", "*.u_flags.*", "*.u_adder.*", "*.u_mk.*"):
-        assert any(matches(register, pattern) for register in differing(before)), pattern
-    left = [r.name for r in differing(after) if not any(matches(r, p) for p in CIPHERTEXT)]
+        assert any(matches(register.name, pattern) for register in differing(before)), pattern
+    left = [r.name for r in differing(after) if not any(matches(r.name, p) for p in CIPHERTEXT)]
     assert not left
 
 

@@ -92,7 +92,9 @@ def _machine(case: Case, core: str) -> Machine:
     return machine
 
 
-def run_both(case: Case, core: str, rtl_case: Case | None = None) -> tuple[list[Retired], int]:
+def run_both(
+    case: Case, core: str, rtl_case: Case | None = None, fpga: bool = False
+) -> tuple[list[Retired], int]:
     """The agreed trace and ERR_BITS. `rtl_case` plants a fault, by giving the RTL another case."""
     machine = _machine(case, core)
     twin = _machine(rtl_case, core) if rtl_case else machine
@@ -105,6 +107,7 @@ def run_both(case: Case, core: str, rtl_case: Case | None = None) -> tuple[list[
         urnd_ctrl=case.urnd_ctrl,
         urnd_seed=(rtl_case or case).urnd_seed,
         trace=True,
+        fpga=fpga,
     )
     recorder = _Recorder()
     expected = run_to_end(machine, MAX_CYCLES, recorder)

@@ -76,9 +76,9 @@ def _names(word: int) -> tuple[str, str]:
     return decoded.insn.mnemonic, "".join(reg.name for reg in regs if reg)
 
 
-def _run_program(seed: int, core: str) -> Coverage:
+def _run_program(seed: int, core: str, fpga: bool) -> Coverage:
     try:
-        trace, err_bits = run_both(generate(seed, core), core)
+        trace, err_bits = run_both(generate(seed, core), core, fpga=fpga)
     except (Mismatch, SimulatorError) as cause:
         raise Mismatch(f"--core {core} --seed {seed}: {cause}") from None
     names = [_names(step.word) for step in trace]
@@ -88,10 +88,12 @@ def _run_program(seed: int, core: str) -> Coverage:
     return Coverage(core, 1, Counter(mnemonics), pairs, special, ErrBits(err_bits))
 
 
-def run(first_seed: int, instructions: int, core: str, jobs: int = 1) -> Coverage:
+def run(
+    first_seed: int, instructions: int, core: str, jobs: int = 1, fpga: bool = False
+) -> Coverage:
     """Run programs from consecutive seeds until that many instructions have retired."""
     coverage = Coverage(core)
-    run_program = partial(_run_program, core=core)
+    run_program = partial(_run_program, core=core, fpga=fpga)
     with (
         Pool(jobs) as pool,
         tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress,
@@ -116,10 +118,11 @@ def main() -> None:
         "--jobs", type=int, default=os.cpu_count(), metavar="N", help="programs to run at once"
     )
     parser.add_argument("--missed", action="store_true", help="list the pairs that did not occur")
+    parser.add_argument("--fpga", action="store_true", help=argparse.SUPPRESS)  # for that target
     args = parser.parse_args()
     for core in [args.core] if args.core else cores:
         try:
-            coverage = run(args.seed, args.instructions, core, args.jobs)
+            coverage = run(args.seed, args.instructions, core, args.jobs, args.fpga)
         except Mismatch as mismatch:
             sys.exit(f"lockstep {mismatch}")
         if args.missed:

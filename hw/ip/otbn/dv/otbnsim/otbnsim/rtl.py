@@ -152,16 +152,18 @@ def run(
     entry: int = 0,
     registers: Mapping[str, int] | None = None,
     build: bool = False,
+    fpga: bool = False,
 ) -> RtlResult:
     """Run to the end, resuming from each `wfi`. `dmem` is left as it is.
 
     Cycles are counted as the simulator counts them. `urnd_ctrl` is CTRL.urnd_ctrl_enabled, and
     `urnd_seed` holds EDN's six words, the first lowest. `waveform` names a VCD file to write, or
     `coverage` a file for Verilator's line coverage. The run starts at `entry`, with these
-    `registers`. With `build`, a model that is missing is built in a checkout.
+    `registers`. With `build`, a model that is missing is built in a checkout. `fpga` chooses the
+    core as `RegFileFPGA` makes it.
     """
     check_imem(imem)
-    suffix = "_waves" if waveform else "_coverage" if coverage else ""
+    suffix = "_waves" if waveform else "_coverage" if coverage else "_fpga" if fpga else ""
     model = _model(("masked" if masked else "extended" if extension else "stock") + suffix, build)
     if output := waveform or coverage:
         output.touch()
