@@ -7,6 +7,7 @@ All that an operation may reveal must be equal in both classes, or it would show
 experiment varies only some secrets, and ends before the first reveal that depends on them.
 """
 
+import argparse
 import os
 import random
 from collections.abc import Callable, Iterator
@@ -105,7 +106,8 @@ def _until_reveal(experiment: Experiment, routine: str) -> Experiment:
 
 
 def signing(name: str, secrets: set[str], routine: str) -> Experiment:
-    """Signing, up to the first reveal from `routine` on. `secrets` are some of K, s1 and s2."""
+    """Signing, up to the first reveal from `routine` on. `secrets` are some of K, s1 and s2; or
+    "pairs", the polynomials of s1 whose z has no slot."""
     program, (k, l, eta) = _program("MLDSA_MASKED_ELF"), _DSA_SETS[name]  # noqa: E741
     width = (2 * eta).bit_length()
 
@@ -120,8 +122,9 @@ def signing(name: str, secrets: set[str], routine: str) -> Experiment:
 
         def buffers(rng: random.Random, varied: bool) -> Buffers:
             secret = rng.randbytes(32) if varied and "K" in secrets else bytes(32)
-            for vector, length in (("s1", l), ("s2", k)):
-                choices = range(2 * eta + 1) if varied and vector in secrets else [eta]
+            slots = min(l, 9 - k)
+            for names, length in (({"s1"}, slots), ({"s1", "pairs"}, l - slots), ({"s2"}, k)):
+                choices = range(2 * eta + 1) if varied and names & secrets else [eta]
                 secret += _packed(rng.choices(choices, k=256 * length), width)
             return fixed | _xor_shares("sk", secret, rng) | _xor_shares("rnd", bytes(32), rng)
 
@@ -141,3 +144,21 @@ def experiments() -> Iterator[tuple[str, Callable[[], Experiment]]]:
             partial(signing, name, {"s1", "s2"}, "check_low_bits"),
         )
         yield f"{name} sign: s1, to z's first verdict", partial(signing, name, {"s1"}, "check_z")
+    for name in list(_DSA_SETS)[1:]:
+        yield (
+            f"{name} sign: s1, to the first verdict on a pair",
+            partial(signing, name, {"pairs"}, "multiply_pair"),
+        )
+
+
+def parse_choice(
+    parser: argparse.ArgumentParser,
+) -> tuple[argparse.Namespace, list[tuple[str, Callable[[], Experiment]]]]:
+    """Add the arguments that choose experiments and a seed, and read the command line."""
+    parser.add_argument("words", nargs="*", help="only the experiments whose name has them all")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    chosen = [each for each in experiments() if all(word in each[0] for word in args.words)]
+    if not chosen:
+        parser.error("no experiment has those words")
+    return args, chosen

@@ -7,7 +7,7 @@ import argparse
 import sys
 from typing import Any
 
-from experiments import Experiment, experiments
+from experiments import Experiment, parse_choice
 
 from otbn_campaigns.leakage import Assessment, assess
 from otbn_campaigns.runs import locate
@@ -27,23 +27,23 @@ def run(experiment: Experiment, runs: int, **options: Any) -> Assessment:
     )
 
 
+def passes(name: str, experiment: Experiment, runs: int, **options: Any) -> bool:
+    """Run an experiment, and print its result."""
+    result = run(experiment, runs, **options)
+    print(f"{name}: {result.points:,} points, largest |t| {result.largest_t:.1f}", flush=True)
+    for leak in result.leaks:
+        print(f"  {locate(experiment.program, leak.pc)}: t = {leak.t:.1f}, {leak.model}")
+    return not (result.leaks or result.faults or result.one_sided)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="leakage", description=__doc__)
-    parser.add_argument("words", nargs="*", help="only the experiments whose name has them all")
     parser.add_argument("--runs", type=int, default=1000, help="of each campaign (%(default)s)")
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    chosen = [each for each in experiments() if all(word in each[0] for word in args.words)]
-    if not chosen:
-        parser.error("no experiment has those words")
-    failed = False
-    for name, make in chosen:
-        result = run(experiment := make(), args.runs, seed=args.seed, progress=True)
-        print(f"{name}: {result.points:,} points, largest |t| {result.largest_t:.1f}", flush=True)
-        for leak in result.leaks:
-            print(f"  {locate(experiment.program, leak.pc)}: t = {leak.t:.1f}, {leak.model}")
-        failed |= bool(result.leaks or result.faults or result.one_sided)
-    return int(failed)
+    args, chosen = parse_choice(parser)
+    verdicts = [
+        passes(name, make(), args.runs, seed=args.seed, progress=True) for name, make in chosen
+    ]
+    return int(not all(verdicts))
 
 
 if __name__ == "__main__":

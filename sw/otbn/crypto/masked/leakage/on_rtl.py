@@ -8,7 +8,7 @@ import random
 import sys
 
 import ttest
-from experiments import Experiment, experiments
+from experiments import Experiment, parse_choice
 from host import Host
 
 from otbn_tools.command import run_command
@@ -27,13 +27,8 @@ def run(experiment: Experiment, traces: int, seed: int) -> ttest.Assessment:
 
 def _main() -> int:
     parser = argparse.ArgumentParser(prog="on_rtl", description=__doc__)
-    parser.add_argument("words", nargs="*", help="only the experiments whose name has them all")
     parser.add_argument("--traces", type=int, default=1000, help="of each (%(default)s)")
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    chosen = [each for each in experiments() if all(word in each[0] for word in args.words)]
-    if not chosen:
-        parser.error("no experiment has those words")
+    args, chosen = parse_choice(parser)
     failed = False
     for name, make in chosen:
         result = run(experiment := make(), args.traces, args.seed)

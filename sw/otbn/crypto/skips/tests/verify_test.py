@@ -6,6 +6,8 @@ Each signature is as near to a valid one as can be, so that one step of the chec
 in its way. The status alone is judged, without the C library's own comparison.
 """
 
+import random
+
 import pytest
 from app_host import flip
 from forgeries import forge, verification_inputs
@@ -14,6 +16,8 @@ from slhdsa_cases import SMALL, case_of
 from slhdsa_host import verifying
 from targets import FULL, fresh_host, skip_each, status_is, successes
 from windows import MLDSA_VERIFY, SLHDSA_VERIFY
+
+from otbn_campaigns.faults import Window
 
 
 def bad_signatures(k):
@@ -70,6 +74,20 @@ def test_mldsa(k, name):
 @pytest.mark.parametrize("name", list(bad_signatures(4))[:4])
 def test_mldsa_without_its_second_checks(name):
     assert mldsa_successes(4, name, protected=False)
+
+
+def test_a_skip_outside_the_windows_does_get_a_forgery_through():
+    """The limit that the manual states. Without its challenge, verification ignores t1."""
+    host, inputs = fresh_host("mldsa"), verification_inputs(4, forge(4))
+    inputs["pk"] = inputs["pk"][:32] + random.Random(0).randbytes(4 * 320)
+    host.start(host.mode(4, "OP_VERIFY", "MSG_MU"), **inputs)
+    program = host.machine.program
+    start, end = (program.symbols[name] for name in ("verify", "decide_norm"))
+    target = f"{program.symbols['make_challenge']:#x}"
+    (call,) = (pc for pc in range(start, end, 4) if program.disassemble(pc).endswith(target))
+    window = Window([f"verify+{call - start}"], ["make_challenge"])
+    assert successes(skip_each(host, window, lambda: status_is(host, "OK"), 20_000))
+    assert status_is(host, "BAD_SIGNATURE")
 
 
 def slhdsa_successes(params, name, protected):

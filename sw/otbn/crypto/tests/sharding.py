@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""Bazel's shards take the tests by turns."""
+"""A pytest plugin with which Bazel's shards take the tests by turns."""
 
 import os
 from pathlib import Path
