@@ -137,3 +137,10 @@ def test_no_secret_steers_a_branch_or_an_address(host, source):
     taint = host.start_tainted(k, [*SIGN, source], inputs, secrets)
     assert host.resume(taint) == "OK"
     assert list(taint.findings({"sig": len(case.sig)})) == []
+
+
+def test_nor_in_key_generation(host):
+    taint = host.start_tainted(4, ["OP_KEYGEN"], {}, [])
+    assert host.resume(taint) == "OK"
+    outputs = {f"{name}_s{i}": size for name, size in [("seed", 32), ("sk", 800)] for i in (0, 1)}
+    assert list(taint.findings(outputs | {"pk": 1312, "sk_public": 1760})) == []
