@@ -42,11 +42,17 @@
   .endif
 .endm
 
+/* Note a label's size, for the manual's memory maps. */
+.macro show_in_map name, bytes
+  .equ _dmem_bytes_\name, \bytes
+.endm
+
 /* A buffer of whole rows in the current section. */
 .macro buffer name, bytes
   .balign 32
 \name:
   .zero ((\bytes) + 31) & ~31
+  show_in_map \name, (((\bytes)+31)&~31)
 .endm
 
 /* A buffer that the host reads or writes. */
@@ -60,4 +66,5 @@
   export \name
 \name:
   .zero 4
+  show_in_map \name, 4
 .endm

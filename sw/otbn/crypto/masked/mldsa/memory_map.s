@@ -60,6 +60,7 @@
 
 /* The other inputs and outputs pass through share 1 of w_vector, before and after its use. */
 w_vector_s1:
+  show_in_map w_vector_s1, 32*W_ROWS
   export      sig
 sig:
   host_buffer pk, MAX_PK_BYTES
