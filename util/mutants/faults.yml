@@ -43,6 +43,52 @@ mlkem:
     - [kem.s, 'bn.st    w2, 32(x10)', 'nop']
     - [kem.s, "bn.wsrr  w1, rnd", 'bn.mov   w1, w0']
 
+gadgets of masked mldsa:
+  folder: sw/otbn/crypto/masked/gadgets
+  tests:
+    - //sw/otbn/crypto/masked:dsa_gadgets_test
+  faults:
+    - [dsa_range.s, '.irp bits, 128, 64, 32, 16', '.irp bits, 128, 64, 32']
+    - [dsa_high_bits.s, 'x5, 63<<23', 'x5, 127<<22']
+    - [dsa_reveal.inc, 'x5, (1<<\width)-1', 'x5, -1']
+    - [dsa_bounded.s, 'x5, 0x88888888', 'x5, 0xcccccccc']
+    - [dsa_response.s, 'addi     x7, x7, -1', 'nop']
+    - [dsa_response.s, 'bn.st    w_kept_row, -POLY_BYTES-32(x13)', 'nop']
+
+gadgets of masked mlkem:
+  folder: sw/otbn/crypto/masked/gadgets
+  tests:
+    - //sw/otbn/crypto/masked:kem_gadgets_test
+  faults:
+    - [kem_compress.s, 'lw       x5, 20(x12)', 'addi     x5, x0, -1']
+    - [kem_refresh.s, 'unroll   i, 16, sec.rndq.kem w0+i', "sec.rndq.kem w0\n  unroll i, 15, bn.mov w1+i, w0"]
+    - [equal.inc, '16, 8, 4, 2, 1', '16, 8, 4, 2, 2']
+
+masked applications:
+  folder: sw/otbn/crypto/masked
+  tests:
+    - //sw/otbn/crypto/masked/mlkem:shares_test
+    - //sw/otbn/crypto/masked/mldsa:controls_test
+    - //sw/otbn/crypto/skips:short_test
+  faults:
+    - [mlkem/kem.s, 'add      x12, x_secrets, x_share', 'addi     x12, x_secrets, 0']
+    - [mlkem/reject.s, 'refresh_shares w0, w1, w2', 'nop']
+    - [mldsa/keys.s, 'bn.wsrr  w3, urnd', 'nop']
+    - [mlkem/kem.s, 'again    trap_unless_equal x10, x_stream', 'nop']
+    - [mldsa/sign.s, 'again    jal x1, confirm_z', 'nop']
+
+slhdsa:
+  folder: sw/otbn/crypto/slhdsa
+  tests:
+    - //sw/otbn/crypto/slhdsa:verifier_test
+    - //sw/otbn/crypto/slhdsa:operations_test
+    - //sw/otbn/crypto/slhdsa:faults_test
+  faults:
+    - [values.s, 'bn.and   w0, w0, w_n_bytes', 'bn.and   w0, w0, w_n_bytes >> 8']
+    - [sign.s, 'bne      x5, \register, finish', 'nop']
+    - [sign.s, 'bne      x_twice, x0, 1f', 'nop']
+    - [digest.s, 'bn.mov   w1, w_r', 'bn.mov   w1, w0']
+
 firmware:
   folder: sw/device/lib
   tests:

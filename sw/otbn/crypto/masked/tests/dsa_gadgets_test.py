@@ -42,7 +42,7 @@ class Gadget:
 
     def run(self, given, old=(b"", b"")):
         """The first run is under the checker: which shares are where does not depend on values."""
-        shares = tuple(
+        self.shares = shares = tuple(
             (bytes(IN) + a).ljust(OUT, b"\0") + b.ljust(SIZE - OUT, b"\0")
             for a, b in zip(given, old, strict=True)
         )
@@ -119,7 +119,7 @@ def test_to_xor_shares(tmp_path):
 def response(folder, job, second, beta, end=""):
     """A function that runs the job on z, with c s1 at its extremes."""
     code = f"la x11, x_s0+{OUT}\nli x6, {second}\nli x7, {2**19 - beta}\nla x13, result\n"
-    code += f"la x5, result\nbn.st w0, -32(x5)\njal x1, dsa_begin_{job}\n"
+    code += f"la x5, result\nbn.broadcast w0, x7\nbn.st w0, -32(x5)\njal x1, dsa_begin_{job}\n"
     code += f"jal x1, dsa_{job}_quarter\n" * 4 + f"jal x1, dsa_end_{job}\n" + end
     gadget, rng = Gadget(folder, code, *RESPONSE), random.Random(second)
 
@@ -152,7 +152,9 @@ def test_check_of_a_response(tmp_path, second, beta):
 @pytest.mark.parametrize("second", [0, 1])
 def test_reveal_of_a_response(tmp_path, second):
     z = [2**19 - 121, 121 - 2**19, *range(-127, 127)]
-    assert response(tmp_path, "reveal", second, 120)(z).result(32) == [-each % Q for each in z]
+    gadget = response(tmp_path, "reveal", second, 120)(z)
+    assert gadget.result(32) == [-each % Q for each in z]
+    assert fields(gadget.host.read("before_result", 32), 32) == [2**19 - 120] * 8
 
 
 def test_reveal(tmp_path):
@@ -174,6 +176,10 @@ def test_high_bits(tmp_path, m, width):
             gadget.run(shares)
             assert gadget.result(width) == [decompose(v, 2 * gamma2, Q)[0] for v in values]
     assert len(gadget.cycles) == 1
+
+    # No more is revealed than is packed.
+    gadget.run(next(sharings(random.Random(m).sample(range(Q), 256))))
+    assert len(gadget.host.joined_fields(32, x=gadget.shares)) == len(set(gadget.result(width)))
 
 
 @pytest.mark.parametrize(
@@ -224,6 +230,10 @@ def test_candidates(tmp_path, bound):
             ]
             whole = len(kept) // 16 * 16
             assert fields(xor(*gadget.output(2 * whole)), 16) == kept[:whole]
+
+    # Only the verdicts are revealed.
+    gadget.run(gadget.host.split(rng.randbytes(256)))
+    assert gadget.host.joined_fields(4, x=gadget.shares) == {0, 8}
 
 
 def test_modulo_5(tmp_path):

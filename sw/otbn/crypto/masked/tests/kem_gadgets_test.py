@@ -108,6 +108,7 @@ def test_compress_of_every_value(tmp_path, routine, d):
         expected = [((x << d) + 1664) // Q % 2**d for x in values]
         if routine == "compress_and_reveal":
             assert [c % 2**d for c in from_lanes(host.read("x_s1", 512))] == expected
+            assert max(host.joined_fields(16, x=x, y=y)) < 2**d
         else:
             remainders = from_lanes(host.join("x", 512))
             assert [r % 2**d for r in remainders] == [(c * Q + 1664) % 2**d for c in expected]
@@ -122,6 +123,7 @@ def test_refresh_polynomial(tmp_path):
     assert join_mod_q(*after) == values
     assert max(after[0] + after[1]) < Q
     assert sum(old == new for old, new in zip(before[0], after[0], strict=True)) < 4
+    assert len({(new - old) % Q for old, new in zip(before[0], after[0], strict=True)}) > 200
 
 
 def test_reveal_polynomial(tmp_path):

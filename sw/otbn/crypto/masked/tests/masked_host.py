@@ -36,6 +36,22 @@ def split(secret, rng):
     return mask, xor(secret, mask)
 
 
+class Joined(list):
+    """An observer that collects the results of the `.join` operations."""
+
+    single_step = True
+
+    def __init__(self):
+        self._open = []
+
+    def retired(self, machine, block):
+        insn, ops = block.steps[0].decoded
+        if "joined" in ops:
+            self._open.append(ops["joined"])
+        elif insn.mnemonic == "sec.get" and ops["share"] and self._open.pop(0):
+            self.append(machine.state.w[ops["wrd"]])
+
+
 class MaskedHost(Host):
     """An input that is a pair of byte strings goes to NAME_s0 and NAME_s1.
 
@@ -82,6 +98,13 @@ class MaskedHost(Host):
             stored=[f"{name}_s{i}" for name in stored for i in (0, 1)],
             inputs=[(name, len(inputs[name])) for name in chosen],
         )
+
+    def joined_fields(self, width, **inputs):
+        """Run, and give all the values that a field of so many bits has in a `.join`'s result."""
+        self.start(0, **inputs)
+        joined = Joined()
+        assert self.resume(joined) == "OK"
+        return {row >> bit & (1 << width) - 1 for row in joined for bit in range(0, 256, width)}
 
     def run_checked(self, mode=0, **inputs):
         """Run to the end with no breach of the rules, and return the status."""

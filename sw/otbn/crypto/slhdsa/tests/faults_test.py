@@ -164,3 +164,13 @@ def test_each_role_counts_its_own_layers(host, record):
     assert machine.run(observer=Watchpoint(machine.program, record, 4)) is Stop.BREAK
     machine.write_word(record, 1)
     assert (run.finish(), len(run.parts)) == ("FAULT", 1)
+
+
+@pytest.mark.parametrize("name", ["x_n", "x_len", "x_hp", "x_d", "x_a", "x_k"])
+def test_a_wrong_parameter_is_noticed_before_any_part_goes_out(host, name):
+    """Both roles would use it, and agree."""
+    run = signing(host, case_of(PARAMS), "OP_SIGN_TWICE", "RANDOM_GIVEN")
+    while host.machine.pc != host.symbols["sign_twice"]:
+        host.machine.step()
+    host.machine[host.register(name)] += 1
+    assert (run.finish(), run.parts) == ("FAULT", [])

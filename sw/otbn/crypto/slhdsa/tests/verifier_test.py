@@ -7,6 +7,7 @@ import random
 
 import pytest
 from app_host import flip
+from slhdsa_cases import Case
 from slhdsa_host import Run, verifying
 
 from otbnsim.dmem import DMEM_BYTES
@@ -24,6 +25,15 @@ def test_every_value_of_a_signature_counts(host, case):
         bit = 8 * n * value + [0, 8 * n - 1, 8 * n // 2][value % 3]
         assert verifying(host, case, signature=flip(case.sig, bit)).finish() == "BAD_SIGNATURE"
         assert not host.holds(root=case.pk_root)
+
+
+def test_each_end_of_the_root_is_compared(host, case):
+    """The digest covers the key's root, so the signature is made for the changed key."""
+    for bit in (0, 8 * case.params.n - 1):
+        signer = Case(case.params, case.seed)
+        signer.pk_root = flip(case.pk_root, bit)
+        pk = case.pk_seed + signer.pk_root
+        assert verifying(host, case, pk=pk, signature=signer.sig).finish() == "BAD_SIGNATURE"
 
 
 def test_another_key_message_or_context(host, case):
