@@ -6,6 +6,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 
 def pytest_collection_modifyitems(items):
     if status := os.environ.get("TEST_SHARD_STATUS_FILE"):
@@ -13,3 +15,9 @@ def pytest_collection_modifyitems(items):
         items[:] = items[
             int(os.environ["TEST_SHARD_INDEX"]) :: int(os.environ["TEST_TOTAL_SHARDS"])
         ]
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """A filter may leave a shard nothing to do."""
+    if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and "TEST_SHARD_INDEX" in os.environ:
+        session.exitstatus = pytest.ExitCode.OK

@@ -247,7 +247,7 @@ decided_r:
     addi     x10, x_poly, 0
     jal      x1, poly_subtract
     jal      x1, store_share
-    nop
+    addi     x10, x_row, 0
   endloop
 
 decide_r:
@@ -258,13 +258,13 @@ decide_r:
   sub      x11, x5, x11
   sub      x13, x5, x13
   add      x13, x13, x12
-  addi     x10, x_row, 0
   jal      x1, dsa_avoids
-  twice    addi x_row, x10, 0
+  addi     x_row, x_row, POLY_BYTES
+  again    trap_unless_equal x_row, x10
   beq      x11, x0, 2f
   twice    bne x_row, x_w_end, decided_r
 2:
-  ret
+  twice    ret
 
 /**
  * Replace share 0 of -r by r. Constant time.
