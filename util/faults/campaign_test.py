@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 import workloads
 from campaign import report, run
+from decisions import WINDOWS, Sweep
 from locations import LOCATIONS
 from target import Outcome, Target
-from windows import WINDOWS, Sweep
 
 from otbn_pqc.abi import Status
 

@@ -5,12 +5,14 @@
 
 import os
 
+import pytest
 from campaign import RUNS, all_targets, report, run
 
-from otbn_campaigns.sharding import this_shard
+PARTS = 16
 
 
-def test_no_fault_is_silent():
-    runs = [run(index, int(os.environ.get("SEED", 0))) for index in this_shard(range(RUNS))]
+@pytest.mark.parametrize("part", range(PARTS))
+def test_no_fault_is_silent(part):
+    runs = [run(index, int(os.environ.get("SEED", 0))) for index in range(part, RUNS, PARTS)]
     print(report(all_targets(), runs))
     assert not [str(each) for each in runs if each.is_failure]

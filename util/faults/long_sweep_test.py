@@ -4,14 +4,12 @@
 """Every window, with a part of the bits in each shard."""
 
 import pytest
+from decisions import WINDOWS
 from sweep import PARTS, is_failure, sweep_part
-from windows import WINDOWS
-
-from otbn_campaigns.sharding import this_shard
 
 
+@pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("window", range(len(WINDOWS)), ids=[window.name for window in WINDOWS])
-def test_no_flip_changes_the_decision(window):
-    for part in this_shard(range(PARTS)):
-        _, findings = sweep_part(window, part)
-        assert not list(filter(is_failure, findings))
+def test_no_flip_changes_the_decision(window, part):
+    _, findings = sweep_part(window, part)
+    assert not list(filter(is_failure, findings))

@@ -14,11 +14,11 @@ from collections import Counter
 from functools import cache, partial
 from multiprocessing import Pool
 
+from decisions import WINDOWS, Finding, Sweep
 from locations import location_of
 from tabulate import tabulate
 from target import Outcome
 from tqdm import tqdm
-from windows import WINDOWS, Finding, Sweep
 
 from otbn_campaigns.command import positive
 

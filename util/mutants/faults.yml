@@ -140,3 +140,22 @@ rtl:
     - [pqc/otbn_pqc_sponge.sv, 'gpr_i >= 32 ?', 'gpr_i[7:0] >= 32 ?']
     - [pqc/otbn_pqc_sampler.sv, "uniform[22:0] < 23'(DsaQ)", "uniform[22:0] <= 23'(DsaQ)"]
     - [pqc/otbn_pqc_sampler.sv, "uniform[23:12] < 12'(KemQ)", "uniform[23:12] <= 12'(KemQ)"]
+    - [otbn_alu_bignum.sv, '|(below & reached)', '|below']
+    - [otbn_mac.sv, "(shift == 2'd0 && &old[2])", "shift == 2'd0"]
+    - [otbn_mai_lane.sv, 'm >= q_i', 'm > q_i']
+    - [otbn_kmac_link.sv, '$countones(command) > 1', '$countones(command) > 2']
+    - [masked/otbn_sec_sequencer.sv, "step < 5'd7", "step < 5'd6"]
+    - [masked/otbn_sec.sv, 'step_i.freeze || step_i.draws', 'step_i.freeze']
+    - [masked/otbn_mk_sequencer.sv, 'state_q.busy && !freeze_i', 'state_q.busy']
+
+guards:
+  folder: hw/ip/otbn/rtl
+  tests:
+    - //hw/ip/otbn/dv/block:block_test
+    - //hw/ip/otbn/dv/block:units_test
+  faults:
+    - [otbn_parity.sv, 'half >= Bits', 'half > Bits']
+    - [otbn_masked_adder.sv, '|{level_err, verdict_q}', '|level_err']
+    - [otbn_mai_lane.sv, 'revealed_err, m_verdict_q}', 'revealed_err}']
+    - [otbn_wdr_access.sv, '&& |bad_quarters', '&& bad_quarters[0]']
+    - [masked/otbn_mk_parity.sv, '(balance_q && !shift_i) || ', '']

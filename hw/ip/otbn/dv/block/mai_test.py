@@ -212,3 +212,16 @@ def test_a_flipped_bit_of_the_controls_locks(pausing, rng, running):
                 pausing.restore(checkpoint)
                 pausing.flip(register, bit)
                 assert Cause.BAD_INTERNAL_STATE in pausing.lock_cause(), (register.name, bit)
+
+
+@pytest.mark.parametrize("pattern", ["*.half_sum", "*.m_q"])
+def test_a_flipped_bit_that_waits_in_the_ring_locks(pausing, rng, pattern):
+    """These carry their parity along, and it is checked only where they leave."""
+    give_inputs(pausing, rng, B2A)
+    run(pausing, f"{LOAD}{start(B2A)}loopi 9, 1\nnop\nwfi\n{AWAIT}{STORE}ecall")
+    checkpoint = pausing.save()
+    for register in pausing.find(pattern):
+        for bit in rng.sample(range(register.bits), 4):
+            pausing.restore(checkpoint)
+            pausing.flip(register, bit)
+            assert pausing.run(Cmd.RESUME) == Status.LOCKED, (register.name, bit)

@@ -9,8 +9,8 @@ import os
 from itertools import product
 
 import lockstep
+import pytest
 
-from otbn_campaigns.sharding import this_shard
 from otbn_tools.isa import load_isa
 
 INSTRUCTIONS = int(os.environ.get("INSTRUCTIONS", 10**8))
@@ -18,9 +18,10 @@ PARTS = list(product(range(16), load_isa().configurations))
 SEEDS_APART = 10**6
 
 
-def test_the_rtl_and_the_simulator_agree():
-    for number, (_, core) in this_shard(list(enumerate(PARTS))):
-        seed = SEEDS_APART * (1 + number + len(PARTS) * int(os.environ.get("SEED", 0)))
-        coverage = lockstep.run(seed, -(-INSTRUCTIONS // len(PARTS)), core)
-        print(f"{core}: {coverage}")
-        assert not coverage.missed()
+@pytest.mark.parametrize("part", range(len(PARTS)))
+def test_the_rtl_and_the_simulator_agree(part):
+    _, core = PARTS[part]
+    seed = SEEDS_APART * (1 + part + len(PARTS) * int(os.environ.get("SEED", 0)))
+    coverage = lockstep.run(seed, -(-INSTRUCTIONS // len(PARTS)), core)
+    print(f"{core}: {coverage}")
+    assert not coverage.missed()

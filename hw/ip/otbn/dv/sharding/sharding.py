@@ -9,15 +9,9 @@ from pathlib import Path
 import pytest
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     if status := os.environ.get("TEST_SHARD_STATUS_FILE"):
         Path(status).touch()
         items[:] = items[
             int(os.environ["TEST_SHARD_INDEX"]) :: int(os.environ["TEST_TOTAL_SHARDS"])
         ]
-
-
-def pytest_sessionfinish(session, exitstatus):
-    """A filter may leave a shard nothing to do."""
-    if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and "TEST_SHARD_INDEX" in os.environ:
-        session.exitstatus = pytest.ExitCode.OK

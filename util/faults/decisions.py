@@ -13,10 +13,18 @@ from model import Place, Variable
 from target import Outcome, Target
 from workloads import Workload
 
-# The fatal causes among otbn_status_ctrl's flags, and the cycles that a check takes to get there.
-_CAUSES, _ALARM_CYCLES = 0xFF << 2, 4
+# Registers that lock the block as soon as one of these bits is set, and how soon a check sets one.
+_ALARMS = {
+    "*.u_errors.u_bits.u_value.*": 0xFF << 16,
+    "*.u_errors.u_verdicts.u_value.*": -1,
+    "u_status.u_flags.u_value.*": 0xFF << 2,
+}
+_ALARM_CYCLES = 3
+# A masked check is a long loop. This many cycles hold the fold of its verdicts, and their use.
+_MASKED_CYCLES = 160
 # After the arrival, so that the instructions before it have written their results.
 _MARGIN = 2
+_UNSWEPT = ("IMEM", "DMEM", "Random bits")
 
 
 class Window(NamedTuple):
@@ -29,18 +37,22 @@ class Window(NamedTuple):
     arrival: int = 1
     branches: bool = False
     """The decision is which way the program goes. A run that goes the same way need not finish."""
+    longest: int | None = None
+    """If the window has more cycles, only its last ones count."""
 
 
 def _rejection(check: str, seed: int, masked: bool) -> Window:
     """With this seed, that check rejects the first pass. `commit` begins each pass."""
     workload = partial(workloads.signing, masked, seed)
     name = f"{'masked ' * masked}signing: {check} is too large"
-    return Window(name, workload, f"decide_{check}", "commit", arrival=2, branches=True)
+    longest = _MASKED_CYCLES if masked else None
+    return Window(name, workload, f"decide_{check}", "commit", 2, branches=True, longest=longest)
 
 
 def _choice(masked: bool) -> Window:
     workload = partial(workloads.decapsulation, masked, valid=False)
-    return Window(f"{'masked ' * masked}decapsulation", workload, "decide_key", "succeed")
+    name, longest = f"{'masked ' * masked}decapsulation", _MASKED_CYCLES if masked else None
+    return Window(name, workload, "decide_key", "succeed", longest=longest)
 
 
 _BAD = workloads.bad_signature
@@ -74,8 +86,8 @@ class Sweep:
         self._target = target = Target(window.workload())
         self.host = host = target.host
         (self._pc,) = host.find("*.u_fetch.insn_pc_q")
-        (self._flags,) = host.find("u_status.u_flags.u_value.*")
-        self.cycles = self._find()
+        self._alarms = [(host.find(pattern)[0], bits) for pattern, bits in _ALARMS.items()]
+        self.cycles = self._find()[-(window.longest or 0) :]
         target.go_to(self.cycles.start)
         self._checkpoints = {}
         for cycle in range(self.cycles.start, self.cycles.stop + 1):
@@ -103,23 +115,27 @@ class Sweep:
         )
 
     def bits(self) -> list[tuple[Variable, int]]:
-        """All but the memories' cells, which are as the register that each read puts them in."""
-        registers = [r for r in self.host.registers if not r.name.endswith(".mem")]
+        """All but two kinds. A flipped cell of a memory is a flip of the register that it is read
+        into. Random bits are left to the campaign, since the gadgets are proved right for all.
+        """
+        located = self._target.registers.items()
+        registers = [r for location, some in located if location.name not in _UNSWEPT for r in some]
         return [(register, bit) for register in registers for bit in range(register.bits)]
 
     def _outcome(self) -> Outcome:
         host = self.host
         for _ in range(_ALARM_CYCLES):
-            if self._flags.value() & _CAUSES:
+            if self._is_alarmed():
                 return Outcome.DETECTED
-            if host["cycle"] == self.cycles.stop and self._goes_the_same_way():
-                return Outcome.HARMLESS
             host.tick()
         if self._window.branches and host["cycle"] <= self.cycles.stop:
             host.tick(self.cycles.stop - host["cycle"])
-            if self._goes_the_same_way() and not self._flags.value() & _CAUSES:
+            if self._goes_the_same_way() and not self._is_alarmed():
                 return Outcome.HARMLESS
         return self._target.finish()
+
+    def _is_alarmed(self) -> bool:
+        return any(register.value() & bits for register, bits in self._alarms)
 
     def _goes_the_same_way(self) -> bool:
         return self._window.branches and self._pc.value() == self._last_pc
