@@ -12,7 +12,7 @@ import ttest
 from host import Host
 from matplotlib.figure import Figure
 
-from otbn_campaigns.command import add_secrets, positive, report
+from otbn_campaigns.command import BAD_INPUT, add_secrets, positive, report
 from otbn_campaigns.inputs import Secret, check_apart
 from otbn_tools.command import check_outputs, run_command
 from otbn_tools.errors import ToolError
@@ -92,4 +92,4 @@ def _main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(run_command(_main))
+    sys.exit(run_command(_main, failure=BAD_INPUT))

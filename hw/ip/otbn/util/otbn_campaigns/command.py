@@ -9,6 +9,7 @@ from typing import Any
 
 from otbn_campaigns.runs import MAX_CYCLES
 
+BAD_INPUT = 2  # the exit status, as for bad usage; a finding gives 1
 _MAX_LINES = 50
 
 

@@ -113,7 +113,7 @@ FI = "--attack corruption --result b"
     ],
 )
 def test_a_campaign_that_would_mean_nothing_is_refused(machine, capsys, command, flags, message):
-    assert command(["prog.elf", *flags.split()]) == 1
+    assert command(["prog.elf", *flags.split()]) == 2
     printed = capsys.readouterr()
     assert (printed.out, message in printed.err) == ("", True), printed.err
 
@@ -137,7 +137,7 @@ def test_the_configuration(machine, monkeypatch, command, flags):
 def test_bad_usage_and_files(script):
     assert run(script, "prog.elf", "--jobs", "0").returncode == 2
     result = run(script, "none.elf")
-    assert (result.returncode, result.stderr) == (1, "none.elf: No such file or directory\n")
+    assert (result.returncode, result.stderr) == (2, "none.elf: No such file or directory\n")
 
 
 def test_each_task_is_done_once_and_progress_shows(monkeypatch, capsys):

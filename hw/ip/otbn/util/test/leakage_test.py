@@ -241,7 +241,7 @@ def test_the_plot_has_the_leak_in_its_cycle(capsys, tmp_path):
     flags = ["prog.elf", "--secret=s0,s1=boolean:32:0", "--experiments=40", "--plot"]
     assert main([*flags, str(tmp_path / "t.png")]) == 1
     assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
-    assert main([*flags, "t.txt"]) == 1
+    assert main([*flags, "t.txt"]) == 2
     assert "must end in one of" in capsys.readouterr().err
 
 

@@ -6,7 +6,14 @@
 import argparse
 from collections.abc import Sequence
 
-from otbn_campaigns.command import add_secrets, make_parser, positive, report, run_options
+from otbn_campaigns.command import (
+    BAD_INPUT,
+    add_secrets,
+    make_parser,
+    positive,
+    report,
+    run_options,
+)
 from otbn_campaigns.faults.campaign import ATTACKS, attack, secret_input
 from otbn_campaigns.faults.outcome import JOINS, Flag, Output, Verdict
 from otbn_campaigns.faults.window import Window
@@ -80,4 +87,4 @@ def _main(argv: Sequence[str] | None) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """The command otbn_fi.py."""
-    return run_command(lambda: _main(argv))
+    return run_command(lambda: _main(argv), failure=BAD_INPUT)

@@ -7,7 +7,14 @@ import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from otbn_campaigns.command import add_secrets, make_parser, positive, report, run_options
+from otbn_campaigns.command import (
+    BAD_INPUT,
+    add_secrets,
+    make_parser,
+    positive,
+    report,
+    run_options,
+)
 from otbn_campaigns.inputs import Secret
 from otbn_campaigns.leakage.campaign import (
     EXPERIMENTS,
@@ -82,4 +89,4 @@ def _main(argv: Sequence[str] | None) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """The command otbn_tvla.py."""
-    return run_command(lambda: _main(argv))
+    return run_command(lambda: _main(argv), failure=BAD_INPUT)
