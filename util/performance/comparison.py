@@ -2,58 +2,25 @@
 # SPDX-License-Identifier: Apache-2.0
 """The recorded figures beside those of every other design that we know."""
 
-import copy
 from collections.abc import Callable, Sequence
 
 from otbn_pqc.bench import rivals, tables
 from otbn_pqc.bench.measure import Figures, Report, all_figures
-from otbn_pqc.bench.tables import Cell, Table, title
+from otbn_pqc.bench.tables import Cell, Table, best_otbn_rival, their_cycles, title
 
-_SINGLE_CYCLE = rivals.Rival(
-    "Single-cycle",
-    is_otbn=True,
-    source="PQC-OpenTitan, single-cycle branch, 7ba2bb0f85",
-    method="A simulator model whose modular multiplier takes one cycle. It has no synthesis "
-    "result, and we have only its signing figures.",
-    cycles={
-        "ML-DSA-44": (None, 354_000, None),
-        "ML-DSA-65": (None, 576_000, None),
-        "ML-DSA-87": (None, 781_000, None),
-    },
-)
-DESIGNS = sorted((*rivals.RIVALS, _SINGLE_CYCLE), key=lambda design: not design.is_otbn)
 ADAMS_BRIDGE = "Adams Bridge"
 
-_POSITIONS = {"keygen": 0, "encaps": 1, "sign": 1, "decaps": 2, "verify": 2}
 _DEAREST_ROUTINES = 3
 
 Column = Callable[[Figures], Cell]
 
 
-def their_cycles(design: rivals.Rival, figures: Figures) -> int | None:
-    by_operation = design.cycles.get(figures["parameter_set"])
-    return by_operation[_POSITIONS[figures["operation"]]] if by_operation else None
-
-
-def best_otbn(figures: Figures) -> int:
-    """Return the fewest cycles that any other OTBN design takes."""
-    return min(filter(None, (their_cycles(each, figures) for each in DESIGNS if each.is_otbn)))
-
-
 def lead(figures: Figures) -> float:
-    return best_otbn(figures) / figures["otbn_cycles"]
+    return best_otbn_rival(figures) / figures["otbn_cycles"]
 
 
 def microseconds(figures: Figures, period_ns: float) -> float:
     return figures["otbn_cycles"] * period_ns / 1000
-
-
-def for_chart(report: Report) -> Report:
-    """The chart draws only the best OTBN design, so the first one can stand for it."""
-    report = copy.deepcopy(report)
-    for figures in report["operations"] + report["masked"]:
-        figures["rivals"][DESIGNS[0].name] = best_otbn(figures)
-    return report
 
 
 def _table(operations: list[Figures], period_ns: float, more: dict[str, Column]) -> Table:
@@ -79,17 +46,22 @@ def _lead_cell(figures: Figures) -> str:
 
 
 def cycles_table(report: Report, period_ns: float) -> Table:
-    return _table(report["operations"], period_ns, {"Lead": _lead_cell} | _columns_of(DESIGNS))
+    return _table(
+        report["operations"], period_ns, {"Lead": _lead_cell} | _columns_of(rivals.RIVALS)
+    )
 
 
 def masked_table(report: Report, period_ns: float) -> Table:
     unmasked = {title(figures): figures["otbn_cycles"] for figures in report["operations"]}
     columns: dict[str, Column] = {
         "Ours, unmasked": lambda figures: unmasked[title(figures)],
-        "Best other OTBN, unmasked": best_otbn,
+        "Best other OTBN, unmasked": best_otbn_rival,
         "Lead": _lead_cell,
     }
-    masking = [*rivals.MASKED_RIVALS, *(each for each in DESIGNS if each.name == ADAMS_BRIDGE)]
+    masking = [
+        *rivals.MASKED_RIVALS,
+        *(each for each in rivals.RIVALS if each.name == ADAMS_BRIDGE),
+    ]
     return _table(report["masked"], period_ns, columns | _columns_of(masking))
 
 

@@ -86,7 +86,7 @@ def render(record: Record) -> str:
     return Template(Path(__file__).with_name("template.md").read_text()).substitute(
         {name: table.render("pipe") for name, table in page_tables.items()},
         routines=comparison.profile_rows(bench),
-        rivals=_sources(comparison.DESIGNS),
+        rivals=_sources(rivals.RIVALS),
         masked_rivals=_sources(rivals.MASKED_RIVALS),
         slh_dsa_rivals=_sources(rivals.SLH_DSA_RIVALS),
         strings=workload.STRINGS,

@@ -5,13 +5,12 @@
 import copy
 from pathlib import Path
 
-import comparison
 import headline
 import page
 import pytest
 import write_pages
 
-from otbn_pqc.bench.tables import title
+from otbn_pqc.bench.tables import best_otbn_rival, title
 
 ROOT = Path(__file__).parents[2]
 RECORD = page.read_record()
@@ -37,7 +36,7 @@ def test_a_readme_without_its_comments_is_refused():
 
 
 def test_the_lead_counts_the_single_cycle_model():
-    best = {title(each): comparison.best_otbn(each) for each in RECORD["bench"]["operations"]}
+    best = {title(each): best_otbn_rival(each) for each in RECORD["bench"]["operations"]}
     assert (best["ML-DSA-44 sign"], best["ML-DSA-44 verify"]) == (354_000, 81_909)
 
 

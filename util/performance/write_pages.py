@@ -5,7 +5,6 @@
 import os
 from pathlib import Path
 
-import comparison
 import headline
 import page
 
@@ -18,7 +17,7 @@ def contents(checkout: Path, record: page.Record) -> dict[Path, bytes]:
     return {
         readme: headline.rewrite(readme.read_text(), bench, record["synthesis"]).encode(),
         checkout / "docs/performance.md": page.render(record).encode(),
-        checkout / "docs/performance.svg": chart.draw(comparison.for_chart(bench), "svg"),
+        checkout / "docs/performance.svg": chart.draw(bench, "svg"),
     }
 
 

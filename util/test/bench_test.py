@@ -11,7 +11,7 @@ from conftest import VECTORS
 from dilithium_py import ml_dsa
 
 from otbn_pqc import SLH_DSA_PARAMETER_SETS, Family
-from otbn_pqc.bench import budgets, workload
+from otbn_pqc.bench import budgets, tables, workload
 from otbn_pqc.parameters import sets_of
 
 BENCH = "bench --backend sim --set 512"
@@ -82,6 +82,13 @@ def test_check_fails_on_a_missed_budget(command, monkeypatch):
     monkeypatch.setitem(budgets.BUDGETS, "ML-KEM-512", (100, 100, 100))
     finished = command(words, VECTORS / "ML-KEM-keyGen.json")
     assert (finished.status, "MISSED 100" in finished.out) == (1, True)
+
+
+def test_the_lead_in_signing_is_over_the_single_cycle_model():
+    signing = {"parameter_set": "ML-DSA-44", "operation": "sign", "otbn_cycles": 35_400}
+    headers, (row,) = tables.cycles_table({"operations": [signing | {"budget": 40_000}]})
+    cells = dict(zip(headers, row, strict=True))
+    assert (cells["Lead"], cells["Single-cycle"], cells["V2"]) == ("10.0x", 354_000, 428_000)
 
 
 def test_slh_dsa_stands_apart_beside_its_own_rivals(command):

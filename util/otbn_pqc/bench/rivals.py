@@ -62,6 +62,18 @@ RIVALS = (
         },
     ),
     Rival(
+        "Single-cycle",
+        is_otbn=True,
+        source="PQC-OpenTitan, single-cycle branch, 7ba2bb0f85",
+        method="A simulator model whose modular multiplier takes one cycle. It has no synthesis "
+        "result, and we have only its signing figures.",
+        cycles={
+            "ML-DSA-44": (None, 354_000, None),
+            "ML-DSA-65": (None, 576_000, None),
+            "ML-DSA-87": (None, 781_000, None),
+        },
+    ),
+    Rival(
         "Adams Bridge",
         is_otbn=False,
         source="chipsalliance/adams-bridge c4a921cfbc",

@@ -13,6 +13,8 @@ from otbn_pqc.bench.rivals import MASKED_RIVALS, RIVALS, SLH_DSA_RIVALS, SLOTH, 
 
 Cell = str | float | None
 
+_POSITIONS = {"keygen": 0, "encaps": 1, "sign": 1, "decaps": 2, "verify": 2}
+
 
 class Table(NamedTuple):
     """The first column is text, and the others are figures."""
@@ -34,10 +36,14 @@ def title(figures: Figures) -> str:
     return f"{figures['parameter_set']} {figures['operation']}"
 
 
+def their_cycles(rival: Rival, figures: Figures) -> int | None:
+    by_operation = rival.cycles.get(figures["parameter_set"])
+    return by_operation[_POSITIONS[figures["operation"]]] if by_operation else None
+
+
 def best_otbn_rival(figures: Figures) -> int:
     """Return the fewest cycles that any other OTBN design takes."""
-    theirs = figures["rivals"]
-    return min(theirs[rival.name] for rival in RIVALS if rival.is_otbn and rival.name in theirs)
+    return min(filter(None, (their_cycles(rival, figures) for rival in RIVALS if rival.is_otbn)))
 
 
 def speedup(figures: Figures) -> str:
@@ -59,7 +65,7 @@ def _cycles_table(
             figures["otbn_cycles"],
             f"{'MISSED ' * (figures['otbn_cycles'] > figures['budget'])}{figures['budget']:,}",
             lead(figures),
-            *map(figures["rivals"].get, names),
+            *(their_cycles(rival, figures) for rival in rivals),
         ]
         for figures in operations
     ]
