@@ -7,6 +7,9 @@ from functools import cache
 
 import pytest
 from app_host import Host, elf_paths, sideload_seed
+from masked_host import MaskedHost
+
+from otbnsim import ErrBits, Stop
 
 CONSTANTS = """
     OP_MASK 0xff  OP_KEYGEN 1  OP_ENCAPS 2  OP_DECAPS 3  OP_SIGN 4  OP_VERIFY 5
@@ -30,6 +33,10 @@ BUFFERS = {
     "sha3": "mode status msg msg_len msg_next digest digest_len",
     "slhdsa": "mode status request seed rnd sk pk root sig sig_len part_len ctx ctx_len msg "
     "msg_len msg_next",
+    "mlkem_masked": "mode status seed_s0 seed_s1 m_s0 m_s1 dk_s0 dk_s1 z_s0 z_s1 ek ek_hash ct "
+    "ss_s0 ss_s1",
+    "mldsa_masked": "mode status seed_s0 seed_s1 rnd_s0 rnd_s1 sk_s0 sk_s1 sk_public sig pk ctx "
+    "ctx_len msg msg_len msg_next",
 }
 BUFFERS["combined"] = f"{BUFFERS['mlkem']} {BUFFERS['mldsa']}"
 
@@ -85,7 +92,8 @@ SIDELOADED_SLHDSA = {
 
 @cache
 def host_of(image):
-    return Host(*elf_paths(f"{image.upper()}_ELF"))
+    kind = MaskedHost if image.endswith("_masked") else Host
+    return kind(*elf_paths(f"{image.upper()}_ELF"))
 
 
 def sha256(data):
@@ -101,13 +109,22 @@ def test_constants_and_buffers(image):
     assert set(BUFFERS[image].split()) <= {name for name, symbol in symbols if symbol.is_global}
 
 
+@pytest.mark.parametrize("image", ["mlkem_masked", "mldsa_masked"])
+def test_a_core_without_masking_stops_at_the_first_instruction(image):
+    """That is how the C library tells kPqcErrUnsupported from a fault."""
+    host = Host(*elf_paths(f"{image.upper()}_ELF"))
+    host.start(host.mode(4, "OP_KEYGEN"))
+    assert host.machine.run(1000) is not Stop.DONE
+    assert (host.machine.err_bits, host.machine.insn_cnt) == (ErrBits.ILLEGAL_INSN, 0)
+
+
 def test_every_failure_is_five_bits_from_success():
     statuses = {n: v for n, v in host_of("sha3").symbols.items() if n.startswith("STATUS_")}
     success = statuses.pop("STATUS_OK")
     assert min((value ^ success).bit_count() for value in [0, *statuses.values()]) >= 5
 
 
-@pytest.mark.parametrize("image", ["mlkem", "combined"])
+@pytest.mark.parametrize("image", ["mlkem", "combined", "mlkem_masked"])
 @pytest.mark.parametrize("k", SIDELOADED_MLKEM)
 def test_sideloaded_mlkem_key(image, k):
     host, (seed, public, rejection) = host_of(image), SIDELOADED_MLKEM[k]
@@ -115,10 +132,13 @@ def test_sideloaded_mlkem_key(image, k):
     assert host.run(k, "OP_KEYGEN", "KEY_SIDELOAD") == "OK"
     assert sha256(host.read("ek", 384 * k + 32)) == public
     assert host.run(k, "OP_DECAPS", "KEY_SIDELOAD", ct=bytes(1568)) == "OK"
-    assert host.read("ss", 32).hex() == rejection
+    read_secret = host.join if image == "mlkem_masked" else host.read
+    assert read_secret("ss", 32).hex() == rejection
 
 
-@pytest.mark.parametrize(("image", "flags"), [("mldsa", []), ("combined", ["COMBINED_MLDSA"])])
+@pytest.mark.parametrize(
+    ("image", "flags"), [("mldsa", []), ("combined", ["COMBINED_MLDSA"]), ("mldsa_masked", [])]
+)
 @pytest.mark.parametrize(("k", "columns"), SIDELOADED_MLDSA)
 def test_sideloaded_mldsa_key(image, flags, k, columns):
     host, (seed, public) = host_of(image), SIDELOADED_MLDSA[k, columns]
