@@ -61,6 +61,12 @@ def test_two_signatures_that_differ_trap(probe):
         probe.call(Call.SIGN_GLITCHED, BLOB, message=MESSAGE, context=CONTEXT, rnd=signed()[0])
 
 
+def test_an_abandoned_signing_leaves_no_randomness_in_ram(probe):
+    rnd = signed()[0]
+    answer = probe.call(Call.SIGN_ABANDONED, BLOB, message=MESSAGE, context=CONTEXT, rnd=rnd)
+    assert answer[:2] == (p.OK, p.TRUE)
+
+
 def test_deterministic_signing_with_opentitans_short_shake256(probe):
     for message in (b"%d" % attempt for attempt in itertools.count()):
         text = formatted("SHAKE-256", message)

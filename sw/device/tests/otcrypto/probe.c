@@ -30,7 +30,8 @@ enum {
   kKemKeygen,
   kEncaps,
   kDecaps,
-  kMisuse
+  kMisuse,
+  kSignAbandoned
 };
 enum { kKey, kMessage, kContext, kWords, kDigest, kRandom, kInputs };
 enum { kMaxWords = 2100 };
@@ -107,6 +108,26 @@ static otcrypto_status_t misuse(otcrypto_unblinded_key_t *pk, otcrypto_blinded_k
   return otcrypto_init(kOtcryptoKeySecurityLevelHigh);
 }
 
+static bool bss_has(uint32_t word) {
+  extern const volatile uint32_t soc_bss_start[], soc_bss_end[];
+  for (const volatile uint32_t *at = soc_bss_start; at != soc_bss_end; ++at) {
+    if (*at == word) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Replaces a signing. `ok` is true if its randomness was in RAM until then, and no longer is. */
+static otcrypto_status_t abandon(void) {
+  bool was_kept = bss_has(in[kRandom][0]);
+  while (!pqc_is_done()) {
+  }
+  EXPECT(otcrypto_mlkem1024_keygen_async_start(), Ok);
+  response.ok = was_kept && !bss_has(in[kRandom][0]) ? kHardenedBoolTrue : kHardenedBoolFalse;
+  return OTCRYPTO_OK;
+}
+
 static otcrypto_status_t call(otcrypto_blinded_key_t *secret) {
   const otcrypto_blinded_key_t sk = blinded(in[kKey], request.lens[kKey], request.key_checksum);
   otcrypto_unblinded_key_t pk = {kOtcryptoKeyModePqcMldsa87, request.lens[kKey], in[kKey],
@@ -127,10 +148,14 @@ static otcrypto_status_t call(otcrypto_blinded_key_t *secret) {
       return otcrypto_mldsa87_sign(&sk, &msg, &ctx, request.hash_mode, request.sign_mode, &result);
     case kSignOnce:
     case kSignGlitched:
+    case kSignAbandoned:
       HARDENED_TRY(
           otcrypto_mldsa87_sign_async_start(&sk, &msg, &ctx, request.hash_mode, request.sign_mode));
       if (request.call == kSignOnce) {
         return otcrypto_mldsa87_sign_async_finalize(&result);
+      }
+      if (request.call == kSignAbandoned) {
+        return abandon();
       }
       SOC->glitch_addr = OTBN_DMEM_REG_OFFSET + OTBN_ADDR(mldsa_masked, sig) + 1000;
       SOC->glitch_bits = 1;

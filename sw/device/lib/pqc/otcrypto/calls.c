@@ -4,9 +4,19 @@
 #include "sw/device/lib/pqc/otcrypto/calls.h"
 
 #include "sw/device/lib/crypto/include/config.h"
+#include "sw/device/lib/otbn/bytes.h"
 
 /** Whether the pending operation is that of an otcrypto call. */
 static bool pending;
+
+static pqc_out_t kept;
+
+void pqc_otcrypto_keep(pqc_out_t secrets) { kept = secrets; }
+
+static void erase_kept(void) {
+  memory_erase(kept.data, kept.len);
+  kept = PQC_NO_OUT;
+}
 
 otcrypto_status_t pqc_otcrypto_status(pqc_status_t status) {
   switch (status) {
@@ -35,6 +45,7 @@ otcrypto_status_t pqc_otcrypto_status(pqc_status_t status) {
 
 void pqc_otcrypto_begin(void) {
   if (pending && pqc_is_done()) {
+    erase_kept();
     // If this fails, so does what follows.
     pending = pqc_abort() != kPqcOk;
   }
@@ -50,6 +61,7 @@ otcrypto_status_t pqc_otcrypto_finished(pqc_status_t status) {
     pqc_status_t aborted = pqc_abort();
     status = aborted == kPqcOk ? status : aborted;
   }
+  erase_kept();
   pending = false;
   return otcrypto_eval_exit(pqc_otcrypto_status(status));
 }

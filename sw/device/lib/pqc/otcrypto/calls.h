@@ -25,6 +25,9 @@
  */
 void pqc_otcrypto_begin(void);
 
+/** Names what the operation that has just started keeps in RAM. It is erased when that ends. */
+void pqc_otcrypto_keep(pqc_out_t secrets);
+
 /** The nearest of OpenTitan's statuses. */
 otcrypto_status_t pqc_otcrypto_status(pqc_status_t status);
 

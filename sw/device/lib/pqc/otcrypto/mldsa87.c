@@ -197,7 +197,13 @@ static pqc_status_t start_signing(const uint32_t *blob, const formatted_t *messa
   for (size_t i = 0; i < ARRAYSIZE(signing.rnd); ++i) {
     signing.rnd[i] = hedged ? otbn_platform_random_word() : 0;
   }
-  return run_signing();
+  pqc_status_t status = run_signing();
+  if (status == kPqcOk) {
+    pqc_otcrypto_keep((pqc_out_t){(uint8_t *)&signing, sizeof(signing)});
+  } else {
+    memory_erase(&signing, sizeof(signing));
+  }
+  return status;
 }
 
 otcrypto_status_t otcrypto_mldsa87_sign_async_start(const otcrypto_blinded_key_t *sk,
@@ -251,18 +257,12 @@ static pqc_status_t take_signature(otcrypto_word32_buf_t *buf, bool twice) {
   return status;
 }
 
-static otcrypto_status_t finish_signing(otcrypto_word32_buf_t *sig, bool twice) {
-  pqc_status_t status = take_signature(sig, twice);
-  memory_erase(&signing, sizeof(signing));
-  return pqc_otcrypto_finished(status);
-}
-
 otcrypto_status_t otcrypto_mldsa87_sign_async_finalize(otcrypto_word32_buf_t *sig) {
-  return finish_signing(sig, false);
+  return pqc_otcrypto_finished(take_signature(sig, false));
 }
 
 otcrypto_status_t otcrypto_mldsa87_double_sign_async_finalize(otcrypto_word32_buf_t *sig) {
-  return finish_signing(sig, true);
+  return pqc_otcrypto_finished(take_signature(sig, true));
 }
 
 otcrypto_status_t otcrypto_mldsa87_sign(const otcrypto_blinded_key_t *sk,
