@@ -71,7 +71,7 @@ static void test_decapsulation_refreshes_the_key(void) {
 }
 
 static void test_an_exchange_from_rnd(void) {
-  _Alignas(4) uint8_t sent[PQC_MLKEM_SS_BYTES];
+  _Alignas(4) uint8_t sent[PQC_MLKEM_SS_BYTES], fresh[sizeof(seed)];
   CHECK_OK(pqc_masked_mlkem_keygen_start(kSet));
   CHECK_STATUS(pqc_masked_mlkem_keygen_finalize(PQC_NO_OUT, PQC_OUT(ek), PQC_NO_OUT),
                kPqcErrArgument);
@@ -86,12 +86,14 @@ static void test_an_exchange_from_rnd(void) {
   CHECK_STATUS(pqc_masked_mlkem_decaps_finalize(PQC_OUT(ss), &kSeed, PQC_NO_OUT), kPqcErrLength);
   CHECK_STATUS(pqc_masked_mlkem_decaps_finalize(PQC_OUT(ss), &kExpanded, PQC_OUT(dk)),
                kPqcErrArgument);
-  CHECK_OK(pqc_masked_mlkem_decaps_finalize(PQC_OUT(ss), &kSeed, PQC_OUT(seed)));
+  CHECK_STATUS(pqc_masked_mlkem_decaps_finalize(PQC_OUT(ss), &kSeed, PQC_OUT(seed)),
+               kPqcErrArgument);
+  CHECK_OK(pqc_masked_mlkem_decaps_finalize(PQC_OUT(ss), &kSeed, PQC_OUT(fresh)));
   pqc_set_checked_transfers(false);
   CHECK(ss_is(sent));
   check_erased();
   CHECK_OK(
-      pqc_masked_mlkem_keygen_derand(kSet, PQC_IN(seed), (pqc_out_t){dk, sizeof(ek)}, PQC_NO_OUT));
+      pqc_masked_mlkem_keygen_derand(kSet, PQC_IN(fresh), (pqc_out_t){dk, sizeof(ek)}, PQC_NO_OUT));
   CHECK_BYTES(dk, ek);
   check_erased();
 }
@@ -115,6 +117,10 @@ static void test_refusals(void) {
   CHECK_STATUS(decaps(&(pqc_key_t){kPqcKeyMaskedExpanded, PQC_IN(kKemDk)}, PQC_NO_OUT),
                kPqcErrLength);
   CHECK_STATUS(decaps(&kSeed, PQC_OUT(dk)), kPqcErrLength);
+  const pqc_key_t within_dk = {kPqcKeyMaskedSeed, {dk + 4, sizeof(seed)}};
+  for (size_t at = 0; at <= 8; at += 4) {
+    CHECK_STATUS(decaps(&within_dk, (pqc_out_t){dk + at, sizeof(seed)}), kPqcErrArgument);
+  }
   CHECK_STATUS(decaps(&kPqcSideloadKey, PQC_OUT(seed)), kPqcErrArgument);
   CHECK_STATUS(pqc_masked_mlkem_keygen_start(5), kPqcErrArgument);
   CHECK_STATUS(pqc_masked_mlkem_encaps_finalize(PQC_OUT(ct), PQC_OUT(ss)), kPqcErrSequence);

@@ -146,12 +146,19 @@ pqc_status_t pqc_masked_open(const masked_set_t *set, uint32_t mode, const pqc_k
   return kPqcOk;
 }
 
+/** A failed transfer zeroes the new shares, so they must not lie on the old ones. */
+static pqc_status_t check_refreshed(pqc_in_t old, pqc_out_t refreshed) {
+  PQC_TRY(JOB_CHECK(refreshed, old.len));
+  uintptr_t from = (uintptr_t)old.data, to = (uintptr_t)refreshed.data;
+  return to - from < old.len || from - to < old.len ? kPqcErrArgument : kPqcOk;
+}
+
 pqc_status_t pqc_masked_check_refresh(const pqc_key_t *key, pqc_out_t refreshed) {
   if (JOB_LEFT_OUT(refreshed)) {
     return kPqcOk;
   }
   return key == NULL || key->form == kPqcKeySideload ? kPqcErrArgument
-                                                     : JOB_CHECK(refreshed, key->bytes.len);
+                                                     : check_refreshed(key->bytes, refreshed);
 }
 
 pqc_status_t pqc_masked_refresh_output(const masked_set_t *set, uint32_t mode, const pqc_key_t *key,
@@ -166,7 +173,7 @@ pqc_status_t pqc_masked_refresh_output(const masked_set_t *set, uint32_t mode, c
   output->layout = key_layout(set, mode & ABI_KEY_MASK);
   output->old = key->bytes.data;
   PQC_TRY(JOB_CHECK(key->bytes, length(output->layout)));
-  return JOB_CHECK(refreshed, key->bytes.len);
+  return check_refreshed(key->bytes, refreshed);
 }
 
 // Key generation.

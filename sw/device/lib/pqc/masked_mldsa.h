@@ -24,8 +24,8 @@ PQC_RESULT pqc_masked_mldsa_keygen_sideload(pqc_mldsa_set_t set, pqc_out_t pk);
 
 /**
  * Signs. Unless it is PQC_NO_OUT, `refreshed` gets the same key in new shares, with the same form
- * and length, to be stored in place of the old. `sig` then does not overlap the key. Nor does
- * `refreshed`, unless it is the key's own buffer, which a failed transfer would zero.
+ * and length, to be stored in place of the old. `sig` then does not overlap the key. A
+ * `refreshed` that does gives kPqcErrArgument, as a failed transfer would zero the only copy.
  */
 PQC_RESULT pqc_masked_mldsa_sign(pqc_mldsa_set_t set, const pqc_key_t *key,
                                  const pqc_mldsa_message_t *message, pqc_out_t sig,

@@ -27,8 +27,8 @@ PQC_RESULT pqc_masked_mlkem_encaps_derand(pqc_mlkem_set_t set, pqc_in_t ek, pqc_
 
 /**
  * Decapsulates. Unless it is PQC_NO_OUT, `refreshed` gets the same key in new shares, with the same
- * form and length, to be stored in place of the old. `ss` then does not overlap the key. Nor does
- * `refreshed`, unless it is the key's own buffer, which a failed transfer would zero.
+ * form and length, to be stored in place of the old. `ss` then does not overlap the key. A
+ * `refreshed` that does gives kPqcErrArgument, as a failed transfer would zero the only copy.
  */
 PQC_RESULT pqc_masked_mlkem_decaps(pqc_mlkem_set_t set, const pqc_key_t *key, pqc_in_t ct,
                                    pqc_out_t ss, pqc_out_t refreshed);

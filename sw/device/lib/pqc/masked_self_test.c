@@ -15,8 +15,8 @@ static pqc_status_t expect_shares(pqc_out_t shares, const uint32_t *answer) {
   return expect(ss, answer);
 }
 
-static pqc_status_t test_mlkem(pqc_out_t ek, pqc_out_t dk, pqc_out_t ct) {
-  const pqc_key_t key = {kPqcKeyMaskedExpanded, pqc_as_in(dk)};
+static pqc_status_t test_mlkem(pqc_out_t ek, pqc_out_t dk, pqc_out_t refreshed, pqc_out_t ct) {
+  pqc_key_t key = {kPqcKeyMaskedExpanded, pqc_as_in(dk)};
   uint8_t seed[PQC_SHARED_BYTES(PQC_MLKEM_SEED_BYTES)];
   uint8_t m[PQC_SHARED_BYTES(PQC_MLKEM_M_BYTES)];
   uint8_t ss[PQC_SHARED_BYTES(PQC_MLKEM_SS_BYTES)];
@@ -25,17 +25,19 @@ static pqc_status_t test_mlkem(pqc_out_t ek, pqc_out_t dk, pqc_out_t ct) {
   PQC_TRY(pqc_masked_mlkem_keygen_derand(kPqcMlkem512, PQC_IN(seed), ek, dk));
   PQC_TRY(pqc_masked_mlkem_encaps_derand(kPqcMlkem512, pqc_as_in(ek), PQC_IN(m), ct, PQC_OUT(ss)));
   PQC_TRY(expect_shares(PQC_OUT(ss), kSelfTestSharedSecret));
-  PQC_TRY(pqc_masked_mlkem_decaps(kPqcMlkem512, &key, pqc_as_in(ct), PQC_OUT(ss), dk));
+  PQC_TRY(pqc_masked_mlkem_decaps(kPqcMlkem512, &key, pqc_as_in(ct), PQC_OUT(ss), refreshed));
   PQC_TRY(expect_shares(PQC_OUT(ss), kSelfTestSharedSecret));
+  key.bytes = pqc_as_in(refreshed);
   ct.data[0] ^= 1;
   PQC_TRY(pqc_masked_mlkem_decaps(kPqcMlkem512, &key, pqc_as_in(ct), PQC_OUT(ss), PQC_NO_OUT));
   return expect_shares(PQC_OUT(ss), kSelfTestRejectionSecret);
 }
 
 pqc_status_t pqc_masked_mlkem_self_test(pqc_masked_self_test_space_t *space) {
-  return space == NULL ? kPqcErrArgument
-                       : verdict(test_mlkem(PQC_OUT(space->mlkem.ek), PQC_OUT(space->mlkem.dk),
-                                            PQC_OUT(space->mlkem.ct)));
+  return space == NULL
+             ? kPqcErrArgument
+             : verdict(test_mlkem(PQC_OUT(space->mlkem.ek), PQC_OUT(space->mlkem.dk),
+                                  PQC_OUT(space->mlkem.refreshed), PQC_OUT(space->mlkem.ct)));
 }
 
 static pqc_status_t test_mldsa(pqc_out_t pk, pqc_out_t sk, pqc_out_t sig) {

@@ -18,6 +18,7 @@ typedef union __attribute__((aligned(4))) pqc_masked_self_test_space {
   struct {
     uint8_t ek[PQC_MLKEM_EK_BYTES(kPqcMlkem512)];
     uint8_t dk[PQC_MASKED_MLKEM_DK_BYTES(kPqcMlkem512)];
+    uint8_t refreshed[PQC_MASKED_MLKEM_DK_BYTES(kPqcMlkem512)];
     uint8_t ct[PQC_MLKEM_CT_BYTES(kPqcMlkem512)];
   } mlkem;
   struct {
