@@ -29,6 +29,13 @@ typedef struct job_app {
   otbn_addr_t msg_next;
 } job_app_t;
 
+/** The members of a job_app_t for an application, and those for one that takes a message too. */
+#define JOB_APP(app, its_image) \
+  .image = (its_image), .mode = OTBN_ADDR(app, mode), .status = OTBN_ADDR(app, status)
+#define JOB_MESSAGE_APP(app, its_image)                                                    \
+  JOB_APP(app, its_image), .msg = OTBN_ADDR(app, msg), .msg_len = OTBN_ADDR(app, msg_len), \
+      .msg_next = OTBN_ADDR(app, msg_next)
+
 typedef enum job_phase {
   kJobFree = 0,
   kJobLoading,

@@ -27,14 +27,7 @@ OTBN_DECLARE_ADDR(APP, msg_next);
 #define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
 static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
-const job_app_t pqc_masked_mldsa_app = {
-    .image = &kImage,
-    .mode = ADDR(mode),
-    .status = ADDR(status),
-    .msg = ADDR(msg),
-    .msg_len = ADDR(msg_len),
-    .msg_next = ADDR(msg_next),
-};
+const job_app_t pqc_masked_mldsa_app = {JOB_MESSAGE_APP(APP, &kImage)};
 
 static const masked_part_t *const kRnd =
     MASKED_LAYOUT(MASKED_SHARES(APP, rnd, 0, PQC_MLDSA_RND_BYTES));

@@ -93,6 +93,8 @@ typedef struct pqc_out {
 
 // PQC_SIZEOF_ARRAY gives the size of an array. A pointer, whose size would pass for a short
 // message, does not compile.
+//
+// Internal, and so free to change: PQC_BUFFER_, pqc_not_an_array_unless and pqc_must_be_writable.
 #ifdef __cplusplus
 
 extern "C++" template <typename T, size_t N>

@@ -29,14 +29,7 @@ OTBN_DECLARE_ADDR(slhdsa, msg_next);
 #define ADDR(symbol) OTBN_ADDR(slhdsa, symbol)
 
 static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(slhdsa);
-static const job_app_t kApp = {
-    .image = &kImage,
-    .mode = ADDR(mode),
-    .status = ADDR(status),
-    .msg = ADDR(msg),
-    .msg_len = ADDR(msg_len),
-    .msg_next = ADDR(msg_next),
-};
+static const job_app_t kApp = {JOB_MESSAGE_APP(slhdsa, &kImage)};
 
 #define SET(set)                                           \
   {                                                        \
