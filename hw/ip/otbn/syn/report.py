@@ -5,33 +5,25 @@
 
 import argparse
 import json
-import os
-import subprocess
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import TypedDict
 
+import flow
 import memories
+from flow import BLOCK, CORE
 from redundancy import lost_redundancy
-from synthesis import CLOCK_GATE, MEMORIES, FlowError, Library, Synthesis
+from synthesis import CLOCK_GATE, FlowError, Library, Synthesis
 from tabulate import tabulate
 from timing import critical_path
-from tqdm import tqdm
 
-BLOCK, CORE = "otbn", "otbn_core"
 BUDGET_KGE = {"stock": 290, "extended": 420, "masked": 510}
 BUDGET_PATH_NS, BUDGET_BLOCK_PATH_NS = 13.3, 15
 
-CONFIGURATIONS = {"stock": {"PqcEn": 0}, "extended": {"PqcEn": 1}, "masked": {"MaskedEn": 1}}
 # A latch, counted as a flop, and an AND gate.
 _CLOCK_GATE_GE = 5.4
-_DEBIAN_PACKAGES = ("opensta", "qflow-tech-osu018")
-_OSU018 = "usr/share/qflow/tech/osu018/osu018_stdcells.lib"
 
 
 class Figures(TypedDict):
@@ -44,31 +36,11 @@ class Figures(TypedDict):
     block_path: list[tuple[str, float]]
 
 
-def read_file_list(listing: Path, root: Path) -> list[str]:
-    """The words of a list of sources, with each path made absolute."""
-    return [
-        word
-        if word.startswith("-")
-        else f"+incdir+{root / word.removeprefix('+incdir+')}"
-        if word.startswith("+incdir+")
-        else str(root / word)
-        for word in listing.read_text().split()
-    ]
-
-
-def measure(
-    sources: list[str], variant: str, library: Library, sta: Path, folder: Path, jobs: int
-) -> Figures:
+def measure(variant: str, library: Library, sta: Path, folder: Path, jobs: int) -> Figures:
     gate = library.area_of(library.nand)
     library.area_of(library.driver)
     synthesis = Synthesis(library, folder)
-    design = synthesis.elaborate(sources, BLOCK, CORE, CONFIGURATIONS[variant])
-    macros = {name: text for name, text in design.rtlil.items() if fnmatch(name, MEMORIES)}
-    # The largest come first, so that no job is left alone with one.
-    logic = sorted(design.rtlil.keys() - macros.keys(), key=lambda name: -len(design.rtlil[name]))
-    with ThreadPoolExecutor(jobs) as pool:
-        mapped = pool.map(lambda name: synthesis.map(name, design.rtlil[name]), logic)
-        parts = dict(zip(logic, tqdm(mapped, variant, len(logic), disable=None), strict=True))
+    design, parts, macros = flow.map_block(synthesis, variant, jobs)
 
     place = f"{BLOCK}/u_{CORE}"
     core = {path: name for path, name in design.instances.items() if path.startswith(place)}
@@ -87,16 +59,16 @@ def measure(
 
     verilog = {name: part.verilog.read_text() for name, part in parts.items()}
     core_verilog = (verilog[name] for name in sorted(set(core.values())))
-    path = critical_path(sta, folder, variant, core[place], core_verilog)
+    inner = critical_path(sta, folder, variant, core[place], core_verilog)
     block_verilog = [*verilog.values(), *(memories.stand_in(*macro) for macro in macros.items())]
     block = critical_path(sta, folder, f"{variant}_block", BLOCK, block_verilog)
     return Figures(
         kge=round(sum(kge.values()), 1),
         clock_gates_save_kge=round(saving / 1000, 1),
-        path_ns=round(path.delay, 2),
+        path_ns=round(inner.delay, 2),
         block_path_ns=round(block.delay, 2),
         modules={name: round(kge[name], 1) for name in sorted(kge, key=lambda name: -kge[name])},
-        path=path.stops,
+        path=inner.stops,
         block_path=block.stops,
     )
 
@@ -128,38 +100,27 @@ def describe(results: dict[str, Figures]) -> str:
 
 
 def _arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="report", description=__doc__)
+    parser = flow.parser("report", __doc__)
     add = parser.add_argument
     add("--json", type=Path, metavar="FILE", help="write the figures there too")
-    add("--core", choices=CONFIGURATIONS, help="only one configuration")
     add("--liberty", type=Path, metavar="FILE", help="a cell library other than OSU 180 nm")
     add("--nand", default="NAND2X1", metavar="CELL", help="its one gate equivalent")
     add("--driver", default="BUFX2", metavar="CELL", help="its buffer that drives inputs")
-    add("--keep", type=Path, metavar="DIR", help="keep netlists and logs there, and reuse them")
-    add("--jobs", type=int, default=os.cpu_count(), metavar="N", help="modules to map at once")
     return parser.parse_args()
 
 
 def main() -> None:
     args = _arguments()
-    listing = Path(os.environ["OTBN_SOURCES"])
-    sources = read_file_list(listing, listing.parents[3])
-    installer = [sys.executable, os.environ["OTBN_DEBIAN_INSTALLER"], *_DEBIAN_PACKAGES]
-    try:
-        tools = Path(subprocess.check_output(installer, text=True).strip())
-        library = Library(args.liberty or tools / _OSU018, args.nand, args.driver)
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = args.keep or Path(scratch)
-            folder.mkdir(parents=True, exist_ok=True)
-            results = {
-                variant: measure(sources, variant, library, tools / "bin/sta", folder, args.jobs)
-                for variant in ([args.core] if args.core else CONFIGURATIONS)
-            }
+    with flow.work_folder("report", args.keep) as folder:
+        library = Library(args.liberty or flow.osu018().liberty, args.nand, args.driver)
+        sta = flow.debian_tools() / "bin/sta"
+        results = {
+            variant: measure(variant, library, sta, folder, args.jobs)
+            for variant in flow.chosen(args)
+        }
         print(describe(results))
         if args.json:
             args.json.write_text(json.dumps(results, indent=2) + "\n")
-    except (FlowError, OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"report: {error}")
 
     # The budgets are stated for the default library.
     if not args.liberty:

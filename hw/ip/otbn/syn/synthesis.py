@@ -17,7 +17,7 @@ _ABC_SCRIPT = "strash; &get -n; &st; &dch; &nf; &put; topo; buffer -p -N 10; ups
 _ABC_LOAD = 10
 
 # A prim_buf stays a module until its surroundings are mapped, so no check is optimised across it.
-_ANCHORS = "prim_buf$*"
+ANCHORS = "prim_buf$*"
 
 # The children of the block and of the core are parts, and so are the modules below.
 _APART = (
@@ -40,8 +40,8 @@ MEMORIES = "prim_ram_1p$*"
 
 # Processes are lowered by hand to leave out proc_rmdead, which is slow on the instruction decoder.
 _ELABORATE = """\
-read_slang --no-proc --keep-hierarchy --threads 1 --single-unit --libraries-inherit-macros -D SYNTHESIS \
-  --ignore-initial --top {top} {parameters} -F sources.f
+read_slang --no-proc --keep-hierarchy --threads 1 --single-unit --libraries-inherit-macros \
+  -D SYNTHESIS --ignore-initial --top {top} {parameters} -F sources.f
 proc_clean; proc_prune; proc_init; proc_mux; proc_clean; opt_expr -keepdc
 setattr -mod -set keep_hierarchy 1 {top}/c:* %M {core}$*/c:* %M {apart}
 flatten
@@ -118,7 +118,7 @@ class Part(NamedTuple):
         return json.loads((self.folder / "netlist.json").read_text())["modules"][self.module]
 
 
-def _yosys(script: str, folder: Path) -> None:
+def yosys(script: str, folder: Path) -> None:
     (folder / "script.ys").write_text(script)
     command = ["yosys", "-q", "-l", "yosys.log", "script.ys"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
@@ -126,7 +126,20 @@ def _yosys(script: str, folder: Path) -> None:
         raise FlowError(f"Yosys failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
 
 
-def _modules(rtlil: str) -> dict[str, str]:
+def write_file_list(sources: list[str], folder: Path) -> None:
+    (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
+
+
+def _contents(word: str) -> bytes:
+    """What a word of a file list stands for, wherever its files lie."""
+    if word.startswith("-"):
+        return word.encode()
+    path = Path(word.removeprefix("+incdir+"))
+    files = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
+    return b"".join(file.name.encode() + file.read_bytes() for file in files)
+
+
+def modules_of(rtlil: str) -> dict[str, str]:
     """The text of each module, with its attributes."""
     found = re.finditer(r"^(?:attribute .*\n)*module \\(\S+)\n(?:.*\n)*?end\n", rtlil, re.MULTILINE)
     return {match[1]: match[0] for match in found}
@@ -158,12 +171,12 @@ def _split(modules: dict[str, str], top: str) -> Design:
         for instance, child in _instances(text).items():
             name = visit(child, f"{path}/{instance}")
             text = text.replace(f"cell \\{child} ", f"cell \\{name} ")
-            inside[name] = own_text[name] if fnmatch(name, _ANCHORS) else _black_box(own_text[name])
+            inside[name] = own_text[name] if fnmatch(name, ANCHORS) else _black_box(own_text[name])
         kind = module.partition("$")[0]
         text = _renumbered(text.replace(f"module \\{module}\n", f"module \\{kind}\n"))
         name = kind if module == top else f"{kind}$x{hashlib.sha256(text.encode()).hexdigest()[:8]}"
         own_text[name] = text.replace(f"module \\{kind}\n", f"module \\{name}\n")
-        if not fnmatch(name, _ANCHORS):
+        if not fnmatch(name, ANCHORS):
             design.instances[path] = name
             design.rtlil[name] = "".join([own_text[name], *inside.values()])
         return name
@@ -173,7 +186,7 @@ def _split(modules: dict[str, str], top: str) -> Design:
 
 
 class Synthesis:
-    """A module that was mapped in `folder` before, and has not changed, is not mapped again."""
+    """What was elaborated or mapped in `folder` before, and has not changed, is reused."""
 
     def __init__(self, library: Library, folder: Path) -> None:
         self._folder = folder
@@ -189,22 +202,26 @@ class Synthesis:
     def elaborate(
         self, sources: list[str], top: str, core: str, parameters: Mapping[str, int]
     ) -> Design:
-        folder = self._folder / "elaborated"
-        folder.mkdir(exist_ok=True)
-        (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
         flags = " ".join(f"-G {name}={value}" for name, value in parameters.items())
-        apart = " ".join([_ANCHORS, MEMORIES, *_APART])
-        _yosys(_ELABORATE.format(top=top, core=core, parameters=flags, apart=apart), folder)
-        return _split(_modules((folder / "design.il").read_text()), top)
+        apart = " ".join([ANCHORS, MEMORIES, *_APART])
+        script = _ELABORATE.format(top=top, core=core, parameters=flags, apart=apart)
+        digest = hashlib.sha256(script.encode() + b"".join(map(_contents, sources))).hexdigest()
+        folder = self._folder / f"elaborated-{digest[:12]}"
+        if not (finished := folder / "finished").exists():
+            folder.mkdir(exist_ok=True)
+            write_file_list(sources, folder)
+            yosys(script, folder)
+            finished.touch()
+        return _split(modules_of((folder / "design.il").read_text()), top)
 
     def map(self, module: str, rtlil: str, clock_gates: bool = False) -> Part:
         gating = _GATING if clock_gates else ""
-        script = _MAP.format(module=module, anchors=_ANCHORS, gating=gating)
+        script = _MAP.format(module=module, anchors=ANCHORS, gating=gating)
         digest = hashlib.sha256(self._settings + script.encode() + rtlil.encode()).hexdigest()
         part = Part(module, self._folder / f"{module.partition('$')[0]}-{digest[:12]}")
         if not (finished := part.folder / "finished").exists():
             part.folder.mkdir(exist_ok=True)
             (part.folder / "design.il").write_text(rtlil)
-            _yosys(script, part.folder)
+            yosys(script, part.folder)
             finished.touch()
         return part
