@@ -9,19 +9,13 @@ from string import Template
 from typing import Any, TypedDict
 
 import comparison
+import silicon
 
 from otbn_pqc.bench import rivals, tables, workload
 from otbn_pqc.bench.measure import Report
 from otbn_pqc.bench.tables import Cell, Table
 
 PROFILED_SETS = ("ML-KEM-768", "ML-DSA-65", "SLH-DSA-SHAKE-128s")
-
-# The figures of a synthesis report that are recorded beside its modules.
-TOTALS = {
-    "kge": "Whole core, kGE",
-    "path_ns": "The core's longest path, ns",
-    "block_path_ns": "The block's longest path, ns",
-}
 
 # What each experiment is, and the cycles that others published for a program of theirs.
 _EXPERIMENTS = {
@@ -35,29 +29,18 @@ _EXPERIMENTS = {
 
 
 class Record(TypedDict):
-    """The outputs of `otbn-pqc bench`, the synthesis report and the experiments."""
+    """The outputs of `otbn-pqc bench`, the flow's three reports and the experiments."""
 
     bench: Report
     synthesis: dict[str, Any]
     experiments: dict[str, int]
+    fpga: dict[str, Any]
+    energy: silicon.Energies
 
 
 def read_record() -> Record:
     record: Record = json.loads(Path(__file__).with_name("record.json").read_text())
     return record
-
-
-def _area_table(synthesis: dict[str, Any]) -> Table:
-    def row(name: str, values: Iterable[float | None]) -> list[Cell]:
-        return [name, *(None if value is None else f"{value:.1f}" for value in values)]
-
-    cores = synthesis.values()
-    rows = [
-        row(f"`{name}`, kGE", (core["modules"].get(name) for core in cores))
-        for name in synthesis["masked"]["modules"]
-    ]
-    rows += [row(f"**{text}**", (core[key] for core in cores)) for key, text in TOTALS.items()]
-    return Table(["Part", *map(str.capitalize, synthesis)], rows)
 
 
 def _sources(designs: Iterable[rivals.Rival]) -> str:
@@ -80,7 +63,12 @@ def render(record: Record) -> str:
         "slh_dsa": comparison.slh_dsa_table(bench, period),
         "host": comparison.host_table(bench),
         "memory": tables.memory_table(bench),
-        "area": _area_table(record["synthesis"]),
+        "area": silicon.area_table(record["synthesis"]),
+        "goals": silicon.goals_table(record["synthesis"]),
+        "fpga": silicon.fpga_table(record["fpga"]),
+        "energy": silicon.operations_table(record["energy"], record["synthesis"]),
+        "kernel_energy": silicon.kernels_table(record["energy"], record["synthesis"]),
+        "unit_energy": silicon.units_table(record["energy"]),
         "experiments": Table(["Kernel", "Our program", "Theirs, as published"], experiments),
     }
     return Template(Path(__file__).with_name("template.md").read_text()).substitute(

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import page
+import silicon
 import write_pages
 
 from otbn_pqc.bench.measure import Report, all_figures
@@ -37,21 +38,27 @@ def _bench(keep_slow: bool) -> Report:
     return report
 
 
-def _synthesise() -> Any:
-    with tempfile.TemporaryDirectory() as scratch:
-        report = Path(scratch, "report.json")
-        # Missing a budget gives an exit status, and a report that is still to be recorded.
-        subprocess.run([os.environ["SYNTHESIS_REPORT"], "--json", report], check=False)
-        return json.loads(report.read_text())
+def _report_of(program: str, folder: str) -> Any:
+    """Run one of the flow's commands, which share their netlists in `folder`."""
+    report = Path(folder, f"{program}.json")
+    # Missing a budget gives an exit status, and a report that is still to be recorded.
+    command = [os.environ[program], "--keep", folder, "--json", str(report)]
+    subprocess.run(command, check=False)
+    return json.loads(report.read_text())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="//util/performance", description=__doc__)
     area = parser.add_mutually_exclusive_group()
     area.add_argument(
-        "--keep-area", action="store_true", help="do not synthesise: the RTL is as it was"
+        "--keep-area", action="store_true", help="keep the area, FPGA and energy figures"
     )
-    area.add_argument("--area", type=Path, metavar="FILE", help="use this report of the synthesis")
+    area.add_argument(
+        "--area",
+        type=Path,
+        metavar="FILE",
+        help="use this report of the synthesis, and keep the FPGA and energy figures",
+    )
     parser.add_argument(
         "--keep-slow",
         action="store_true",
@@ -59,17 +66,24 @@ def main() -> None:
     )
     options = parser.parse_args()
 
-    if options.keep_area:
-        synthesis = page.read_record()["synthesis"]
+    if options.keep_area or options.area:
+        old = page.read_record()
+        synthesis = json.loads(options.area.read_text()) if options.area else old["synthesis"]
+        fpga, energy = old["fpga"], old["energy"]
     else:
-        synthesis = json.loads(options.area.read_text()) if options.area else _synthesise()
+        with tempfile.TemporaryDirectory() as folder:
+            synthesis = _report_of("SYNTHESIS_REPORT", folder)
+            fpga = _report_of("FPGA_REPORT", folder)
+            energy = _report_of("ENERGY_REPORT", folder)
     record = page.Record(
         bench=_bench(options.keep_slow),
         synthesis={
-            variant: {name: figures[name] for name in (*page.TOTALS, "modules")}
+            variant: {name: figures[name] for name in (*silicon.TOTALS, "modules")}
             for variant, figures in synthesis.items()
         },
         experiments=_output_of("IBEX_EXPERIMENT") | _output_of("OTBN_EXPERIMENTS"),
+        fpga=fpga,
+        energy=energy,
     )
     checkout = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
     (checkout / "util/performance/record.json").write_text(json.dumps(record, indent=1) + "\n")
