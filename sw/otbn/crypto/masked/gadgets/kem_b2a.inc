@@ -44,14 +44,14 @@
   bn.ldp.16h B2A_IN0, 4, x_nibbles0++
   bn.st    B2A_MASK, 0(x_converted++)
   sec.put  B2A_IN0, B2A_MASK
-  clear_buffer B2A_ZERO
+  clear_buffer B2A_MASK   /* zero from here on, so that the next draw overwrites no share */
   bn.ldp.16h B2A_IN1, 4, x_nibbles1++
   .if .Lb2a_open == 2
     b2a_fetch 3
   .else
     .set .Lb2a_open, .Lb2a_open + 1
   .endif
-  sec.subq.kem.join B2A_IN1, B2A_ZERO
+  sec.subq.kem.join B2A_IN1, B2A_MASK
   clear_buffer B2A_ZERO
 .endm
 

@@ -13,6 +13,7 @@ from host import Host
 
 from otbn_tools.command import run_command
 from otbn_tools.registers import Reg
+from otbnsim.machine import OVERHEAD_CYCLES
 
 
 def run(experiment: Experiment, traces: int, seed: int) -> ttest.Assessment:
@@ -20,8 +21,10 @@ def run(experiment: Experiment, traces: int, seed: int) -> ttest.Assessment:
         for name, data in experiment.buffers(rng, varied).items():
             host.write_bytes(Reg.DMEM + experiment.program.address(name), data)
 
+    # The simulator's count has a fixed part, which would take the trace past the reveal.
+    cycles = experiment.cycles and experiment.cycles - OVERHEAD_CYCLES
     return ttest.assess(
-        experiment.program, prepare, traces, cycles=experiment.cycles, seed=seed, progress=True
+        experiment.program, prepare, traces, cycles=cycles, seed=seed, progress=True
     )
 
 

@@ -57,6 +57,8 @@ class _Use(NamedTuple):
 
     shares: Label = _NEUTRAL
     late: bool = False
+    results: Label = _NEUTRAL  # those of them that were in its wide results
+    jumps: bool = False  # an empty cycle follows it
 
 
 class ShareChecker:
@@ -90,6 +92,10 @@ class ShareChecker:
         self._rules: dict[tuple[int, ...], dataflow.Rule] = {}
         self._pc = 0
         self._touched: set[int] = set()
+        self._results_made: set[int] = set()
+        self._overwritten: list[tuple[str, Label]] = []
+        self._stale_read: Label | None = None  # the row before the one that is being loaded
+        self._reloads = False  # that row is for TW, and not for the instruction's result
         self._written: Label | None = None  # to DMEM by this instruction
         self._just_written: Label | None = None  # and by the one before
 
@@ -161,10 +167,19 @@ class ShareChecker:
     def _replace(self, name: str, old: Label, new: Label) -> Label:
         if self._clash(old, new):
             self._breach(Rule.OVERWRITE, f"one share overwrites the other in {name}")
+        if self._takes_the_row(name) and self._clash(old, self._stale_read or _NEUTRAL):
+            self._breach(Rule.RAM, f"the RAM's last read reaches the other share in {name}")
+        if name[0] == "w" or (name in ("tw", "acc", "SB") and not self._takes_the_row(name)):
+            self._overwritten.append((name, old))
         return new
+
+    def _takes_the_row(self, name: str) -> bool:
+        return self._stale_read is not None and (name in ("tw", "SB") or not self._reloads)
 
     def _write(self, node: str, label: Label) -> None:
         self._touched |= label & _BOTH
+        if node[0] == "w" or node in _FLAGS:
+            self._results_made |= label & _BOTH
         if label & _BOTH and not _MAY_HOLD_SHARES.fullmatch(node):
             self._breach(Rule.PLACE, f"a share enters {node}")
             label -= _BOTH
@@ -183,6 +198,7 @@ class ShareChecker:
         # A write reaches the cells a cycle later. A read in that cycle puts it off, in a register.
         if self._just_written is not None:
             self._hold_in_ram("last delayed write", self._just_written)
+        self._stale_read = self._nodes["last read"]
         self._hold_in_ram("last read", self._rows[row])
         return self._combine(self._rows[row])
 
@@ -196,6 +212,8 @@ class ShareChecker:
 
     def retired(self, machine: Machine, block: Block) -> None:
         self._pc, self._touched = block.start, set()
+        self._overwritten, self._stale_read, self._reloads = [], None, False
+        self._results_made = set()
         self._just_written, self._written = self._written, None
         decoded, gprs = block.steps[0].decoded, machine.state.x_before
         assert decoded is not None  # an illegal word does not retire
@@ -207,12 +225,27 @@ class ShareChecker:
         else:
             late |= self._plain(decoded, gprs, read)
 
-        use, (last, earlier) = _Use(frozenset(self._touched), late), self._uses
+        jumps = insn.mnemonic in ("jal", "jalr")
+        use = _Use(frozenset(self._touched), late, frozenset(self._results_made), jumps)
+        last, earlier = self._uses
         if self._clash(last.shares, use.shares):
             self._breach(Rule.GAP, "the instruction before it used the other share")
         elif earlier.late and not insn.late and self._clash(earlier.shares, use.shares):
             self._breach(Rule.GAP, "a late result of the other share has only just been written")
+        else:
+            self._check_overwrites(insn.late)
         self._uses = (use, last)
+
+    def _check_overwrites(self, late: bool) -> None:
+        """A register opens a moment before its new value arrives, and then sees the one before."""
+        last, earlier = self._uses
+        if late:
+            results = last.results if last.late else _NEUTRAL
+        else:
+            results = last.results | (earlier.results if earlier.late and not last.jumps else set())
+        for name, old in self._overwritten:
+            if self._clash(results if name[0] == "w" else last.shares, old):
+                self._breach(Rule.GAP, f"it overwrites {name} just after the other share was used")
 
     def _plain(self, decoded: Decoded, gprs: list[int], read: list[Label]) -> bool:
         """Returns whether it loads TW, which is written a cycle late."""
@@ -243,6 +276,7 @@ class ShareChecker:
             target: self._combine(*([sources[node] for node in nodes] or read))
             for target, nodes in writes.items()
         }
+        self._reloads = "tw" in writes
         for target, label in results.items():
             if target == "dmem":
                 self._store(address // ROW_BYTES, label, whole=insn.mnemonic != "sw")
