@@ -11,6 +11,7 @@
 #   ./bazel.sh debian PACKAGE...                unpack Debian packages; print their folder
 #   ./bazel.sh oldest-python                    install Python 3.10; print its path
 #   ./bazel.sh newest-binutils                  install conda-forge's; print their folder
+#   ./bazel.sh icarus|nextpnr                   install that tool; print its folder
 #   ./bazel.sh relock [LIST...]                 rewrite the pins in third_party/tools/
 
 if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
