@@ -53,16 +53,21 @@ def test_signing_without_any_one_rejection_gives_another_answer():
         host.machine = Machine(Program(imem, linked.dmem, linked))
         message = {"msg": SIGNED_MESSAGE, "msg_len": len(SIGNED_MESSAGE), "msg_next": 0}
         names = ("OP_SIGN", "RANDOM_GIVEN", "MSG_INTERNAL")
-        assert host.run(4, *names, sk=SIGNING_KEY, rnd=bytes(32), **message) == "OK"
-        return host.read("sig", 32)
+        status = host.run(4, *names, sk=SIGNING_KEY, rnd=bytes(32), **message)
+        assert status in ("OK", "FAULT")  # the second check of r and z gives that
+        return host.read("sig", 32) if status == "OK" else None
 
     # Each rejection is a `bne x10, x0` under a mark that makes x10 public.
     marks = [name[:-2] for name, x in host.symbols.items() if MARK.fullmatch(name) and x == 10]
-    assert len(marks) == 4
+    # Those that are made twice have their two marks close together.
+    places = sorted(host.symbols[mark] for mark in marks)
+    checks = {tuple(at for at in places if abs(at - place) <= 32) for place in places}
+    assert sorted(map(len, checks)) == [1, 1, 2, 2]
     assert commitment_hash(linked.imem) == answer("kSelfTestCommitmentHash")
-    for mark in marks:
+    for check in checks:
         imem = bytearray(linked.imem)
-        struct.pack_into("<I", imem, host.symbols[mark], CLEAR_X10)
+        for at in check:
+            struct.pack_into("<I", imem, at, CLEAR_X10)
         assert commitment_hash(bytes(imem)) != answer("kSelfTestCommitmentHash")
 
 

@@ -13,10 +13,10 @@ from fnmatch import fnmatchcase
 from tlul import Request, Response
 
 _REQUEST_BYTES, _RESPONSE_BYTES, _SIDELOAD_BYTES = 16, 12, 100
-# The wires of probes.vlt, and the stand-in for KMAC.
+# The wires of probes.vlt, one that has a register's name, and the stand-in for KMAC.
 _NOT_A_REGISTER = re.compile(
     r"\.(select_o|mul_[ab]|left_o|right_o|window_o|core_escalate_o|unused_assert_connected)"
-    r"|^u_kmac\.|^kmac_req$"
+    r"|\.gen_sum\[.\]\.half_sum|^u_kmac\.|^kmac_req$"
 )
 
 

@@ -44,7 +44,9 @@ def _parts(variable: Variable) -> Iterator[Signal]:
 def _is_watched(variable: Variable) -> bool:
     """Parameters and the program never change. `unused*` is for lint, and is not synthesised."""
     name = variable.name.rpartition(".")[2]
-    return not (name[0].isupper() or name.startswith("unused") or matches(variable.name, "u_imem.*"))
+    return not (
+        name[0].isupper() or name.startswith("unused") or matches(variable.name, "u_imem.*")
+    )
 
 
 def _table(signals: Sequence[Signal]) -> NDArray[np.uint64]:
