@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import flow
 from flow import BLOCK, CONFIGURATIONS, CORE
-from synthesis import MEMORIES, Design, FlowError, Synthesis, modules_of, yosys
+from synthesis import MEMORIES, Design, FlowError, Synthesis, modules_of, yosys_once
 from tabulate import tabulate
 
 
@@ -81,11 +81,7 @@ def _map(family: str, designs: Mapping[str, Design], folder: Path) -> Path:
     script = _MAP.format(command=FAMILIES[family].command)
     rtlil = _together(designs)
     folder /= f"{family}-{hashlib.sha256((script + rtlil).encode()).hexdigest()[:12]}"
-    if not (finished := folder / "finished").exists():
-        folder.mkdir(exist_ok=True)
-        (folder / "design.il").write_text(rtlil)
-        yosys(script, folder)
-        finished.touch()
+    yosys_once(script, folder, {"design.il": rtlil})
     return folder
 
 

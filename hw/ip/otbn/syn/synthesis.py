@@ -126,8 +126,22 @@ def yosys(script: str, folder: Path) -> None:
         raise FlowError(f"Yosys failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
 
 
+def yosys_once(script: str, folder: Path, inputs: Mapping[str, str]) -> None:
+    """Writes the named files to the folder and runs there, unless a run has finished there."""
+    if not (finished := folder / "finished").exists():
+        folder.mkdir(exist_ok=True)
+        for name, text in inputs.items():
+            (folder / name).write_text(text)
+        yosys(script, folder)
+        finished.touch()
+
+
+def _file_list(sources: list[str]) -> str:
+    return "\n".join(json.dumps(word) for word in sources)
+
+
 def write_file_list(sources: list[str], folder: Path) -> None:
-    (folder / "sources.f").write_text("\n".join(json.dumps(word) for word in sources))
+    (folder / "sources.f").write_text(_file_list(sources))
 
 
 def _contents(word: str) -> bytes:
@@ -207,11 +221,7 @@ class Synthesis:
         script = _ELABORATE.format(top=top, core=core, parameters=flags, apart=apart)
         digest = hashlib.sha256(script.encode() + b"".join(map(_contents, sources))).hexdigest()
         folder = self._folder / f"elaborated-{digest[:12]}"
-        if not (finished := folder / "finished").exists():
-            folder.mkdir(exist_ok=True)
-            write_file_list(sources, folder)
-            yosys(script, folder)
-            finished.touch()
+        yosys_once(script, folder, {"sources.f": _file_list(sources)})
         return _split(modules_of((folder / "design.il").read_text()), top)
 
     def map(self, module: str, rtlil: str, clock_gates: bool = False) -> Part:
@@ -219,9 +229,5 @@ class Synthesis:
         script = _MAP.format(module=module, anchors=ANCHORS, gating=gating)
         digest = hashlib.sha256(self._settings + script.encode() + rtlil.encode()).hexdigest()
         part = Part(module, self._folder / f"{module.partition('$')[0]}-{digest[:12]}")
-        if not (finished := part.folder / "finished").exists():
-            part.folder.mkdir(exist_ok=True)
-            (part.folder / "design.il").write_text(rtlil)
-            yosys(script, part.folder)
-            finished.touch()
+        yosys_once(script, part.folder, {"design.il": rtlil})
         return part
