@@ -130,15 +130,12 @@ class Sweep:
             host.tick()
         if self._window.branches and host["cycle"] <= self.cycles.stop:
             host.tick(self.cycles.stop - host["cycle"])
-            if self._goes_the_same_way() and not self._is_alarmed():
+            if self._pc.value() == self._last_pc and not self._is_alarmed():
                 return Outcome.HARMLESS
         return self._target.finish()
 
     def _is_alarmed(self) -> bool:
         return any(register.value() & bits for register, bits in self._alarms)
-
-    def _goes_the_same_way(self) -> bool:
-        return self._window.branches and self._pc.value() == self._last_pc
 
     def outcomes(self, flipped: Sequence[Place]) -> Iterator[tuple[range, Outcome]]:
         host, first = self.host, self.cycles.start
