@@ -79,7 +79,7 @@ def flop_names(module: Any) -> dict[int, list[tuple[str, int]]]:
     outputs = {cell["connections"]["Q"][0] for cell in module["cells"].values() if is_flop(cell)}
 
     def rank(name: str) -> tuple[bool, bool, int]:
-        stem = name.rstrip("[]0123456789")
+        stem = register_of(name)
         return name.startswith("$"), not stem.endswith("_q"), 0 if "q_o" in name else len(name)
 
     names = defaultdict(list)
