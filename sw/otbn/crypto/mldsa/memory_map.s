@@ -57,7 +57,7 @@ challenge:
    Signing caches s2 in what the smaller sets leave free between x_w_end and x_vector. */
   buffer      vector_room, MAX_L*POLY_BYTES
 
-/* w1Encode(w1). At other times: the spill of key generation, an decrypted polynomial or the hints'
+/* w1Encode(w1). At other times: the spill of key generation, a decrypted polynomial or the hints'
    bytes in the first half, and the signer's hint bits in the second. Verification: a polynomial
    of hints. */
   buffer      work, POLY_BYTES
