@@ -24,7 +24,7 @@ _ALARM_CYCLES = 3
 _MASKED_CYCLES = 160
 # After the arrival, so that the instructions before it have written their results.
 _MARGIN = 2
-_UNSWEPT = ("IMEM", "DMEM", "Random bits")
+_UNSWEPT = ("IMEM", "DMEM", "Other random bits")
 
 
 class Window(NamedTuple):

@@ -65,9 +65,8 @@ LOCATIONS = (
     Location("Masked Keccak state", _PARITY, ("*.u_mk.gen_shares*", "*.u_mk.u_chi.*")),
     Location("Memory keys", _PARITY, ("u_scramble.*key_q", "*.stale_q", "u_scramble.u_parity.*")),
     Location("Responses on the bus", "check bits, parity", ("u_tlul.*",)),
-    Location(
-        "Random bits", _NONE, ("u_otbn_core.u_rnd.cache_q", "u_otbn_core.u_urnd.*", "*.u_mk.*_q")
-    ),
+    Location("URND", _PARITY, ("u_otbn_core.u_urnd.*",)),
+    Location("Other random bits", _NONE, ("u_otbn_core.u_rnd.cache_q", "*.u_mk.*_q")),
     Location(
         "Checksum, alerts and clock crossings",
         _NONE,

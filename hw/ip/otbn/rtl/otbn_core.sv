@@ -106,7 +106,7 @@ module otbn_core
   } state_err;
   struct packed {
     logic [1:0] rf_bignum;
-    logic rf_base, mod, acc, units, unit_wsr;
+    logic rf_base, mod, acc, units, unit_wsr, urnd;
   } reg_intg_err;
 
   // Control.
@@ -474,6 +474,7 @@ module otbn_core
     .edn_req_o    (urnd_req_o),
     .edn_ack_i    (urnd_ack_i),
     .edn_data_i   (urnd_data_i),
+    .intg_err_o   (reg_intg_err.urnd),
     .state_err_o  (state_err.urnd)
   );
 

@@ -6,6 +6,9 @@
 // The other side need only show the value while it acknowledges. The values are seeds and keys, so
 // the register that carries them across is cleared whenever the request is down. That is what
 // prim_sync_reqack_data and prim_edn_req lack.
+//
+// A 1 crosses with the value, and an acknowledgement counts only beside it. So a flipped bit of the
+// handshake cannot pass off the cleared register as a key.
 
 `include "prim_assert.sv"
 
@@ -25,6 +28,8 @@ module otbn_crossing #(
   input  logic [Width-1:0] far_data_i
 );
 
+  logic acknowledged;
+
   prim_sync_reqack u_handshake (
     .clk_src_i (clk_i),
     .rst_src_ni(rst_ni),
@@ -32,13 +37,13 @@ module otbn_crossing #(
     .rst_dst_ni(rst_far_ni),
     .req_chk_i (1'b1),
     .src_req_i (req_i),
-    .src_ack_o (ack_o),
+    .src_ack_o (acknowledged),
     .dst_req_o (far_req_o),
     .dst_ack_i (far_ack_i)
   );
 
-  logic             req_q, wanted;
-  logic [Width-1:0] data_q;
+  logic           req_q, wanted;
+  logic [Width:0] data_q;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) req_q <= 1'b0;
@@ -52,11 +57,12 @@ module otbn_crossing #(
   // `wanted` can rise one cycle after far_req_o, but no later, so it never clears a fresh value.
   always_ff @(posedge clk_far_i or negedge rst_far_ni) begin
     if (!rst_far_ni) data_q <= '0;
-    else if (far_req_o && far_ack_i) data_q <= far_data_i;
+    else if (far_req_o && far_ack_i) data_q <= {1'b1, far_data_i};
     else if (!wanted) data_q <= '0;
   end
 
-  assign data_o = data_q;
+  assign ack_o  = acknowledged && data_q[Width];
+  assign data_o = data_q[Width-1:0];
 
   `ASSERT(FreshValueIsKept_A, far_req_o |=> wanted, clk_far_i, !rst_far_ni)
 

@@ -95,16 +95,14 @@ module otbn_regs
   logic [31:0] checksum;
   assign mem_written = req_i.write && |(req_i.mem & mem_open_i);
 
-  prim_crc32 #(
-    .BytesPerWord(6)
-  ) u_checksum (
+  otbn_load_checksum u_checksum (
     .clk_i,
     .rst_ni,
-    .set_crc_i   (written[RegLoadChecksum]),
-    .crc_in_i    (wdata),
-    .data_valid_i(mem_written),
-    .data_i      ({req_i.mem[Imem], 15'(req_i.index), wdata}),
-    .crc_out_o   (checksum)
+    .set_i     (written[RegLoadChecksum]),
+    .value_i   (wdata),
+    .add_i     (mem_written),
+    .record_i  ({req_i.mem[Imem], 15'(req_i.index), wdata}),
+    .checksum_o(checksum)
   );
 
   always_comb begin

@@ -169,7 +169,7 @@ module otbn_start_stop
   prim_mubi4_sender u_rma_ack (
     .clk_i,
     .rst_ni,
-    .mubi_i(mubi4_bool_to_mubi(locked_o && rma)),
+    .mubi_i(mubi4_and_hi(mubi4_bool_to_mubi(locked_o), rma_req_i)),
     .mubi_o(rma_ack_o)
   );
 

@@ -31,6 +31,7 @@ module otbn_urnd
   input  logic                     edn_ack_i,
   input  logic [SeedWordWidth-1:0] edn_data_i,
 
+  output logic intg_err_o,  // means nothing until a wipe has begun
   output logic state_err_o
 );
 
@@ -103,6 +104,25 @@ module otbn_urnd
   urnd_t data_q;
   always_ff @(posedge clk_i) if (tick_i) data_q <= block;
 
+  // A program may draw the same bits twice in place of storing them, and then a flip would change
+  // its result. It cannot draw those above the low 256.
+  // SEC_CM: URND.STATE.INTEGRITY
+  logic state_corrupt, data_corrupt;
+
+  otbn_parity #(BiviumWidth) u_state_parity (
+    .clk_i, .rst_ni(1'b1), .en_i(1'b1), .d_i(state_d), .q_i(state_q), .err_o(state_corrupt)
+  );
+
+  otbn_parity #(otbn_pkg::WLEN) u_data_parity (
+    .clk_i,
+    .rst_ni(1'b1),
+    .en_i  (tick_i),
+    .d_i   (block[otbn_pkg::WLEN-1:0]),
+    .q_i   (data_q[otbn_pkg::WLEN-1:0]),
+    .err_o (data_corrupt)
+  );
+
+  assign intg_err_o  = state_corrupt || data_corrupt;
   assign data_o      = data_q;
   assign view_o      = '{state: state_q, last_word: last_word};
   assign state_err_o = stuck || seeding_err;

@@ -90,6 +90,8 @@ FAULTS = [
     ("PQC.DATA_REG.INTEGRITY", "*.u_keccak.state_q", 0, REG),
     ("PQC.DATA_REG.INTEGRITY", "*.u_pqc.*.u_data.*", 0, REG),
     ("PQC.DATA_REG.INTEGRITY", "*.u_pqc.*.u_parity.*", 0, REG),
+    ("URND.STATE.INTEGRITY", "*.u_urnd.state_q", 0, REG),
+    ("URND.STATE.INTEGRITY", "*.u_urnd.u_*_parity.*", 0, REG),
     ("MAI.DATA_REG.INTEGRITY", "*.u_mai.u_lane.*.u_data.*", 0, REG),
     ("MASKED.DATA_REG.INTEGRITY", "*.u_sec.u_lane.*.u_data.*", 0, REG),
 ]
@@ -320,6 +322,32 @@ def test_any_three_flipped_bits_of_a_wdrs_quarter_lock(host):
     assert all(column.bit_count() % 2 for column in columns)
     assert zero != 0
     assert stored(2**64 - 1) != 0xFF
+
+
+def test_a_flipped_bit_that_a_program_can_draw_from_urnd_locks(host):
+    """URND.STATE.INTEGRITY"""
+    spin(host)
+    (drawn,) = host.find("*.u_urnd.data_q")
+    checkpoint = host.save()
+    for bit in range(0, 256, 17):
+        host.restore(checkpoint)
+        host.flip(drawn, bit)
+        assert_locks(host, REG, bit)
+
+
+def test_no_flip_in_the_crossing_ends_a_wipe_before_otp_answers(host):
+    """The key would be the zeros of the cleared register."""
+    host["otp.stalled"] = 1
+    checkpoint = host.save()
+    for variable in host.find("*.u_otp_crossing.*"):
+        host.restore(checkpoint)
+        host.write(Reg.CMD, Cmd.SEC_WIPE_DMEM)
+        host.tick(60)
+        host.flip(variable, variable.width - 1)
+        host.tick(60)
+        assert host.status == Status.BUSY_SEC_WIPE_DMEM, variable.name
+        host["otp.stalled"] = 0
+        assert host.finish() == Status.IDLE, variable.name
 
 
 def test_a_flipped_bit_of_a_waiting_response_locks(host):
