@@ -90,8 +90,7 @@ def osu018() -> Library:
 def map_block(synthesis: Synthesis, variant: str, jobs: int) -> MappedBlock:
     design = synthesis.elaborate(sources(), BLOCK, CORE, CONFIGURATIONS[variant])
     macros = {name: text for name, text in design.rtlil.items() if fnmatch(name, MEMORIES)}
-    # The largest come first, so that no job is left alone with one.
-    logic = sorted(design.rtlil.keys() - macros.keys(), key=lambda name: -len(design.rtlil[name]))
+    logic = [name for name in design.largest_first() if name not in macros]
     with ThreadPoolExecutor(jobs) as pool:
         mapped = pool.map(lambda name: synthesis.map(name, design.rtlil[name]), logic)
         parts = dict(zip(logic, tqdm(mapped, variant, len(logic), disable=None), strict=True))

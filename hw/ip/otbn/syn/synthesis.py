@@ -99,6 +99,10 @@ class Design(NamedTuple):
     instances: dict[str, str]  # by its path, with slashes, the module of each part
     rtlil: dict[str, str]  # each module, with the parts inside it as boxes
 
+    def largest_first(self) -> list[str]:
+        """The modules, in the order that leaves no job of a pool alone with a large one."""
+        return sorted(self.rtlil, key=lambda name: -len(self.rtlil[name]))
+
 
 class Part(NamedTuple):
     """One mapped module."""
@@ -110,9 +114,11 @@ class Part(NamedTuple):
     def verilog(self) -> Path:
         return self.folder / "netlist.v"
 
+    def statistics(self) -> Any:
+        return json.loads((self.folder / "stat.json").read_text())["modules"]["\\" + self.module]
+
     def area(self) -> float:
-        stat = json.loads((self.folder / "stat.json").read_text())
-        return float(stat["modules"]["\\" + self.module].get("area", 0))
+        return float(self.statistics().get("area", 0))
 
     def netlist(self) -> Any:
         return json.loads((self.folder / "netlist.json").read_text())["modules"][self.module]
