@@ -113,6 +113,9 @@ mv "$objects/model" {output}
 # Calls within the library need not go through its table of symbols.
 _SHARED_FLAGS = "-fPIC -fno-semantic-interposition -fvisibility-inlines-hidden"
 
+# The `opt` of a model whose runs take longer than its build. Level 2 of x86-64 can count bits.
+LONG_RUNS = "-O2 -march=x86-64-v2"
+
 def _verilator_model(ctx):
     info = _gather(ctx)
     model = ctx.actions.declare_file(ctx.label.name + (".so" if ctx.attr.shared else ""))
@@ -121,8 +124,10 @@ def _verilator_model(ctx):
     arguments += [] if sources else ["--main", "--timing"]
     arguments += ["--trace-vcd"] if ctx.attr.trace else []
     arguments += ["-CFLAGS", _SHARED_FLAGS, "-LDFLAGS", "-shared"] if ctx.attr.shared else []
-    rest = ctx.attr.opt if ctx.attr.opt_all else "-O0"
-    others = ["OPT_SLOW=" + rest, "OPT_GLOBAL=" + rest]
+    others = [
+        "OPT_SLOW=" + (ctx.attr.opt if ctx.attr.opt_all else "-O0"),
+        "OPT_GLOBAL=" + ("-O1" if ctx.attr.opt == LONG_RUNS else "-O0"),
+    ]
     for flag in ctx.attr.copts:
         arguments += ["-CFLAGS", flag]
     roots = [ctx.label.workspace_root, ctx.bin_dir.path + "/" + ctx.label.workspace_root]
@@ -147,7 +152,7 @@ _MODEL_ATTRS = _DESIGN_ATTRS | {
     "copts": attr.string_list(doc = "More flags for the C++ compiler."),
     "data": attr.label_list(allow_files = True),
     "opt": attr.string(default = "-O1", doc = "Optimisation of the code that runs each cycle."),
-    "opt_all": attr.bool(doc = "Optimise the rest likewise, such as the code that settles."),
+    "opt_all": attr.bool(doc = "Optimise the code that settles the logic likewise."),
     "shared": attr.bool(doc = "Make a shared library, NAME.so, in place of a program."),
     "srcs": attr.label_list(
         allow_files = True,

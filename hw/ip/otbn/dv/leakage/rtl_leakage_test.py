@@ -226,7 +226,8 @@ def test_inputs_with_masks_of_zero_leak(body, signal):
 
 
 def test_the_adder_leaks_without_fresh_bits():
-    assert leaks_in(assess(ADDITIONS, 80, zeroed=["*.u_urnd.data_q"]), "*.u_adder.*")
+    zeroed = ["*.u_urnd.data_q", "*.u_urnd.u_data_parity.u_stored.*"]
+    assert leaks_in(assess(ADDITIONS, 80, zeroed=zeroed), "*.u_adder.*")
 
 
 def test_a_trace_can_end_early():

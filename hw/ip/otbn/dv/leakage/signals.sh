@@ -18,3 +18,7 @@ for file in "$@"; do
   fi
 done
 for module in prim_ram_1p_scr prim_generic_ram_1p prim_onehot_mux; do open "$module" '*'; done
+
+# A control that zeroes a register must zero its parity too. Inlined, this port would be a copy.
+open prim_generic_flop_en q_o
+echo 'no_inline -module "prim_generic_flop_en"'

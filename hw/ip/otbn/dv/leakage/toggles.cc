@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 struct Bench;
@@ -41,18 +42,17 @@ struct Recorder {
 
 // Counts the bits in which a signal differs from its copy at `before`, and steps over that copy.
 inline uint32_t Toggles(const Signal &signal, uint32_t *&before) {
+  const auto step = [&](uint32_t now) {
+    return __builtin_popcount(now ^ std::exchange(*before++, now));
+  };
+  if (signal.bytes < 4) {
+    return step(signal.data[0] | (signal.bytes == 2 ? signal.data[1] << 8 : 0));
+  }
   uint32_t count = 0;
-  for (uint64_t at = 0; at < signal.bytes; at += 4, ++before) {
-    uint32_t now = signal.data[0];
-    if (signal.bytes >= 4) {
-      std::memcpy(&now, signal.data + at, 4);
-    } else if (signal.bytes == 2) {
-      now |= signal.data[1] << 8;
-    }
-    if (now != *before) {
-      count += __builtin_popcount(now ^ *before);
-      *before = now;
-    }
+  for (const uint8_t *word = signal.data, *end = word + signal.bytes; word < end; word += 4) {
+    uint32_t now;
+    std::memcpy(&now, word, 4);
+    count += step(now);
   }
   return count;
 }

@@ -58,7 +58,9 @@ class Recorder(Host):
 
     def __init__(self, zeroed: Sequence[str] = ()) -> None:
         super().__init__(seed=0, model=MODEL)
-        self.signals = [part for v in filter(_is_watched, self.variables) for part in _parts(v)]
+        parts = (part for v in filter(_is_watched, self.variables) for part in _parts(v))
+        # In this order, the scan's branches and addresses are predictable.
+        self.signals = sorted(parts, key=lambda signal: (signal.size, signal.address))
         self._zeroed = _table([part for p in zeroed for v in self.find(p) for part in _parts(v)])
         self._toggles = library = ctypes.CDLL(os.environ[MODEL])
         pointer, number = ctypes.c_void_p, ctypes.c_uint64

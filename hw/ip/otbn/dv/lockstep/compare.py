@@ -13,6 +13,7 @@ from otbn_tools.disassembler import disassemble
 from otbn_tools.registers import ErrBits
 from otbnsim import Machine, Program
 from otbnsim.compiler import Block
+from otbnsim.dmem import Dmem
 from otbnsim.result import Result, run_to_end
 
 # A careless jump or loop may never end.
@@ -84,23 +85,40 @@ def _before_margin(trace: list[Retired]) -> list[Retired]:
     return [step for step in trace if step.cycle < MAX_CYCLES - _MARGIN]
 
 
-def _machine(case: Case, core: str) -> Machine:
-    program = Program(case.imem, case.dmem)
-    machine = Machine(program, core != "stock", masked=core == "masked", follow_rtl=True)
-    machine.urnd_ctrl_enabled, machine.urnd_seed = case.urnd_ctrl, case.urnd_seed
-    machine.start()
-    return machine
+def machines_for(case: Case, core: str) -> list[Machine]:
+    """One to run in single steps, and one to run whole blocks."""
+    program = Program(case.imem)
+    return [
+        Machine(program, core != "stock", masked=core == "masked", follow_rtl=True)
+        for _ in range(2)
+    ]
+
+
+def _dmem_of(case: Case, dmem: Dmem) -> Dmem:
+    dmem.clear()
+    dmem.write(0, case.dmem)
+    return dmem
 
 
 def run_both(
-    case: Case, core: str, rtl_case: Case | None = None, fpga: bool = False
+    case: Case,
+    core: str,
+    rtl_case: Case | None = None,
+    fpga: bool = False,
+    machines: list[Machine] | None = None,
 ) -> tuple[list[Retired], int]:
-    """The agreed trace and ERR_BITS. `rtl_case` plants a fault, by giving the RTL another case."""
-    machine = _machine(case, core)
-    twin = _machine(rtl_case, core) if rtl_case else machine
+    """The agreed trace and ERR_BITS. `rtl_case` plants a fault, by giving the RTL another case.
+
+    `machines` that have run the same program need not compile it again.
+    """
+    stepped, whole = machines or machines_for(case, core)
+    for machine in (stepped, whole):
+        _dmem_of(case, machine.dmem)
+        machine.urnd_ctrl_enabled, machine.urnd_seed = case.urnd_ctrl, case.urnd_seed
+        machine.start()
     got = otbn_bench.run(
-        twin.program.imem,
-        twin.dmem,
+        (rtl_case or case).imem,
+        _dmem_of(rtl_case, Dmem()) if rtl_case else stepped.dmem,
         extension=core != "stock",
         masked=core == "masked",
         max_cycles=MAX_CYCLES,
@@ -110,7 +128,7 @@ def run_both(
         fpga=fpga,
     )
     recorder = _Recorder()
-    expected = run_to_end(machine, MAX_CYCLES, recorder)
+    expected = run_to_end(stepped, MAX_CYCLES, recorder)
 
     trace, err_bits = recorder.trace, expected.registers["ERR_BITS"]
     if err_bits >= _FIRST_FATAL:
@@ -125,6 +143,6 @@ def run_both(
         trace = _before_margin(trace)
         _compare_traces(trace, _before_margin(got.trace))
     # Unobserved, as users run it, the simulator compiles whole blocks and sums their cycles.
-    unobserved = run_to_end(_machine(case, core), MAX_CYCLES)
+    unobserved = run_to_end(whole, MAX_CYCLES)
     _compare_ends(expected, unobserved, "without single steps")
     return trace, err_bits

@@ -331,3 +331,10 @@ class _Generator:
 def generate(seed: int, core: str) -> Case:
     """A program for one of the table's configurations. The same seed gives the same program."""
     return _Generator(seed, core).case()
+
+
+def with_other_data(case: Case, seed: str) -> Case:
+    """The same program, with another DMEM and other random bits."""
+    rng = random.Random(seed)
+    dmem = random_dmem(rng, DMEM_BYTES)
+    return case._replace(dmem=dmem, urnd_seed=rng.getrandbits(32 * SEED_WORDS))

@@ -12,10 +12,11 @@ from functools import lru_cache, partial
 from itertools import count, pairwise, product
 from multiprocessing import Pool
 
-from compare import Mismatch, run_both
-from generator import generate
+from compare import Mismatch, machines_for, run_both
+from generator import generate, with_other_data
 from tqdm import tqdm
 
+from otbn_campaigns.command import positive
 from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
 from otbnsim.errors import SimulatorError
@@ -29,6 +30,7 @@ tqdm.monitor_interval = 0
 class Coverage:
     core: str
     programs: int = 0
+    runs: int = 0
     insns: Counter[str] = field(default_factory=Counter)
     pairs: set[tuple[str, str]] = field(default_factory=set)
     special: set[tuple[str, str]] = field(default_factory=set)  # mnemonic, CSR or WSR
@@ -36,6 +38,7 @@ class Coverage:
 
     def add(self, other: "Coverage") -> None:
         self.programs += other.programs
+        self.runs += other.runs
         self.insns += other.insns
         self.pairs |= other.pairs
         self.special |= other.special
@@ -59,8 +62,9 @@ class Coverage:
         possible = len(self.pairs) + len(self.missed_pairs())
         errors = ", ".join(str(bit.name) for bit in ErrBits if bit in self.errors)
         return (
-            f"{self.insns.total():,} instructions of {self.programs:,} programs agree: "
-            f"{len(self.insns)} of {kinds} kinds, {len(self.pairs):,} of {possible:,} pairs "
+            f"{self.insns.total():,} instructions agree, in {self.runs:,} runs of "
+            f"{self.programs:,} programs: {len(self.insns)} of {kinds} kinds, "
+            f"{len(self.pairs):,} of {possible:,} pairs "
             f"({len(self.pairs) / possible:.1%}); errors: {errors or 'none'}"
         )
 
@@ -76,24 +80,35 @@ def _names(word: int) -> tuple[str, str]:
     return decoded.insn.mnemonic, "".join(reg.name for reg in regs if reg)
 
 
-def _run_program(seed: int, core: str, fpga: bool) -> Coverage:
-    try:
-        trace, err_bits = run_both(generate(seed, core), core, fpga=fpga)
-    except (Mismatch, SimulatorError) as cause:
-        raise Mismatch(f"--core {core} --seed {seed}: {cause}") from None
-    names = [_names(step.word) for step in trace]
-    mnemonics = [mnemonic for mnemonic, _ in names]
-    special = {(mnemonic, reg) for mnemonic, reg in names if reg}
-    pairs = set(pairwise(mnemonics))
-    return Coverage(core, 1, Counter(mnemonics), pairs, special, ErrBits(err_bits))
+def _run_program(seed: int, core: str, fpga: bool, data_sets: int) -> Coverage:
+    first, coverage = generate(seed, core), Coverage(core, programs=1)
+    machines = machines_for(first, core)
+    for number in range(data_sets):
+        case = with_other_data(first, f"{seed} {number}") if number else first
+        try:
+            trace, err_bits = run_both(case, core, fpga=fpga, machines=machines)
+        except (Mismatch, SimulatorError) as cause:
+            more = f" --data-sets {number + 1}" if number else ""
+            raise Mismatch(f"--core {core} --seed {seed}{more}: {cause}") from None
+        names = [_names(step.word) for step in trace]
+        mnemonics = [mnemonic for mnemonic, _ in names]
+        special = {(mnemonic, reg) for mnemonic, reg in names if reg}
+        pairs = set(pairwise(mnemonics))
+        coverage.add(Coverage(core, 0, 1, Counter(mnemonics), pairs, special, ErrBits(err_bits)))
+    return coverage
 
 
 def run(
-    first_seed: int, instructions: int, core: str, jobs: int = 1, fpga: bool = False
+    first_seed: int,
+    instructions: int,
+    core: str,
+    jobs: int = 1,
+    fpga: bool = False,
+    data_sets: int = 1,
 ) -> Coverage:
     """Run programs from consecutive seeds until that many instructions have retired."""
     coverage = Coverage(core)
-    run_program = partial(_run_program, core=core, fpga=fpga)
+    run_program = partial(_run_program, core=core, fpga=fpga, data_sets=data_sets)
     with (
         Pool(jobs) as pool,
         tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress,
@@ -117,12 +132,15 @@ def main() -> None:
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count(), metavar="N", help="programs to run at once"
     )
+    parser.add_argument(
+        "--data-sets", type=positive, default=1, metavar="N", help="runs of each program"
+    )
     parser.add_argument("--missed", action="store_true", help="list the pairs that did not occur")
     parser.add_argument("--fpga", action="store_true", help=argparse.SUPPRESS)  # for that target
     args = parser.parse_args()
     for core in [args.core] if args.core else cores:
         try:
-            coverage = run(args.seed, args.instructions, core, args.jobs, args.fpga)
+            coverage = run(args.seed, args.instructions, core, args.jobs, args.fpga, args.data_sets)
         except Mismatch as mismatch:
             sys.exit(f"lockstep {mismatch}")
         if args.missed:

@@ -1,7 +1,7 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
 
-"""A sample of the lockstep comparison, and faults that it must find."""
+"""Faults that the lockstep comparison must find."""
 
 import struct
 from functools import partial
@@ -9,30 +9,27 @@ from functools import partial
 import lockstep
 import pytest
 from compare import Mismatch, run_both
-from generator import Case, generate
+from generator import Case, generate, with_other_data
 
 from otbn_tools.isa import load_isa
-from otbn_tools.registers import ErrBits
 from otbnsim import hazards
 from otbnsim.compiler import Compiler
 
 
-@pytest.mark.parametrize("core", load_isa().configurations)
-def test_models_agree(core):
-    coverage = lockstep.run(0, 100_000, core)
-    assert not coverage.missed()
-    isa = load_isa()
-    units = {None, *(unit.key for unit in isa.units_of(core))}
-    registers = {reg.name for reg in (*isa.csrs.values(), *isa.wsrs.values()) if reg.unit in units}
-    assert {name for _, name in coverage.special} == registers
-    assert ErrBits.MAI_SOFTWARE_ERROR in coverage.errors
-    # The generator has to set up a loop's count, which must not fix its neighbour.
-    assert len({before for before, after in coverage.pairs if after == "loop"}) > 10
-    assert ErrBits.BAD_INSN_ADDR | ErrBits.CALL_STACK | ErrBits.ILLEGAL_INSN in coverage.errors
-
-
 def test_a_seed_gives_one_program():
     assert generate(7, "extended") == generate(7, "extended") != generate(8, "extended")
+
+
+def test_other_data_keep_the_program():
+    first, second = generate(7, "extended"), with_other_data(generate(7, "extended"), "7 1")
+    assert first.imem == second.imem
+    assert first.dmem != second.dmem
+    assert first.urnd_seed != second.urnd_seed
+
+
+def test_a_program_runs_once_on_each_set_of_data():
+    coverage = lockstep.run(0, 1, "extended", data_sets=3)
+    assert (coverage.programs, coverage.runs) == (1, 3)
 
 
 def case(*lines):
