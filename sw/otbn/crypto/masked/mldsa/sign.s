@@ -75,6 +75,8 @@ decide_pass:
   beq      x11, x0, .Lpass
 
   jal      x1, reveal_r
+  /* A share of r passes the checks that follow about as often as r does. */
+  again    trap_unless_equal x10, x_w_end
   make_and_check_hints .Lpass
   again    jal x1, confirm_r
   clear_read
@@ -268,6 +270,8 @@ decide_r:
 
 /**
  * Replace share 0 of -r by r. Constant time.
+ *
+ * @param[out] x10: x_w_end
  *
  * clobbered: x5, x10 to x13, w0 to w15, TW
  */
