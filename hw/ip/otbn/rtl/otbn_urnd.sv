@@ -90,7 +90,7 @@ module otbn_urnd
     for (int i = 0; i < SeedWords; i++) begin
       if (takes_word && int'(seeding_q.words) == i) seeded[i] = word;
     end
-    state_d = stuck ? RndCnstSeed : bivium_t'(seeded);
+    state_d = bivium_t'(seeded) | (stuck ? RndCnstSeed : '0);
   end
 
   logic unused_seeded;
@@ -109,7 +109,11 @@ module otbn_urnd
   // SEC_CM: URND.STATE.INTEGRITY
   logic state_corrupt, data_corrupt;
 
-  otbn_parity #(BiviumWidth) u_state_parity (
+  // `needed_i` comes late in the cycle, so these trees must be shallow.
+  otbn_parity #(
+    .Width(BiviumWidth),
+    .Bits (4)
+  ) u_state_parity (
     .clk_i, .rst_ni(1'b1), .en_i(1'b1), .d_i(state_d), .q_i(state_q), .err_o(state_corrupt)
   );
 
