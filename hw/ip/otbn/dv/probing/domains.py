@@ -8,7 +8,7 @@ It also ends at a parity's stored verdict, which is zero unless there is a fault
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from netlist import Net, Netlist
 
@@ -18,44 +18,44 @@ def _share(nets: list[Net], index: int) -> list[Net]:
     return nets[index * half : (index + 1) * half]
 
 
-def _reach(netlist: Netlist, starts: Iterable[Net]) -> set[Net]:
+def _readers(netlist: Netlist) -> dict[Net, list[Net]]:
     readers = defaultdict(list)
     for net, operands in netlist.gates.items():
         for operand in operands:
             readers[operand].append(net)
     for q, d in netlist.flops.items():
         readers[d].append(q)
+    return {net: each for net, each in readers.items() if net not in netlist.verdicts}
+
+
+def _reach(readers: dict[Net, list[Net]], starts: Iterable[Net]) -> set[Net]:
     reached: set[Net] = set()
     pending: list[Net] = [net for net in starts if isinstance(net, int)]
     while pending:
         if (net := pending.pop()) not in reached:
             reached.add(net)
-            pending += [] if net in netlist.verdicts else readers[net]
+            pending += readers.get(net, [])
     return reached
 
 
-def meetings(netlist: Netlist, shared: set[str], joins: set[str]) -> Iterator[str]:
+def meetings(
+    netlist: Netlist, shared: set[str], joins: set[str], registers: Sequence[str] = ()
+) -> Iterator[str]:
     """What both shares reach, or what gives a gadget the wrong one.
 
     `shared` names the ports, of the module and of its gadgets, whose lower half is share 0 and
     whose upper half is share 1. Only logic that feeds nothing but `joins` may see both.
+    `registers` hold shares 0 and 1 by turns.
     """
     ports = [(name, nets, True) for name, nets in netlist.inputs.items()]
     ports += [(name, nets, False) for name, nets in netlist.outputs.items()]
     for box in netlist.boxes:
         ports += [(name, nets, name.endswith("_o")) for name, nets in box.ports.items()]
-    domains = [
-        _reach(
-            netlist,
-            (
-                n
-                for name, nets, drives in ports
-                if drives and name in shared
-                for n in _share(nets, i)
-            ),
-        )
-        for i in (0, 1)
-    ]
+    readers, domains = _readers(netlist), []
+    for i in (0, 1):
+        sources = [_share(nets, i) for name, nets, drives in ports if drives and name in shared]
+        sources += [netlist.signals[name] for name in registers[i::2]]
+        domains.append(_reach(readers, (net for nets in sources for net in nets)))
     if not all(domains):
         raise ValueError("no port carries shares")
 
@@ -70,20 +70,22 @@ def meetings(netlist: Netlist, shared: set[str], joins: set[str]) -> Iterator[st
                 yield f"share {i} reaches the wrong part of {name}"
 
 
-def reused_randomness(netlist: Netlist, source: str, ports: set[str]) -> Iterator[str]:
-    """Each bit of the gadgets' `ports` must come from a bit of the input `source` of its own."""
+def reused_randomness(netlist: Netlist, source: list[Net], ports: set[str]) -> Iterator[str]:
+    """Each bit of the gadgets' `ports` must come from a bit of its own of `source`."""
     wanted = Counter(
         net for box in netlist.boxes for p in ports & box.ports.keys() for net in box.ports[p]
     )
     others = {
         net for box in netlist.boxes for p in box.ports.keys() - ports for net in box.ports[p]
     }
+    others -= set(source)
+    readers = _readers(netlist)
     fed: Counter[Net] = Counter()
-    for bit, net in enumerate(netlist.inputs[source]):
-        reached = _reach(netlist, [net])
+    for bit, net in enumerate(source):
+        reached = _reach(readers, [net])
         fed.update(reached & wanted.keys())
         if sum(wanted[each] for each in reached) > 1 or reached & others:
-            yield f"{source}[{bit}] has two uses"
+            yield f"random bit {bit} has two uses"
     for net in wanted:
         if fed[net] != 1:
-            yield f"{netlist.names.get(net, net)} is not one bit of {source}"
+            yield f"{netlist.names.get(net, net)} is not one random bit"

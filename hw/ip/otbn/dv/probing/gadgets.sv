@@ -80,3 +80,63 @@ module stream
   );
 
 endmodule
+
+// The accelerator's ring while the stream uses it. The accelerator's own route is then zero.
+module lent_ring (
+  input  logic             clk_i,
+  input  logic [3:0]       controls_i,
+  input  logic [31:0]      q_i,
+  input  logic [385:0]     random_i,
+  input  logic [1:0][31:0] a_i,
+  input  logic [1:0][31:0] b_i,
+  input  logic [1:0][31:0] result_i,
+  output logic [1:0][31:0] result_o,
+  output logic [1:0][32:0] sum_o,
+  output logic [1:0][31:0] first_sum_o,
+  output logic [1:0]       status_o
+);
+
+  otbn_mai_lane u_lane (
+    .clk_i, .q_i, .result_o, .sum_o, .first_sum_o,
+    .route_i           ('0),
+    .a_i               ('0),
+    .b_i               ('0),
+    .tick_i            (controls_i[0]),
+    .flush_i           (controls_i[1]),
+    .guest_advance_i   (controls_i[2]),
+    .guest_no_carries_i(controls_i[3]),
+    .masks_i           (random_i[63:0]),
+    .gadgets_i         (random_i[385:64]),
+    .guest_i           ({a_i, b_i, result_i}),
+    .skip_o            (status_o[0]),
+    .intg_err_o        (status_o[1])
+  );
+
+endmodule
+
+// The accelerator's registers, and their ways to and from the ring.
+module accelerator
+  import otbn_unit_pkg::*;
+  import otbn_mai_pkg::*;
+(
+  input  logic                 clk_i,
+  input  logic                 rst_ni,
+  input  unit_req_t            req_i,
+  input  unit_step_t           step_i,
+  output unit_rsp_t            rsp_o,
+  input  logic [31:0]          q_i,
+  input  otbn_urnd_pkg::urnd_t urnd_i,
+  output logic                 urnd_needed_o,
+  input  mai_guest_ctrl_t      guest_ctrl_i,
+  input  mai_guest_data_t      guest_data_i,
+  input  mai_guest_step_t      guest_step_i,
+  output logic                 busy_o,
+  output logic [1:0][31:0]     a_o,
+  output logic [1:0][31:0]     b_o,
+  output logic [1:0][32:0]     sum_o,
+  output logic [1:0][31:0]     first_sum_o
+);
+
+  otbn_mai u_mai (.*, .view_o({busy_o, a_o, b_o, sum_o, first_sum_o}));
+
+endmodule

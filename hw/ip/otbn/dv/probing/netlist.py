@@ -38,6 +38,7 @@ class Netlist(NamedTuple):
     flops: dict[Net, Net]  # Q, D
     boxes: list[Box]
     names: dict[Net, str]
+    signals: dict[str, list[Net]]
     verdicts: set[Net]  # the flops that store whether a parity is wrong
 
 
@@ -57,7 +58,7 @@ def elaborate(
         subprocess.run(["yosys", "-q", "-p", script], check=True)
         module = json.loads((folder / "top.json").read_text())["modules"][top]
 
-    netlist = Netlist({}, {}, {}, {}, [], {}, set())
+    netlist = Netlist({}, {}, {}, {}, [], {}, {}, set())
     for name, port in module["ports"].items():
         (netlist.inputs if port["direction"] == "input" else netlist.outputs)[name] = port["bits"]
     for name, cell in module["cells"].items():
@@ -74,5 +75,6 @@ def elaborate(
         if name.endswith("verdict_q"):
             netlist.verdicts.update(net["bits"])
         if not net["hide_name"]:
+            netlist.signals[name] = net["bits"]
             netlist.names.update({bit: f"{name}[{i}]" for i, bit in enumerate(net["bits"])})
     return netlist

@@ -17,6 +17,7 @@ SHARED = {
     *("x_i", "y_i", "w_i", "z_o", "state_i", "own_o", "crossed_o"),
     *("a_i", "b_i", "first_sum_i", "sum_i", "a_o", "b_o", "sum_o", "x_stored_i", "parity_o"),
 }
+SHARED_IN_RING = SHARED | {"result_i", "result_o", "first_sum_o"}
 
 
 @cache
@@ -151,7 +152,7 @@ def keccak(fault=None):
 
 
 def adder_reuses(design):
-    return list(reused_randomness(design, "random_i", {"r_i", "r_prime_i"}))
+    return list(reused_randomness(design, design.inputs["random_i"], {"r_i", "r_prime_i"}))
 
 
 def test_in_the_adder_shares_meet_only_in_gadgets_with_bits_of_their_own():
@@ -163,6 +164,37 @@ def test_in_the_adder_shares_meet_only_in_gadgets_with_bits_of_their_own():
 def test_round_chi_shares_meet_only_on_the_result_bus():
     assert list(meetings(keccak(), SHARED, {"rsp_o"})) == []
     assert list(meetings(keccak(), SHARED, set()))
+
+
+def test_chi_takes_each_bit_of_the_generator_once_and_from_a_flop():
+    def reuses(fault=None):
+        design = netlist("otbn_mk", fault, ("otbn_mk_chi", "otbn_bivium"))
+        (bits,) = (box.ports["stream_o"] for box in design.boxes if "stream_o" in box.ports)
+        return list(reused_randomness(design, bits, {"random_i"}))
+
+    ((_, ports),) = keccak().boxes
+    assert len(set(ports["random_i"]) & keccak().flops.keys()) == 400
+    assert reuses() == []
+    assert reuses(Fault("otbn_mk.sv", "random_q <= block;", "random_q <= {block[0], block[23:0]};"))
+
+
+def test_round_the_adder_shares_meet_only_on_the_result_bus():
+    def in_ring(fault=None):
+        design = netlist("lent_ring", fault, ("otbn_masked_adder",))
+        return list(meetings(design, SHARED_IN_RING, set()))
+
+    def in_registers(fault=None):
+        design = netlist("accelerator", fault, ("otbn_mai_lane",))
+        registers = [f"u_mai.gen_wsrs[{r}].value" for r in range(6)]
+        return list(meetings(design, SHARED_IN_RING, {"rsp_o"}, registers))
+
+    assert in_ring() == []
+    assert in_registers() == []
+    assert in_ring(Fault("otbn_mai_lane.sv", ".d_i(sum[i]),", ".d_i(sum[1-i]),"))
+    assert in_registers(Fault("otbn_mai.sv", "(result[r%2])", "(result[1-r%2])"))
+    assert in_registers(Fault("otbn_mai.sv", "(own_operands[3:2])", "(own_operands[2:1])"))
+    unstored = Fault("otbn_mai.sv", ".d_i  (bad_d),", ".d_i  ({Inputs{|bad_d}}),")
+    assert in_registers(unstored)
 
 
 def test_in_the_stream_shares_meet_only_in_the_result():
