@@ -289,7 +289,7 @@ class ShareChecker:
     def _drawn(self, decoded: Decoded, node: str) -> Label:
         if node == "key":
             register = dataflow.special_register(decoded)
-            return frozenset([int("_s1" in register.name)] if register else ())
+            return frozenset([int("_s1" in register.name), _STORED] if register else ())
         marked = [index for index in (0, 1) if (self._pc, f"share_{index}") in self._marks]
         return frozenset(marked or [next(self._draws)])
 

@@ -92,6 +92,10 @@ KEEP_ALL = "bn.not w9, w31"
         ),
         (Rule.REFRESH, "{bn.wsrr w2, urnd/bn.mov w2, w31} | bn.xor w0, w0, w2 | mk.xor.s0 w0, 0"),
         (Rule.REFRESH, "{bn.wsrr w2, urnd/bn.mov w2, w31} | bn.xor w0, w0, w2 | sec.put w0, w31"),
+        (
+            Rule.REFRESH,
+            "bn.wsrr w2, urnd | bn.wsrr w3, key_s0_l | {bn.xor w3, w3, w2/nop} | mk.xor.s0 w3, 0",
+        ),
     ],
 )
 def test_rule(check, rule, body):
