@@ -70,6 +70,14 @@ LINEAR = """
     apart "bn.qmul.dsa w11, w2, w10", "bn.qmul.dsa w12, w3, w10"
     nop
     sec.clear all
+    load w0, w1, A
+    apart "bn.qadd.kem w6, w0, w31", "nop"
+    apart "bn.mov w7, w1", "bn.stp.16h w0, 4, x0++"
+    apart "bn.ldp.16h w8, 1, x0++", "bn.stp.16h w1, 4, x0++"
+    bn.not w9, w31
+    apart "sec.keep x2, w10, w0, w9", "nop"
+    apart "sec.keep x2, w11, w9, w9", "nop"
+    apart "sec.keep x2, w12, w1, w9", "nop"
 """
 
 ADDITIONS = """
@@ -158,6 +166,15 @@ BREACHES = {
         "u_dmem.*.mem*",
     ),
     "TW overwritten": ('apart "bn.movt w0", "bn.movt w1"', "*.tw_q"),
+    "no second gap after a late instruction": (
+        'apart "bn.qadd.kem w4, w0, w31", "bn.mov w5, w1"',
+        "u_otbn_core.*",
+    ),
+    "SB overwritten": ('apart "bn.stp.16h w0, 4, x0++", "bn.stp.16h w1, 4, x0++"', "*.u_stream.*"),
+    "LEFT overwritten": (
+        'bn.not w9, w31\napart "sec.keep x2, w4, w0, w9", nop\nsec.keep x2, w5, w1, w9',
+        "*.u_sampler.*",
+    ),
     "flags not cleared": ('apart "bn.or w6, w0, w31", "bn.or w7, w1, w31"', "*.u_flags.*"),
     "the key joined": (
         'apart "bn.wsrr w8, key_s0_l", "bn.wsrr w9, key_s1_l"\nbn.xor w8, w8, w9',

@@ -36,42 +36,64 @@ struct Point {
 
 struct Recorder {
   std::vector<Signal> signals;
-  std::vector<uint32_t> before;
-  std::vector<std::vector<Point>> cycles;  // each in the order of the signals
+  std::vector<uint8_t> before;
+  std::vector<uint16_t> counts;  // of the present cycle
+  std::vector<std::vector<Point>> cycles;
 };
 
-// Counts the bits in which a signal differs from its copy at `before`, and steps over that copy.
-inline uint32_t Toggles(const Signal &signal, uint32_t *&before) {
-  const auto step = [&](uint32_t now) {
-    return __builtin_popcount(now ^ std::exchange(*before++, now));
-  };
-  if (signal.bytes < 4) {
-    return step(signal.data[0] | (signal.bytes == 2 ? signal.data[1] << 8 : 0));
+// Counts the bits in which a word differs from its copy, renews the copy, and steps over both.
+template <typename Word>
+inline int Toggles(const uint8_t *&data, uint8_t *&copy) {
+  Word now, before;
+  std::memcpy(&now, data, sizeof now);
+  std::memcpy(&before, copy, sizeof before);
+  std::memcpy(copy, &now, sizeof now);
+  data += sizeof now;
+  copy += sizeof now;
+  return __builtin_popcountll(now ^ before);
+}
+
+// Fills `counts`, and returns how many signals have changed. No branch here or in the usual way
+// through AddCycle depends on a value, since those cannot be predicted.
+size_t Scan(Recorder &r) {
+  size_t changed = 0;
+  uint8_t *copy = r.before.data();
+  uint16_t *counts = r.counts.data();
+  for (const Signal signal : r.signals) {
+    const uint8_t *data = signal.data;
+    int count = 0;
+    if (signal.bytes == 1) {
+      count = Toggles<uint8_t>(data, copy);
+    } else if (signal.bytes == 2) {
+      count = Toggles<uint16_t>(data, copy);
+    } else {
+      for (size_t words = signal.bytes / 8; words > 0; --words) {
+        count += Toggles<uint64_t>(data, copy);
+      }
+      count += signal.bytes % 8 ? Toggles<uint32_t>(data, copy) : 0;
+    }
+    *counts++ = count;
+    changed += count != 0;
   }
-  uint32_t count = 0;
-  for (const uint8_t *word = signal.data, *end = word + signal.bytes; word < end; word += 4) {
-    uint32_t now;
-    std::memcpy(&now, word, 4);
-    count += step(now);
-  }
-  return count;
+  return changed;
 }
 
 void AddCycle(Recorder &r, uint32_t cycle, int group) {
   if (cycle == r.cycles.size()) {
     r.cycles.emplace_back();
   }
+  size_t left = Scan(r);
+  const auto add = [&](Point &point) {
+    const uint32_t count = std::exchange(r.counts[point.signal], 0);
+    point.sums[group] += count;
+    point.squares[group] += count * count;
+    left -= count != 0;
+  };
   std::vector<Point> &points = r.cycles[cycle];
-  auto next = points.begin();
-  uint32_t *before = r.before.data();
-  for (uint32_t index = 0; index < r.signals.size(); ++index) {
-    if (const uint32_t count = Toggles(r.signals[index], before)) {
-      next = std::find_if(next, points.end(), [=](const Point &p) { return p.signal >= index; });
-      if (next == points.end() || next->signal != index) {
-        next = points.insert(next, {index, cycle, {}, {}});
-      }
-      next->sums[group] += count;
-      next->squares[group] += count * count;
+  std::for_each(points.begin(), points.end(), add);
+  for (uint32_t index = 0; left > 0; ++index) {
+    if (r.counts[index] != 0) {
+      add(points.emplace_back(Point{index, cycle, {}, {}}));
     }
   }
 }
@@ -81,9 +103,9 @@ void AddCycle(Recorder &r, uint32_t cycle, int group) {
 extern "C" {
 
 Recorder *toggles_new(const Signal *signals, size_t count) {
-  auto *r = new Recorder{{signals, signals + count}, {}, {}};
+  auto *r = new Recorder{{signals, signals + count}, {}, std::vector<uint16_t>(count), {}};
   for (const Signal &signal : r->signals) {
-    r->before.resize(r->before.size() + (signal.bytes + 3) / 4);
+    r->before.resize(r->before.size() + signal.bytes);
   }
   return r;
 }
@@ -94,10 +116,7 @@ void toggles_free(Recorder *r) { delete r; }
 // are cleared after each clock edge.
 uint64_t toggles_record(Recorder *r, Bench *b, int group, uint64_t limit, const Signal *zeroed,
                         size_t zeroed_count) {
-  uint32_t *before = r->before.data();
-  for (const Signal &signal : r->signals) {
-    Toggles(signal, before);
-  }
+  Scan(*r);
   const uint64_t *interrupt = bench_field(b, "intr");
   uint32_t cycle = 0;
   for (; cycle < limit && !*interrupt; ++cycle) {

@@ -7,7 +7,8 @@ import argparse
 import sys
 from typing import Any
 
-from experiments import Experiment, parse_choice
+from experiment import Experiment
+from experiments import parse_choice
 
 from otbn_campaigns.leakage import Assessment, assess
 from otbn_campaigns.runs import locate

@@ -3,10 +3,14 @@
 
 """A short form of the leakage campaigns, and controls that the same statistics must catch."""
 
+import copy
+
 import leakage
 import numpy as np
 import pytest
-from experiments import Experiment, decapsulation, signing
+from experiment import Experiment
+from operations import decapsulation, sideloading, signing
+from revealing_gadgets import compress, expand_s, high_bits
 
 from otbn_campaigns.leakage.models import Recorder
 from otbn_campaigns.runs import begin, finish
@@ -27,6 +31,60 @@ def test_an_operation_leaks_only_without_its_masks(make):
     assert (result.leaks, result.one_sided, result.faults) == ([], [], 0)
     assert result.points > 5000
     assert leakage.run(experiment, 16, jobs=1, zero_masks=True).largest_t > 10
+
+
+def place(experiment, routine, text):
+    """The first instruction from a routine's start that begins so."""
+    program = experiment.program
+    later = range(program.symbols[routine], len(program.imem), 4)
+    return next(pc for pc in later if program.disassemble(pc).startswith(text))
+
+
+def planted(folder, experiment, pc, instruction):
+    (folder / "one.s").write_text(instruction + "\n")
+    build_elf([folder / "one.s"], folder / "one.elf")
+    program = copy.copy(experiment.program)
+    program.words = program.words.copy()
+    program.words[pc // 4] = Program.load(folder / "one.elf").words[0]
+    return experiment._replace(program=program)
+
+
+def is_clean(experiment, runs):
+    result = leakage.run(experiment, runs, jobs=1)
+    assert (result.one_sided, result.faults) == ([], 0)
+    return not result.leaks
+
+
+SET_JOIN_MASK = "csrrw x0, sec_join_mask"
+
+
+def test_the_verdict_of_decapsulation_varies(tmp_path):
+    experiment = decapsulation("ML-KEM-512")
+    pc = place(experiment, "decide_key", SET_JOIN_MASK)
+    joined = planted(tmp_path, experiment, pc, "bn.xor w13, w11, w12")  # the comparison's shares
+    assert leakage.run(joined, 16, jobs=1).leaks[0].pc == pc
+
+
+def test_a_sideloaded_key_leaks_only_if_it_is_joined(tmp_path):
+    experiment = sideloading("ML-KEM-768")
+    assert is_clean(experiment, 100)
+    pc = place(experiment, "masked_sideload_start", "bn.wsrr w2, urnd")
+    assert not is_clean(planted(tmp_path, experiment, pc, "bn.wsrr w2, key_s1_l"), 40)
+
+
+@pytest.mark.parametrize(
+    ("make", "argument", "routine"),
+    [
+        (compress, 4, "compress_and_reveal"),
+        (high_bits, 44, "dsa_high_bits_44"),
+        (expand_s, 2, "dsa_judge_candidates"),
+    ],
+)
+def test_a_gadget_leaks_only_if_it_joins_all_bits(tmp_path, make, argument, routine):
+    experiment = make(argument)
+    assert is_clean(experiment, 100)
+    pc = place(experiment, routine, SET_JOIN_MASK) - 4
+    assert not is_clean(planted(tmp_path, experiment, pc, "addi x5, x0, -1"), 40)
 
 
 def conversions(folder, first_mask, second_mask):

@@ -8,36 +8,17 @@ import struct
 
 import pytest
 from dilithium_py.utilities.utils import decompose
-from masked_host import snippet, xor
+from gadget_programs import IN, OUT, SIZE, candidates_code, dsa_gadget
+from masked_host import xor
 from polynomials import polynomials
 
 Q = 8380417
 POLY = struct.Struct("<256I")
-# Each share of `x` has a spare row, an input from IN on, and an output from OUT on.
-IN, OUT, SIZE = 32, 1056, 3104
-NAMES = f"""
-.include "mldsa/names.inc"
-.equ SHARE_1, {SIZE}
-.equ x_nonce, x19
-.equ stream_seed, x_s0 + {IN}
-.equ squeezed, x_s0 + {OUT}
-.include "common/ntt.inc"
-.macro mark
-  reveal "a test"
-.endm
-.bss
-.balign 32
-before_result: .zero 32
-result: .zero 1024
-"""
-ARGUMENTS = f"la x10, x_s0+{IN}\nla x11, result\n"
 
 
 class Gadget:
     def __init__(self, folder, code, *files):
-        (folder / "names.inc").write_text(NAMES)
-        includes = [f"masked/gadgets/dsa_{name}" for name in ("stream.inc", *files)]
-        self.host = snippet(folder, ARGUMENTS + code, [folder / "names.inc", *includes], x=SIZE)
+        self.host = dsa_gadget(folder, code, *files)
         self.cycles = set()
 
     def run(self, given, old=(b"", b"")):
@@ -215,11 +196,7 @@ def test_squeeze(tmp_path):
 
 @pytest.mark.parametrize("bound", [9, 15])
 def test_candidates(tmp_path, bound):
-    code = f"li x11, 8\nla x12, result\nli x13, {(16 - bound) * 0x11111111}\n"
-    code += "jal x1, dsa_judge_candidates\n"
-    for share in ("x_s0", "x_s1"):
-        code += f"la x10, {share}+{IN}\nla x12, result\nla x13, {share}+{OUT}\njal x1, dsa_gather\n"
-    gadget, rng = Gadget(tmp_path, code, "bounded.s"), random.Random(bound)
+    gadget, rng = Gadget(tmp_path, candidates_code(bound), "bounded.s"), random.Random(bound)
     for choices in (range(16), [bound - 1, bound], [0], [15], [15] * 9 + [3]):
         for _ in range(4):
             values = rng.choices(choices, k=512)

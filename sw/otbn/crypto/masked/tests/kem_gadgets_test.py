@@ -7,21 +7,10 @@ import struct
 
 import pytest
 from app_host import flip
-from masked_host import snippet, xor
+from gadget_programs import compression, kem_gadget
+from masked_host import xor
 
 Q = 3329
-SIZE = 2048
-ALL_ONES = "li x5, -1\ncsrrw x0, sec_join_mask, x5\n"
-
-
-def gadget(folder, name, code):
-    """A program in which x10 and x11 address share 0 of the secrets x and y, and x12 `public`."""
-    setup = folder / "setup.inc"
-    setup.write_text(f".equ Q, {Q}\n.equ SHARE, {SIZE}\n")
-    start = ".pushsection .bss\nhost_buffer public, 512\n.popsection\n"
-    start += "la x10, x_s0\nla x11, y_s0\nla x12, public\n" + ALL_ONES
-    includes = [setup, "common/ntt.inc", f"masked/gadgets/{name}"]
-    return snippet(folder, start + code, includes, x=SIZE, y=SIZE)
 
 
 def lanes(values):
@@ -58,7 +47,7 @@ def test_cbd_sums_of_every_field(tmp_path, eta):
         unroll i, 4, load_shares CBD_S0+i, CBD_S1+i, (32*i), (SHARE+32*i), x10
         cbd_sums {eta}
         unroll i, 4, store_shares CBD_S0+i, CBD_S1+i, (32*i), (SHARE+32*i), x11"""
-    host = gadget(tmp_path, "kem_cbd.inc", code)
+    host = kem_gadget(tmp_path, "kem_cbd.inc", code)
     per_word = {2: 8, 3: 4}[eta]
     for shift in range(per_word):
         values = [(i + shift) % 4**eta for i in range(32 * per_word)]
@@ -77,7 +66,7 @@ def test_b2a_of_every_value(tmp_path):
         b2a_begin
         unroll i, 16, b2a_step
         b2a_end"""
-    host = gadget(tmp_path, "kem_b2a.inc", code)
+    host = kem_gadget(tmp_path, "kem_b2a.inc", code)
     values = [(i + i // 16) % 16 for i in range(256)]
     assert host.run_checked(x=host.split(pack(values, 4))) == "OK"
     masks, rest = map(from_lanes, host.shares("y", 512))
@@ -88,16 +77,7 @@ def test_b2a_of_every_value(tmp_path):
 @pytest.mark.parametrize("d", [1, 4, 5, 10, 11])
 @pytest.mark.parametrize("routine", ["compress_to_shares", "compress_and_reveal"])
 def test_compress_of_every_value(tmp_path, routine, d):
-    code = f"""
-        .pushsection .data
-        row: compress_row {d}, 26, 1665, 1665, -2
-        .popsection
-        la x12, row
-        unroll i, 16, bn.ld w0+i, (SHARE+32*i)(x10)
-        jal x1, {routine}
-        clear_write
-        unroll i, 16, bn.st w0+i, (SHARE+32*i)(x10)"""
-    host = gadget(tmp_path, "kem_compress.s", code)
+    host = compression(tmp_path, routine, f"{d}, 26, 1665, 1665, -2")
     for first in range(0, Q, 256):
         values = [x % Q for x in range(first, first + 256)]
         noise = [host.rng.randrange(10) for _ in values]
@@ -115,7 +95,7 @@ def test_compress_of_every_value(tmp_path, routine, d):
 
 
 def test_refresh_polynomial(tmp_path):
-    host = gadget(tmp_path, "kem_refresh.s", "jal x1, refresh_polynomial")
+    host = kem_gadget(tmp_path, "kem_refresh.s", "jal x1, refresh_polynomial")
     values = [host.rng.randrange(Q) for _ in range(256)]
     before = split_mod_q(values, host.rng)
     assert host.run_checked(x=tuple(pack(share, 12) for share in before)) == "OK"
@@ -139,7 +119,7 @@ def test_reveal_polynomial(tmp_path):
         reveal_begin
         unroll i, 16, step i
         reveal_end"""
-    host = gadget(tmp_path, "kem_reveal.inc", code)
+    host = kem_gadget(tmp_path, "kem_reveal.inc", code)
     values = [0, Q - 1] * 32 + [host.rng.randrange(Q) for _ in range(192)]
     assert host.run_checked(x=tuple(map(lanes, split_mod_q(values, host.rng)))) == "OK"
     assert unpack(host.read("public", 384), 12) == values
@@ -156,7 +136,7 @@ def test_any_different_bit_selects_the_other_secret(tmp_path, count):
         select_if_equal nop, nop
         la x11, y_s0
         store_shares w0, w1, 0, SHARE, x11"""
-    host, rng = gadget(tmp_path, "equal.inc", code), random.Random(count)
+    host, rng = kem_gadget(tmp_path, "equal.inc", code), random.Random(count)
     rows, keys = rng.randbytes(32 * count), rng.randbytes(64)
     assert host.run_checked(x=host.split(rows), y=host.split(keys), public=rows) == "OK"
     assert host.join("y", 32) == keys[32:]
