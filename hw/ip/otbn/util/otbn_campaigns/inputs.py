@@ -95,18 +95,22 @@ class Secret:
         return cls(split_symbols(symbols), fields[0], size, value, modulus)
 
     @property
+    def is_masked(self) -> bool:
+        return self.mode not in _PLAIN
+
+    @property
     def _bound(self) -> int:
         return self.modulus or 1 << 8 * self.size
 
     def addresses(self, program: Program) -> list[int]:
         """Where its shares go."""
-        return share_addresses(program, self.symbols, self.size, self.mode not in _PLAIN)
+        return share_addresses(program, self.symbols, self.size, self.is_masked)
 
     def shares(self, rng: random.Random, *, randomised: bool = False) -> tuple[int, int]:
         """A fresh sharing of the value, or of a random one below the modulus."""
         bound, bits = self._bound, 8 * self.size
         value = rng.randrange(bound) if randomised else self.value
-        if self.mode in _PLAIN:
+        if not self.is_masked:
             return value, 0
         if self.mode == "boolean":
             mask = rng.getrandbits(bits)

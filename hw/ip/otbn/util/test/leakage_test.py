@@ -245,6 +245,17 @@ def test_the_plot_has_the_leak_in_its_cycle(capsys, tmp_path):
     assert "must end in one of" in capsys.readouterr().err
 
 
+def test_the_share_checker_sees_what_the_model_leaves_out(capsys):
+    flags = ["prog.elf", "--secret=s0,s1=boolean:32:0", "--experiments=40"]
+    load("bn.ld w0, 0(x0); nop; bn.ld w1, 32(x0)")
+    assert main(flags) == 0
+    assert main([*flags, "--check-shares"]) == 1
+    assert "bn.ld w1, 32(x0): the RAM's last read" in capsys.readouterr().out
+    assert main(["prog.elf", "--secret=other=const:32:0", "--check-shares", "--cycles=15"]) == 0
+    load("bn.ld w0, 0(x0); bn.ld w2, 64(x0); bn.ld w1, 32(x0)")
+    assert main([*flags, "--check-shares"]) == 0
+
+
 def test_the_sums_hold_the_distance_of_all_registers_at_once():
     accumulator, bits = Accumulator(500), 32 * 256
     for _ in range(500):

@@ -24,6 +24,7 @@ from otbn_campaigns.leakage.campaign import (
     secret_classes,
 )
 from otbn_campaigns.leakage.plot import check_plot, draw, timeline
+from otbn_campaigns.leakage.rules import breaches
 from otbn_campaigns.runs import locate
 from otbn_tools.command import check_outputs, run_command
 from otbnsim import Program
@@ -40,6 +41,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--confirm", action="store_true", help="run twice, and fail only where both agree")
     add("--cycles", type=positive, help="end each run after so many")
     add("--zero-masks", action="store_true", help="make URND give zeros, as a control")
+    add("--check-shares", action="store_true", help="also check the rules for masked code")
     add("--plot", type=Path, metavar="FILE", help="draw t against time, as PDF, PNG or SVG")
     return parser.parse_args(argv)
 
@@ -55,8 +57,9 @@ def _warnings(result: Assessment, program: Program) -> Iterator[str]:
 def _main(argv: Sequence[str] | None) -> int:
     args = _parse(argv)
     program = Program.load(args.elf)
-    groups = (args.secret, args.fixed_background, args.random_background)
-    fixed, varied = secret_classes(program, *(list(map(Secret.parse, group)) for group in groups))
+    texts = (args.secret, args.fixed_background, args.random_background)
+    groups = [list(map(Secret.parse, group)) for group in texts]
+    fixed, varied = secret_classes(program, *groups)
     if args.plot:
         check_plot(args.plot)
         check_outputs([args.plot], [args.elf])
@@ -71,15 +74,18 @@ def _main(argv: Sequence[str] | None) -> int:
         zero_masks=args.zero_masks,
         **run_options(args),
     )
+    cycles = args.cycles or args.max_cycles
     if args.plot:
-        points = timeline(program, fixed, result, args.masked, args.cycles or args.max_cycles)
-        draw(points, args.threshold, args.plot)
+        draw(timeline(program, fixed, result, args.masked, cycles), args.threshold, args.plot)
     findings = [
         f"{locate(program, leak.pc)}: t = {leak.t:.1f} for the {leak.model} "
         f"in execution {leak.execution}"
         + (f", and {leak.executions - 1} more executions leak" if leak.executions > 1 else "")
         for leak in result.leaks
     ]
+    if args.check_shares:
+        secrets = [secret for group in groups for secret in group]
+        findings += breaches(program, secrets, fixed, args.masked, cycles)
     summary = (
         f"{args.experiments} experiments, {result.points} points: the largest |t| is "
         f"{result.largest_t:.1f}, against a threshold of {args.threshold:g}"
