@@ -11,6 +11,7 @@ from campaign import report, run
 from decisions import WINDOWS, Sweep
 from locations import LOCATIONS
 from target import Outcome, Target
+from tlul import check_bits
 
 from otbn_pqc.abi import Status
 
@@ -71,6 +72,19 @@ def test_the_sweep_finds_a_way_through_flags_that_have_no_copy():
     assert (counts, findings) == ({Outcome.DETECTED: 8 * 16}, [])
     fg1_z = [flags.place(7), copy.place(7)]
     assert {outcome for _, outcome in sweep.outcomes(fg1_z)} == {Outcome.SILENT, Outcome.HARMLESS}
+
+
+def test_the_sweep_gets_a_bad_signature_past_a_gpr_without_check_bits():
+    sweep = Sweep(WINDOWS[0])
+    sweep.cycles = sweep.cycles[-12:]
+    (gprs,) = sweep.host.find("*.u_rf_base.regs_q")
+    x_faults, flag_z = (29 - 2) * gprs.width, 3  # x0 and x1 are not in the array
+    counts, findings = sweep.run([(gprs, x_faults + flag_z)])
+    assert counts[Outcome.DETECTED] > 0
+    assert not findings
+    change = (check_bits(1 << flag_z) ^ check_bits(0)) << 32 | 1 << flag_z
+    places = [gprs.place(x_faults + bit) for bit in range(gprs.width) if change >> bit & 1]
+    assert Outcome.ACCEPTED in {outcome for _, outcome in sweep.outcomes(places)}
 
 
 def test_what_counts_as_a_failure():

@@ -5,7 +5,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import groupby
 from typing import NamedTuple
 
 import workloads
@@ -25,6 +26,12 @@ _MASKED_CYCLES = 160
 # After the arrival, so that the instructions before it have written their results.
 _MARGIN = 2
 _UNSWEPT = ("IMEM", "DMEM", "Other random bits")
+# URND's output has more bits than a program can draw. The others are random bits of the adder's.
+_SWEPT_BITS = {"u_otbn_core.u_urnd.data_q": 256}
+
+
+# A cycle, and how the block differs in it from a run without a fault.
+_State = tuple[int, int]
 
 
 class Window(NamedTuple):
@@ -39,14 +46,16 @@ class Window(NamedTuple):
     """The decision is which way the program goes. A run that goes the same way need not finish."""
     longest: int | None = None
     """If the window has more cycles, only its last ones count."""
+    beyond: int = 0
+    """It goes on for so many cycles more."""
 
 
-def _rejection(check: str, seed: int, masked: bool) -> Window:
-    """With this seed, that check rejects the first pass. `commit` begins each pass."""
-    workload = partial(workloads.signing, masked, seed)
-    name = f"{'masked ' * masked}signing: {check} is too large"
+def _rejection(check: str, since: str, masked: bool = False) -> Window:
+    """`commit` begins each pass."""
+    workload = partial(workloads.rejected_pass, masked, check)
+    name = f"{'masked ' * masked}signing: the check of {check}"
     longest = _MASKED_CYCLES if masked else None
-    return Window(name, workload, f"decide_{check}", "commit", 2, branches=True, longest=longest)
+    return Window(name, workload, since, "commit", 2, branches=True, longest=longest)
 
 
 def _choice(masked: bool) -> Window:
@@ -57,13 +66,14 @@ def _choice(masked: bool) -> Window:
 
 _BAD = workloads.bad_signature
 WINDOWS = (
-    Window("verification: the comparison", _BAD, "decide_signature", "finish", branches=True),
-    Window("verification: the status", _BAD, "report", "report"),
-    *(
-        window
-        for masked in (False, True)
-        for window in (_choice(masked), _rejection("r", 3, masked), _rejection("z", 4, masked))
-    ),
+    Window("verification: the comparison", _BAD, "decide_signature", "finish"),
+    # `report` is the two instructions of an address, a store and the ecall.
+    Window("verification: the status", _BAD, "report", "report", beyond=3),
+    *(_choice(masked) for masked in (False, True)),
+    *(_rejection(check, f"decide_{check}", masked) for masked in (False, True) for check in "rz"),
+    # Both applications make these two checks with the same code.
+    _rejection("c t0", "decide_t0"),
+    _rejection("hints", "too_many_hints"),
 )
 
 
@@ -77,8 +87,8 @@ class Finding(NamedTuple):
 class Sweep:
     """Flips a bit in each cycle of a window in turn.
 
-    While a flipped bit changes nothing else, the block is as if it had flipped only now, so one
-    run stands for all those cycles. If that lasts to the end, the decision has not used the bit.
+    Runs that come to the same state have the same outcome, so only one of them goes on. If the
+    flipped bit is all that differs at the window's end, the decision has not used it.
     """
 
     def __init__(self, window: Window) -> None:
@@ -108,47 +118,59 @@ class Sweep:
                 first = cycle if pc == since else first
                 arrivals += pc == until
                 if arrivals == window.arrival and first is not None:
-                    # `report` is the two instructions of an address, a store and the ecall.
-                    return range(first - 1, cycle + _MARGIN + 3 * (since == until))
+                    return range(first - 1, cycle + _MARGIN + window.beyond)
         raise ValueError(
             f"{window.name}: the run does not go from {window.since} to {window.until}"
         )
 
+    @cached_property
     def bits(self) -> list[tuple[Variable, int]]:
         """All but two kinds. A flipped cell of a memory is a flip of the register that it is read
         into. Random bits are left to the campaign, since the gadgets are proved right for all.
         """
         located = self._target.registers.items()
         registers = [r for location, some in located if location.name not in _UNSWEPT for r in some]
-        return [(register, bit) for register in registers for bit in range(register.bits)]
-
-    def _outcome(self) -> Outcome:
-        host = self.host
-        for _ in range(_ALARM_CYCLES):
-            if self._is_alarmed():
-                return Outcome.DETECTED
-            host.tick()
-        if self._window.branches and host["cycle"] <= self.cycles.stop:
-            host.tick(self.cycles.stop - host["cycle"])
-            if self._pc.value() == self._last_pc and not self._is_alarmed():
-                return Outcome.HARMLESS
-        return self._target.finish()
+        return [(r, bit) for r in registers for bit in range(_SWEPT_BITS.get(r.name, r.bits))]
 
     def _is_alarmed(self) -> bool:
         return any(register.value() & bits for register, bits in self._alarms)
 
+    def _after_window(self) -> Outcome:
+        same_way = self._window.branches and self._pc.value() == self._last_pc
+        for _ in range(_ALARM_CYCLES):
+            self.host.tick()
+            if self._is_alarmed():
+                return Outcome.DETECTED
+        return Outcome.HARMLESS if same_way else self._target.finish()
+
+    def _follow(self, first: int, flip: int, known: dict[_State, Outcome]) -> None:
+        """From just after a flip until the outcome is plain, which each state on the way shares."""
+        states, outcome = [(first, flip)], None
+        while outcome is None:
+            self.host.tick()
+            cycle = first + len(states)
+            states.append((cycle, difference := self.host.difference(self._checkpoints[cycle])))
+            if not difference:
+                outcome = Outcome.HARMLESS
+            elif difference != flip and self._is_alarmed():
+                outcome = Outcome.DETECTED
+            elif states[-1] in known:
+                outcome = known[states[-1]]
+            elif cycle == self.cycles.stop:
+                outcome = Outcome.HARMLESS if difference == flip else self._after_window()
+        known.update(dict.fromkeys(states, outcome))
+
     def outcomes(self, flipped: Sequence[Place]) -> Iterator[tuple[range, Outcome]]:
-        host, first = self.host, self.cycles.start
-        while first in self.cycles:
-            host.restore(self._checkpoints[first], flipped)
-            cycle = first + 1
-            host.tick()
-            while (alone := host.is_at(self._checkpoints[cycle], flipped)) and cycle in self.cycles:
-                cycle += 1
-                host.tick()
-            gone = alone or host.is_at(self._checkpoints[cycle])
-            yield range(first, cycle), Outcome.HARMLESS if gone else self._outcome()
-            first = cycle
+        known: dict[_State, Outcome] = {}
+        flip = 0
+        for cycle in self.cycles:
+            if (cycle, flip) not in known:
+                self.host.restore(self._checkpoints[cycle], flipped)
+                flip = flip or self.host.difference(self._checkpoints[cycle])
+                self._follow(cycle, flip, known)
+        for outcome, group in groupby(self.cycles, lambda cycle: known[cycle, flip]):
+            first, *rest = group
+            yield range(first, first + 1 + len(rest)), outcome
 
     def run(self, bits: Sequence[tuple[Variable, int]]) -> tuple[Counter[Outcome], list[Finding]]:
         """The number of bits and cycles with each outcome, and those that went unnoticed."""

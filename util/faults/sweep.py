@@ -31,7 +31,7 @@ def _sweep(window: int) -> Sweep:
 
 
 def sweep_part(window: int, part: int) -> tuple[Counter[Outcome], list[Finding]]:
-    return _sweep(window).run(_sweep(window).bits()[part::PARTS])
+    return _sweep(window).run(_sweep(window).bits[part::PARTS])
 
 
 def is_failure(finding: Finding) -> bool:

@@ -149,7 +149,7 @@ class Target:
                 read[step] = self._steps[step]() or b""
                 if host["fatal.handshakes"]:
                     return Outcome.DETECTED
-                if step + 1 < len(self._steps) and host.is_at(self._checkpoints[step + 1]):
+                if step + 1 < len(self._steps) and not host.difference(self._checkpoints[step + 1]):
                     break
         except (ConnectionError, _Refused):
             return Outcome.DETECTED

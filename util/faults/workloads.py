@@ -12,14 +12,17 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from app_host import flip
 from dilithium_py.ml_dsa import ML_DSA_44 as DILITHIUM
+from forgeries import forge, verification_inputs
 from kyber_py.ml_kem import ML_KEM_512 as KYBER
+from rejected_passes import rejected_case
 
 from otbn_pqc import layouts, shares
 from otbn_pqc.abi import CONSTANTS, Operation, Status
 from otbn_pqc.backends.interface import Request
 from otbn_pqc.keys import PrivateKey, PublicKey
-from otbn_pqc.messages import Internal
+from otbn_pqc.messages import Internal, Mu
 from otbn_pqc.parameters import ML_DSA_44, ML_KEM_512
 from otbn_pqc.requests import key_request, masked_request, with_message
 from otbn_tools.elf import Program, read_program
@@ -69,10 +72,10 @@ def _operation(name: str, request: Request, status: Status = Status.OK, **right:
     places = {what: cut(what, bytes(request.output_sizes[what])) for what in right}
 
     def is_right(read: Buffers) -> bool:
-        got = {what: b"".join(read[buffer] for buffer in places[what]) for what in right}
-        if request.masked:
-            got = {what: shares.joined(parameters, what, data) for what, data in got.items()}
-        return got == right
+        if not request.masked:
+            return all(read[what] == data for what, data in right.items())
+        got = {what: layouts.paste(parameters, what, read) for what in right}
+        return {what: shares.joined(parameters, what, data) for what, data in got.items()} == right
 
     sizes = {buffer: len(data) for place in places.values() for buffer, data in place.items()}
     name = f"masked {name}" if request.masked else name
@@ -103,27 +106,31 @@ def decapsulation(masked: bool = False, valid: bool = True) -> Workload:
     return _operation(name, request, ss=KYBER.decaps(dk, ct))
 
 
-def _signature(seed: int) -> tuple[bytes, bytes, bytes, bytes, bytes]:
-    rng = random.Random(seed)
-    rng.randbytes(96)
-    pk, sk = DILITHIUM.key_derive(rng.randbytes(32))
-    message, rnd = rng.randbytes(32), rng.randbytes(32)
-    return pk, sk, message, rnd, DILITHIUM._sign_internal(sk, message, rnd)
-
-
-def signing(masked: bool = False, seed: int = 0) -> Workload:
-    """With the default seed, the first pass succeeds."""
-    _, sk, message, rnd, sig = _signature(seed)
+def _signing(masked: bool, sk: bytes, message: bytes, rnd: bytes) -> Workload:
+    sig = DILITHIUM._sign_internal(sk, message, rnd)
     rnd = shares.packed(shares.split(rnd, mask_seed=0)) if masked else rnd
     request = _private(Operation.SIGN, PrivateKey(ML_DSA_44, expanded=sk), masked, rnd=rnd)
     return _operation("signing", with_message(request, Internal(message), b""), sig=sig)
 
 
+def signing(masked: bool = False) -> Workload:
+    """Its first pass succeeds."""
+    rng = random.Random(0)
+    _, sk = DILITHIUM.key_derive(rng.randbytes(128)[96:])
+    return _signing(masked, sk, message=rng.randbytes(32), rnd=rng.randbytes(32))
+
+
+def rejected_pass(masked: bool, check: str) -> Workload:
+    """Signing, whose first pass fails that check alone."""
+    case, _ = rejected_case(ML_DSA_44.k, check, 0)
+    return _signing(masked, case.sk, case.prefix + case.msg, case.rnd)
+
+
 def bad_signature() -> Workload:
-    """It is of another message, so it passes every check but the last."""
-    pk, _, message, _, sig = _signature(0)
-    request = key_request(Operation.VERIFY, PublicKey(ML_DSA_44, pk), sig=sig)
-    request = with_message(request, Internal(message[::-1]), b"")
+    """One bit of c-tilde is all that keeps it from passing."""
+    inputs = verification_inputs(ML_DSA_44.k, flip(forge(ML_DSA_44.k), 0))
+    request = key_request(Operation.VERIFY, PublicKey(ML_DSA_44, inputs["pk"]), sig=inputs["sig"])
+    request = with_message(request, Mu(inputs["msg"]), b"")
     return _operation("bad signature", request, Status.BAD_SIGNATURE)
 
 

@@ -35,6 +35,7 @@ constexpr uint64_t kLcOff = 0xA;
 constexpr uint64_t kMainPeriod = 1000;
 constexpr int kOtpAckBit = 193;
 constexpr int kBusTimeout = 1000;
+constexpr size_t kComparedBytes = 512;
 
 template <typename Wide>
 bool Bit(const Wide &words, int bit) {
@@ -329,15 +330,24 @@ void bench_restore(Bench *b, size_t index) {
   b->dut.edn_urnd_i = saved.urnd_pins;
 }
 
-// Whether every register and memory is as it was at that checkpoint.
-bool bench_is_at(Bench *b, size_t index) {
+// A hash of which bits of the registers and memories differ from that checkpoint, or 0 if none do.
+uint64_t bench_difference(Bench *b, size_t index) {
   const std::vector<std::string> &values = b->checkpoints[index].values;
+  std::string changes;
   for (size_t i = 0; i < values.size(); ++i) {
-    if (std::memcmp(b->variables[i].var->datap(), values[i].data(), values[i].size()) != 0) {
-      return false;
+    const auto *now = static_cast<const char *>(b->variables[i].var->datap());
+    for (size_t start = 0; start < values[i].size(); start += kComparedBytes) {
+      const size_t end = std::min(start + kComparedBytes, values[i].size());
+      if (std::memcmp(now + start, values[i].data() + start, end - start) == 0) continue;
+      for (size_t at = start; at < end; ++at) {
+        if (const uint8_t bits = now[at] ^ values[i][at]) {
+          const uint64_t change = i << 32 | at << 8 | bits;
+          changes.append(reinterpret_cast<const char *>(&change), sizeof change);
+        }
+      }
     }
   }
-  return true;
+  return changes.empty() ? 0 : std::hash<std::string>()(changes) | 1;
 }
 
 }  // extern "C"

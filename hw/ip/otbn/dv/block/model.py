@@ -50,7 +50,7 @@ def _library(variable: str) -> ctypes.CDLL:
         "variable": (_VariableInfo, pointer, number),
         "settle": (None, pointer),
         "flip_later": (None, pointer, pointer, number, number),
-        "is_at": (ctypes.c_bool, pointer, number),
+        "difference": (number, pointer, number),
         "save": (number, pointer),
         "restore": (None, pointer, number),
     }.items():
@@ -198,12 +198,9 @@ class Model:
         self._lib.bench_stop_assertions(self._bench)
         self._lib.bench_flip_later(self._bench, *variable.place(bit), cycle)
 
-    def is_at(self, checkpoint: int, flipped: Sequence[Place] = ()) -> bool:
-        """Whether every register and memory is as it was then, but for exactly these bits."""
-        _invert(flipped)
-        same = self._lib.bench_is_at(self._bench, checkpoint)
-        _invert(flipped)
-        return bool(same)
+    def difference(self, checkpoint: int) -> int:
+        """A hash of which stored bits are not as they were then, or 0 if all are."""
+        return int(self._lib.bench_difference(self._bench, checkpoint))
 
     def save(self) -> int:
         """Makes a checkpoint, which must not fall inside a handshake with OTP."""

@@ -4,6 +4,7 @@
 """Compare the RTL with the simulator at every instruction of random programs."""
 
 import argparse
+import gc
 import os
 import sys
 from collections import Counter
@@ -22,6 +23,8 @@ from otbn_tools.registers import ErrBits
 from otbnsim.errors import SimulatorError
 
 _BATCH = 1000
+# Traces are many small objects, and none of them is in a cycle.
+_OBJECTS_PER_COLLECTION = 10**6
 # Its monitor is a thread, which must not be running when the next pool forks.
 tqdm.monitor_interval = 0
 
@@ -110,7 +113,7 @@ def run(
     coverage = Coverage(core)
     run_program = partial(_run_program, core=core, fpga=fpga, data_sets=data_sets)
     with (
-        Pool(jobs) as pool,
+        Pool(jobs, gc.set_threshold, [_OBJECTS_PER_COLLECTION]) as pool,
         tqdm(total=instructions, unit_scale=True, leave=False, disable=None) as progress,
     ):
         batches = (range(seed, seed + _BATCH) for seed in count(first_seed, _BATCH))

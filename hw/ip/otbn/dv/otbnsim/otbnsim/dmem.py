@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The data memory, which knows which of its words were ever written."""
 
-import struct
+import re
 
 from otbn_tools.registers import DMEM_WINDOW_BYTES, SCRATCH_BYTES
 from otbnsim.errors import SimulatorError
@@ -13,8 +13,9 @@ DMEM_BYTES = DMEM_WINDOW_BYTES + SCRATCH_BYTES
 ROW_BYTES = 32
 
 _ROWS = DMEM_BYTES // ROW_BYTES
-_DUMP_WORD = struct.Struct("<?I")
-DUMP_BYTES = DMEM_BYTES // 4 * _DUMP_WORD.size
+_DUMP_WORD_BYTES = 5
+DUMP_BYTES = DMEM_BYTES // 4 * _DUMP_WORD_BYTES
+_VALID = [bytes(not unwritten >> word & 1 for word in range(8)) for unwritten in range(256)]
 
 
 class Dmem(Stateful):
@@ -31,19 +32,20 @@ class Dmem(Stateful):
     def from_dump(cls, dump: bytes) -> "Dmem":
         if len(dump) != DUMP_BYTES:
             raise SimulatorError(f"a DMEM dump has {DUMP_BYTES} bytes, not {len(dump)}")
-        dmem = cls()
-        for index, (valid, word) in enumerate(_DUMP_WORD.iter_unpack(dump)):
-            if valid:
-                dmem.store_word(4 * index, word)
+        dmem, data, valid = cls(), bytearray(dump), dump[::_DUMP_WORD_BYTES]
+        del data[::_DUMP_WORD_BYTES]
+        for run in re.finditer(rb"[^\0]+", valid):
+            dmem.write(4 * run.start(), bytes(data[4 * run.start() : 4 * run.end()]))
         return dmem
 
     def dump(self) -> bytes:
         """Five bytes a word: whether it is valid, then its value."""
-        return b"".join(
-            _DUMP_WORD.pack(not unwritten >> word & 1, row >> 32 * word & M32)
-            for row, unwritten in zip(self.rows, self.unwritten, strict=True)
-            for word in range(8)
-        )
+        data = b"".join([row.to_bytes(ROW_BYTES, "little") for row in self.rows])
+        dump = bytearray(DUMP_BYTES)
+        dump[::_DUMP_WORD_BYTES] = b"".join([_VALID[unwritten] for unwritten in self.unwritten])
+        for byte in range(4):
+            dump[1 + byte :: _DUMP_WORD_BYTES] = data[byte::4]
+        return bytes(dump)
 
     def clear(self) -> None:
         self.rows[:] = [0] * _ROWS
