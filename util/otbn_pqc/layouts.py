@@ -4,8 +4,11 @@
 
 Where an unmasked application has one buffer, such as `seed`, a masked one has several. A request
 keeps the unmasked name, and gives the parts one after the other, as the C library takes them.
+A buffer that has several parts holds them in their order.
 """
 
+import io
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from otbn_pqc.errors import InputError
@@ -15,15 +18,16 @@ NOT_MASKED = "SLH-DSA is not masked, so it does not resist power analysis"
 
 _TR_SIZE = 64
 _T0_SIZE = 416
+_S_SIZES = {4: 96, 6: 128, 8: 96}  # of a polynomial of s1 or s2, for each k
 
 
 class Part(NamedTuple):
     buffer: str
     size: int
 
-    @property
-    def is_share(self) -> bool:
-        return self.buffer.endswith(("_s0", "_s1"))
+
+def is_share(buffer: str) -> bool:
+    return buffer.endswith(("_s0", "_s1"))
 
 
 def check_maskable(parameters: ParameterSet) -> None:
@@ -49,8 +53,16 @@ def parts(parameters: ParameterSet, name: str) -> list[Part]:
             *_shares("z", SECRET_SIZE),
         ]
     if name == "sk":
-        public = SECRET_SIZE + _TR_SIZE + _T0_SIZE * parameters.k
-        return [*_shares(name, parameters.expanded_size - public), Part("sk_public", public)]
+        t0 = _T0_SIZE * parameters.k
+        s2 = _S_SIZES[parameters.k] * parameters.k
+        return [
+            Part("sk_public", SECRET_SIZE),  # rho
+            *_shares(name, SECRET_SIZE),  # K
+            Part("sk_public", _TR_SIZE),
+            *_shares(name, parameters.expanded_size - 2 * SECRET_SIZE - _TR_SIZE - s2 - t0),  # s1
+            *_shares(name, s2),
+            Part("sk_public", t0),
+        ]
     return []
 
 
@@ -60,8 +72,15 @@ def masked_size(parameters: ParameterSet, name: str) -> int:
 
 def cut(parameters: ParameterSet, name: str, data: bytes) -> dict[str, bytes]:
     """Return what each buffer gets of an input."""
-    pieces, start = {}, 0
+    pieces: dict[str, bytes] = {}
+    stream = io.BytesIO(data)
     for buffer, size in parts(parameters, name) or [Part(name, len(data))]:
-        pieces[buffer] = data[start : start + size]
-        start += size
+        pieces[buffer] = pieces.get(buffer, b"") + stream.read(size)
     return pieces
+
+
+def paste(parameters: ParameterSet, name: str, pieces: Mapping[str, bytes]) -> bytes:
+    """The inverse of `cut`."""
+    streams = {buffer: io.BytesIO(data) for buffer, data in pieces.items()}
+    order = parts(parameters, name) or [Part(name, -1)]
+    return b"".join(streams[buffer].read(size) for buffer, size in order)

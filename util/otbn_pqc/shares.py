@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Secrets and private keys in two shares. Splitting and joining them is not protected."""
 
+import io
 import random
 from dataclasses import dataclass, field
 
@@ -13,8 +14,6 @@ from otbn_pqc.parameters import SECRET_SIZE, Family, ParameterSet, check_known
 
 _KEM_Q = 3329
 _KEM_BITS = 12
-# Where K and tr lie in ML-DSA's sk. rho is before them, and s1, s2 and t0 follow.
-_K, _TR, _S1 = 32, 64, 128
 
 
 @checked
@@ -99,14 +98,21 @@ def _join_dk(parameters: ParameterSet, dk: bytes) -> bytes:
 
 
 def _split_sk(parameters: ParameterSet, sk: bytes, masks: random.Random) -> bytes:
-    t0 = _S1 + layouts.parts(parameters, "sk")[0].size - (_TR - _K)
-    return packed(_split(sk[_K:_TR] + sk[_S1:t0], masks)) + sk[:_K] + sk[_TR:_S1] + sk[t0:]
+    plain, pieces = io.BytesIO(sk), []
+    for buffer, size in layouts.parts(parameters, "sk"):
+        if buffer != "sk_s1":
+            piece = plain.read(size)
+            pieces.append(packed(_split(piece, masks)) if buffer == "sk_s0" else piece)
+    return b"".join(pieces)
 
 
 def _join_sk(parameters: ParameterSet, sk: bytes) -> bytes:
-    share0, share1, public = layouts.cut(parameters, "sk", sk).values()
-    secret, k_size, t0 = _xor(share0, share1), _TR - _K, _K + _S1 - _TR
-    return public[:_K] + secret[:k_size] + public[_K:t0] + secret[k_size:] + public[t0:]
+    shared = io.BytesIO(sk)
+    pieces: list[bytes] = []
+    for buffer, size in layouts.parts(parameters, "sk"):
+        piece = shared.read(size)
+        pieces.append(_xor(pieces.pop(), piece) if buffer == "sk_s1" else piece)
+    return b"".join(pieces)
 
 
 def joined(parameters: ParameterSet, name: str, data: bytes) -> bytes:

@@ -135,7 +135,7 @@ def signing(parameters: ParameterSet) -> list[object]:
     """Return the cycles of signing in one pass from each form of key, and the bounds on more."""
     with Otbn("sim") as otbn:
         private = otbn.generate_key(parameters, workload.seed(parameters, 0)).private
-        # A whole signature outlasts any one pass. Streaming seals the key, which slows each pass.
+        # A whole signature outlasts any one pass. Streaming encrypts the key, which slows each.
         otbn.sign(private, bytes(ONE_PASS_STREAMS[parameters.name]), randomness=bytes(32))
         bound = otbn.cost.otbn_cycles
     cycles = []

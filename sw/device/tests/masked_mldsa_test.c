@@ -34,7 +34,7 @@ static void test_a_message_in_pieces_and_a_refreshed_key(void) {
   CHECK_BYTES(sig, kDsaLongSig);
   CHECK_EQ(OTBN_DMEM_WORD(OTBN_ADDR(mldsa_masked, sk_s0)), 0);
   CHECK_EQ(OTBN_DMEM_WORD(OTBN_ADDR(mldsa_masked, sk_s1)), 0);
-  CHECK(!test_same(old, fresh, 16));
+  CHECK(test_same(old, fresh, 32) && !test_same(old + 32, fresh + 32, 16));  // rho, and K
   CHECK_OK(pqc_mldsa_join_key(kSet, PQC_IN(fresh), PQC_OUT(joined)));
   CHECK_BYTES(joined, kDsaSk);
 }

@@ -40,15 +40,15 @@ def _buffers(request: Request, name: str, data: bytes) -> dict[str, bytes]:
 
 
 def _read_output(machine: Machine, request: Request, name: str, size: int) -> bytes:
-    parts = layouts.parts(request.parameters, name) if request.masked and request.parameters else []
-    if not parts:
+    if not (request.masked and request.parameters):
         return _read(machine, name, size)
     # Of a refreshed key, only the shares come back.
-    given = _buffers(request, name, request.inputs[name]) if name in request.inputs else {}
-    return b"".join(
-        given[part.buffer] if given and not part.is_share else _read(machine, *part)
-        for part in parts
-    )
+    refreshed = name in request.inputs
+    pieces = _buffers(request, name, request.inputs[name] if refreshed else bytes(size))
+    for buffer, old in pieces.items():
+        if layouts.is_share(buffer) or not refreshed:
+            pieces[buffer] = _read(machine, buffer, len(old))
+    return layouts.paste(request.parameters, name, pieces)
 
 
 def _write_next(machine: Machine, more: bool) -> None:

@@ -12,16 +12,16 @@
 /** A byte address in DMEM. */
 typedef uint32_t otbn_addr_t;
 
-// A symbol's bytes go by a name of their own here, since OpenTitan's headers declare the symbol
-// itself with more than one type. A `local` one is where the host keeps a copy, and a `remote` one
-// is a place in OTBN's memory.
+// Internal. A symbol's bytes go by a name of their own here, since OpenTitan's headers declare the
+// symbol itself with more than one type. A `local` one is where the host keeps a copy, and a
+// `remote` one is a place in OTBN's memory.
 
 #define OTBN_BYTES_(side, app, symbol) otbn_##side##_##app##_##symbol
 #define OTBN_DECLARE_BYTES_(side, app, symbol) \
   extern const uint8_t OTBN_BYTES_(side, app,  \
                                    symbol)[] __asm__("_otbn_" #side "_app_" #app "_" #symbol)
 
-/** Declares, and gives, the address of a symbol in OTBN's memory. */
+/** Internal. Declares, and gives, the address of a symbol in OTBN's memory. */
 #define OTBN_DECLARE_ADDR(app, symbol) OTBN_DECLARE_BYTES_(remote, app, symbol)
 #define OTBN_ADDR(app, symbol) ((otbn_addr_t)(uintptr_t)OTBN_BYTES_(remote, app, symbol))
 
@@ -36,7 +36,7 @@ typedef struct otbn_plain_app {
   uint32_t checksum;
 } otbn_plain_app_t;
 
-/** Declares what OTBN_PLAIN_APP_T_INIT refers to. */
+/** Internal. Declares what OTBN_PLAIN_APP_T_INIT refers to. */
 #define OTBN_DECLARE_IMAGE(app)                      \
   OTBN_DECLARE_BYTES_(local, app, _imem_start);      \
   OTBN_DECLARE_BYTES_(local, app, _imem_end);        \

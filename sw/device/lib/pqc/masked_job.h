@@ -79,13 +79,14 @@ PQC_RESULT pqc_masked_generate_finalize(const masked_set_t family[kKeysSetsPerFa
                                         pqc_out_t seed, pqc_out_t public_key,
                                         pqc_out_t private_key);
 
-// For callers that keep ML-DSA's keys in another order (masked_mldsa.c).
+// ML-DSA's keys.
 
-extern const job_app_t pqc_masked_mldsa_app;
+/** The lengths of the parts of sk. */
+enum { kSkRhoBytes = 32, kSkKBytes = 32, kSkTrBytes = 64 };
+#define SK_S1_BYTES(k) ((k) == kPqcMldsa44 ? 384u : (k) == kPqcMldsa65 ? 640u : 672u)
+#define SK_S2_BYTES(k) ((k) == kPqcMldsa44 ? 384u : 768u)
+#define SK_T0_BYTES(k) (416u * (k))
 
-/** Starts signing. `rnd` is null for randomness from RND. */
-PQC_RESULT pqc_masked_mldsa_begin(const masked_set_t *set, const pqc_key_t *key,
-                                  const pqc_mldsa_message_t *message, const pqc_in_t *rnd,
-                                  bool refresh, bool more);
+extern const masked_set_t pqc_masked_mldsa_sets[kKeysSetsPerFamily];
 
 #endif  // SW_DEVICE_LIB_PQC_MASKED_JOB_H_

@@ -27,26 +27,30 @@ OTBN_DECLARE_ADDR(APP, msg_next);
 #define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
 static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
-const job_app_t pqc_masked_mldsa_app = {JOB_MESSAGE_APP(APP, &kImage)};
+static const job_app_t kApp = {JOB_MESSAGE_APP(APP, &kImage)};
 
 static const masked_part_t *const kRnd =
     MASKED_LAYOUT(MASKED_SHARES(APP, rnd, 0, PQC_MLDSA_RND_BYTES));
 
-#define SHARE_BYTES(set) PQC_MASKED_MLDSA_SHARE_BYTES(set)
-#define SET(set)                                                                               \
-  {                                                                                            \
-      .app = &pqc_masked_mldsa_app,                                                            \
-      .k = set,                                                                                \
-      .public_key = {ADDR(pk), PQC_MLDSA_PK_BYTES(set)},                                       \
-      .seed = MASKED_LAYOUT(MASKED_SHARES(APP, seed, 0, PQC_MLDSA_SEED_BYTES)),                \
-      .private_key =                                                                           \
-          MASKED_LAYOUT(MASKED_SHARES(APP, sk, 0, SHARE_BYTES(set)),                           \
-                        {ADDR(sk_public), PQC_MLDSA_SK_BYTES(set) - SHARE_BYTES(set), false}), \
+#define PRIVATE_KEY(k)                                                                       \
+  MASKED_LAYOUT({ADDR(sk_public), kSkRhoBytes, false}, MASKED_SHARES(APP, sk, 0, kSkKBytes), \
+                {ADDR(sk_public) + kSkRhoBytes, kSkTrBytes, false},                          \
+                MASKED_SHARES(APP, sk, kSkKBytes, SK_S1_BYTES(k)),                           \
+                MASKED_SHARES(APP, sk, kSkKBytes + SK_S1_BYTES(k), SK_S2_BYTES(k)),          \
+                {ADDR(sk_public) + kSkRhoBytes + kSkTrBytes, SK_T0_BYTES(k), false})
+#define SET(set)                                                                \
+  {                                                                             \
+      .app = &kApp,                                                             \
+      .k = set,                                                                 \
+      .public_key = {ADDR(pk), PQC_MLDSA_PK_BYTES(set)},                        \
+      .seed = MASKED_LAYOUT(MASKED_SHARES(APP, seed, 0, PQC_MLDSA_SEED_BYTES)), \
+      .private_key = PRIVATE_KEY(set),                                          \
   }
 
-static const masked_set_t kSets[] = {SET(kPqcMldsa44), SET(kPqcMldsa65), SET(kPqcMldsa87)};
+const masked_set_t pqc_masked_mldsa_sets[] = {SET(kPqcMldsa44), SET(kPqcMldsa65), SET(kPqcMldsa87)};
+static const masked_set_t *const kSets = pqc_masked_mldsa_sets;
 
-pqc_status_t pqc_masked_mldsa_load(void) { return pqc_job_preload(&pqc_masked_mldsa_app); }
+pqc_status_t pqc_masked_mldsa_load(void) { return pqc_job_preload(&kApp); }
 
 // Key generation.
 
@@ -85,9 +89,10 @@ pqc_status_t pqc_masked_mldsa_keygen_finalize(pqc_out_t seed, pqc_out_t pk, pqc_
 
 // Signing.
 
-pqc_status_t pqc_masked_mldsa_begin(const masked_set_t *set, const pqc_key_t *key,
-                                    const pqc_mldsa_message_t *message, const pqc_in_t *rnd,
-                                    bool refresh, bool more) {
+/** `rnd` is null for randomness from RND. */
+static pqc_status_t begin(const masked_set_t *set, const pqc_key_t *key,
+                          const pqc_mldsa_message_t *message, const pqc_in_t *rnd, bool refresh,
+                          bool more) {
   if (key == NULL || message == NULL) {
     return kPqcErrArgument;
   }
@@ -126,7 +131,7 @@ static pqc_status_t sign(pqc_mldsa_set_t k, const pqc_key_t *key,
   const masked_set_t *set = pqc_masked_find(kSets, k);
   PQC_TRY(set == NULL ? kPqcErrArgument : JOB_CHECK(sig, PQC_MLDSA_SIG_BYTES(k)));
   PQC_TRY(pqc_masked_check_refresh(key, refreshed));
-  PQC_TRY(pqc_masked_mldsa_begin(set, key, message, rnd, !JOB_LEFT_OUT(refreshed), false));
+  PQC_TRY(begin(set, key, message, rnd, !JOB_LEFT_OUT(refreshed), false));
   return sign_end(kJobRunning, sig, key, refreshed);
 }
 
@@ -144,13 +149,13 @@ pqc_status_t pqc_masked_mldsa_sign_derand(pqc_mldsa_set_t set, const pqc_key_t *
 
 pqc_status_t pqc_masked_mldsa_sign_start(pqc_mldsa_set_t set, const pqc_key_t *key,
                                          const pqc_mldsa_message_t *message, bool refresh) {
-  return pqc_masked_mldsa_begin(pqc_masked_find(kSets, set), key, message, NULL, refresh, false);
+  return begin(pqc_masked_find(kSets, set), key, message, NULL, refresh, false);
 }
 
 pqc_status_t pqc_masked_mldsa_sign_derand_start(pqc_mldsa_set_t set, const pqc_key_t *key,
                                                 const pqc_mldsa_message_t *message, pqc_in_t rnd,
                                                 bool refresh) {
-  return pqc_masked_mldsa_begin(pqc_masked_find(kSets, set), key, message, &rnd, refresh, false);
+  return begin(pqc_masked_find(kSets, set), key, message, &rnd, refresh, false);
 }
 
 pqc_status_t pqc_masked_mldsa_sign_finalize(pqc_out_t sig, const pqc_key_t *key,
@@ -162,25 +167,21 @@ pqc_status_t pqc_masked_mldsa_sign_finalize(pqc_out_t sig, const pqc_key_t *key,
 
 pqc_status_t pqc_masked_mldsa_sign_init(pqc_mldsa_set_t set, const pqc_key_t *key,
                                         const pqc_mldsa_message_t *message, bool refresh) {
-  return pqc_masked_mldsa_begin(pqc_masked_find(kSets, set), key, message, NULL, refresh, true);
+  return begin(pqc_masked_find(kSets, set), key, message, NULL, refresh, true);
 }
 
 pqc_status_t pqc_masked_mldsa_sign_derand_init(pqc_mldsa_set_t set, const pqc_key_t *key,
                                                const pqc_mldsa_message_t *message, pqc_in_t rnd,
                                                bool refresh) {
-  return pqc_masked_mldsa_begin(pqc_masked_find(kSets, set), key, message, &rnd, refresh, true);
+  return begin(pqc_masked_find(kSets, set), key, message, &rnd, refresh, true);
 }
 
-pqc_status_t pqc_masked_mldsa_update(pqc_in_t piece) {
-  return pqc_stream_update(&pqc_masked_mldsa_app, piece);
-}
+pqc_status_t pqc_masked_mldsa_update(pqc_in_t piece) { return pqc_stream_update(&kApp, piece); }
 
-pqc_status_t pqc_masked_mldsa_feed(pqc_in_t *rest) {
-  return pqc_stream_feed(&pqc_masked_mldsa_app, rest);
-}
+pqc_status_t pqc_masked_mldsa_feed(pqc_in_t *rest) { return pqc_stream_feed(&kApp, rest); }
 
 pqc_status_t pqc_masked_mldsa_end_message(void) {
-  const job_app_t *app = &pqc_masked_mldsa_app;
+  const job_app_t *app = &kApp;
   return pqc_job_pending(app, kJobPaused) == 0 ? kPqcErrSequence : pqc_stream_end(app);
 }
 

@@ -5,7 +5,7 @@
 
 #include "sw/device/lib/otbn/bytes.h"
 #include "sw/device/lib/otbn/platform.h"
-#include "sw/device/lib/pqc/job.h"
+#include "sw/device/lib/pqc/masked_job.h"
 
 enum { kKemQ = 3329, kCoefficientMask = 0xfff };
 
@@ -111,9 +111,20 @@ pqc_status_t pqc_mlkem_join_key(pqc_mlkem_set_t set, pqc_in_t masked, pqc_out_t 
   return kPqcOk;
 }
 
-// ML-DSA. The standard's order is rho, K, tr, s1 and s2, t0.
+// ML-DSA.
 
-enum { kRhoBytes = 32, kKBytes = 32, kTrBytes = 64, kSkK = 32, kSkTr = 64, kSkS1 = 128 };
+typedef struct sk_part {
+  uint16_t len;
+  bool is_secret;
+} sk_part_t;
+
+#define SK_PARTS(set)                                                                       \
+  {                                                                                         \
+    {kSkRhoBytes, false}, {kSkKBytes, true}, {kSkTrBytes, false}, {SK_S1_BYTES(set), true}, \
+        {SK_S2_BYTES(set), true}, {                                                         \
+      (uint16_t)SK_T0_BYTES(set), false                                                     \
+    }                                                                                       \
+  }
 
 static pqc_status_t check_sk(pqc_mldsa_set_t set, pqc_in_t sk, pqc_in_t masked) {
   if (set != kPqcMldsa44 && set != kPqcMldsa65 && set != kPqcMldsa87) {
@@ -125,26 +136,30 @@ static pqc_status_t check_sk(pqc_mldsa_set_t set, pqc_in_t sk, pqc_in_t masked) 
 
 pqc_status_t pqc_mldsa_split_key(pqc_mldsa_set_t set, pqc_in_t sk, pqc_out_t masked) {
   PQC_TRY(check_sk(set, sk, pqc_as_in(masked)));
-  size_t len = PQC_MASKED_MLDSA_SHARE_BYTES(set);
-  size_t t0 = kSkS1 + len - kKBytes;
-  uint8_t *rho = masked.data + 2 * len;
-  split(sk.data + kSkK, masked.data, len, kKBytes);
-  split(sk.data + kSkS1, masked.data + kKBytes, len, len - kKBytes);
-  copy(sk.data, rho, kRhoBytes);
-  copy(sk.data + kSkTr, rho + kRhoBytes, kTrBytes);
-  copy(sk.data + t0, rho + kRhoBytes + kTrBytes, sk.len - t0);
+  const sk_part_t parts[] = SK_PARTS(set);
+  for (const sk_part_t *part = parts; part < parts + ARRAYSIZE(parts); ++part) {
+    if (part->is_secret) {
+      split(sk.data, masked.data, part->len, part->len);
+    } else {
+      copy(sk.data, masked.data, part->len);
+    }
+    sk.data += part->len;
+    masked.data += part->len << part->is_secret;
+  }
   return kPqcOk;
 }
 
 pqc_status_t pqc_mldsa_join_key(pqc_mldsa_set_t set, pqc_in_t masked, pqc_out_t sk) {
   PQC_TRY(check_sk(set, pqc_as_in(sk), masked));
-  size_t len = PQC_MASKED_MLDSA_SHARE_BYTES(set);
-  size_t t0 = kSkS1 + len - kKBytes;
-  const uint8_t *rho = masked.data + 2 * len;
-  join(masked.data, len, sk.data + kSkK, kKBytes);
-  join(masked.data + kKBytes, len, sk.data + kSkS1, len - kKBytes);
-  copy(rho, sk.data, kRhoBytes);
-  copy(rho + kRhoBytes, sk.data + kSkTr, kTrBytes);
-  copy(rho + kRhoBytes + kTrBytes, sk.data + t0, sk.len - t0);
+  const sk_part_t parts[] = SK_PARTS(set);
+  for (const sk_part_t *part = parts; part < parts + ARRAYSIZE(parts); ++part) {
+    if (part->is_secret) {
+      join(masked.data, part->len, sk.data, part->len);
+    } else {
+      copy(masked.data, sk.data, part->len);
+    }
+    sk.data += part->len;
+    masked.data += part->len << part->is_secret;
+  }
   return kPqcOk;
 }

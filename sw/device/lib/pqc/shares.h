@@ -28,9 +28,11 @@ extern "C" {
  */
 #define PQC_MASKED_MLKEM_DK_BYTES(set) (1152u * (set) + 128)
 
-/** A masked sk: share 0 of K, s1 and s2, as sk packs them; share 1 of those; rho, tr and t0. */
-#define PQC_MASKED_MLDSA_SK_BYTES(set) (PQC_MLDSA_SK_BYTES(set) + PQC_MASKED_MLDSA_SHARE_BYTES(set))
-#define PQC_MASKED_MLDSA_SHARE_BYTES(set) (PQC_MLDSA_SK_BYTES(set) - 96u - 416u * (set))
+/**
+ * A masked sk: the standard's rho, K, tr, s1, s2 and t0, where K, s1 and s2 are each two XOR
+ * shares. For ML-DSA-87 that is OpenTitan's key blob.
+ */
+#define PQC_MASKED_MLDSA_SK_BYTES(set) (2 * PQC_MLDSA_SK_BYTES(set) - 96u - 416u * (set))
 
 /** Unprotected: a secret of any length, to and from its XOR shares. */
 PQC_RESULT pqc_split(pqc_in_t secret, pqc_out_t shares);

@@ -15,44 +15,20 @@
 #include "sw/device/lib/pqc/otcrypto/sha2.h"
 #include "sw/device/lib/pqc/sha3.h"
 
-#define APP mldsa_masked
 #define SET kPqcMldsa87
 
-OTBN_DECLARE_ADDR(APP, pk);
-OTBN_DECLARE_ADDR(APP, sk_public);
-OTBN_DECLARE_ADDR(APP, sig);
-MASKED_DECLARE_SHARES(APP, seed);
-MASKED_DECLARE_SHARES(APP, sk);
-
-#define ADDR(symbol) OTBN_ADDR(APP, symbol)
+OTBN_DECLARE_ADDR(mldsa_masked, sig);
 
 enum {
-  kRhoBytes = 32,
-  kKBytes = 32,
-  kTrBytes = 64,
-  kS1Bytes = 672,
-  kS2Bytes = 768,
-  kT0Bytes = 3328,
-  kBlobTr = kRhoBytes + 2 * kKBytes,
+  kBlobTr = kSkRhoBytes + 2 * kSkKBytes,
   kSigBytes = PQC_MLDSA_SIG_BYTES(SET),
   kCTildeWords = 16,
 };
 
-/** The set, with the key blob's order. */
-static const masked_set_t kBlobSet = {
-    .app = &pqc_masked_mldsa_app,
-    .k = SET,
-    .public_key = {ADDR(pk), kOtcryptoMldsa87PkBytes},
-    .seed = MASKED_LAYOUT(MASKED_SHARES(APP, seed, 0, PQC_MLDSA_SEED_BYTES)),
-    .private_key = MASKED_LAYOUT(
-        {ADDR(sk_public), kRhoBytes, false}, MASKED_SHARES(APP, sk, 0, kKBytes),
-        {ADDR(sk_public) + kRhoBytes, kTrBytes, false}, MASKED_SHARES(APP, sk, kKBytes, kS1Bytes),
-        MASKED_SHARES(APP, sk, kKBytes + kS1Bytes, kS2Bytes),
-        {ADDR(sk_public) + kRhoBytes + kTrBytes, kT0Bytes, false}),
-};
+static const masked_set_t *const kSet = &pqc_masked_mldsa_sets[2];
 
 static bool is_pending(uint32_t operation) {
-  uint32_t mode = pqc_job_pending(kBlobSet.app, kJobRunning);
+  uint32_t mode = pqc_job_pending(kSet->app, kJobRunning);
   return (mode & (ABI_OP_MASK | ABI_SET_MASK | ABI_KEY_MASK | ABI_KEY_REFRESH)) ==
          (operation | SET << ABI_SET_SHIFT);
 }
@@ -63,7 +39,7 @@ static bool is_pending(uint32_t operation) {
 
 otcrypto_status_t otcrypto_mldsa87_keygen_async_start(void) {
   pqc_otcrypto_begin();
-  return pqc_otcrypto_started(pqc_masked_generate_start(&kBlobSet, NULL));
+  return pqc_otcrypto_started(pqc_masked_mldsa_keygen_start(SET));
 }
 
 static pqc_status_t take_pair(otcrypto_unblinded_key_t *pk, otcrypto_blinded_key_t *sk) {
@@ -77,9 +53,10 @@ static pqc_status_t take_pair(otcrypto_unblinded_key_t *pk, otcrypto_blinded_key
                                 size_min(pk->key_length, kOtcryptoMldsa87PkBytes)};
   const pqc_out_t blob = {(uint8_t *)sk->keyblob,
                           size_min(sk->keyblob_length, kOtcryptoMldsa87SkBytes)};
-  const masked_output_t secrets[] = {{kBlobSet.private_key, blob, NULL},
-                                     {kBlobSet.seed, PQC_NO_OUT, NULL}};
-  return pqc_masked_finish(kBlobSet.app, ADDR(pk), public_key, secrets, ARRAYSIZE(secrets));
+  const masked_output_t secrets[] = {{kSet->private_key, blob, NULL},
+                                     {kSet->seed, PQC_NO_OUT, NULL}};
+  return pqc_masked_finish(kSet->app, kSet->public_key.addr, public_key, secrets,
+                           ARRAYSIZE(secrets));
 }
 
 otcrypto_status_t otcrypto_mldsa87_keygen_async_finalize(otcrypto_unblinded_key_t *pk,
@@ -185,11 +162,11 @@ static pqc_status_t run_signing(void) {
   const pqc_key_t key = {kPqcKeyMaskedExpanded,
                          {(const uint8_t *)signing.blob, kOtcryptoMldsa87SkBytes}};
   const pqc_mldsa_message_t mu = {PQC_IN(signing.mu), PQC_NO_IN, kPqcMldsaMu};
-  return pqc_masked_mldsa_begin(&kBlobSet, &key, &mu, &PQC_IN(signing.rnd), false, false);
+  return pqc_masked_mldsa_sign_derand_start(SET, &key, &mu, PQC_IN(signing.rnd), false);
 }
 
 static pqc_status_t start_signing(const uint32_t *blob, const formatted_t *message, bool hedged) {
-  const pqc_in_t tr = {(const uint8_t *)blob + kBlobTr, kTrBytes};
+  const pqc_in_t tr = {(const uint8_t *)blob + kBlobTr, kSkTrBytes};
   PQC_TRY(pqc_sha3_init(kPqcShake256, sizeof(signing.mu), tr));
   PQC_TRY(pass(message, pqc_sha3_update));
   PQC_TRY(pqc_sha3_final(PQC_OUT(signing.mu)));
@@ -231,7 +208,7 @@ otcrypto_status_t otcrypto_mldsa87_sign_async_start(const otcrypto_blinded_key_t
 static pqc_status_t confirm(const uint8_t *sig, otbn_io_t *comparison) {
   PQC_TRY(run_signing());
   PQC_TRY(pqc_job_wait(kJobEnded));
-  *comparison = otbn_io_compare(ADDR(sig), sig, kSigBytes);
+  *comparison = otbn_io_compare(OTBN_ADDR(mldsa_masked, sig), sig, kSigBytes);
   return *comparison == kOtbnIoOk ? pqc_job_close() : pqc_job_discard(kPqcErrFault);
 }
 

@@ -42,7 +42,7 @@ keygen:
 /**
  * Make the seed xi at key_seed, from RND or the key manager, unless the host gave it.
  *
- * clobbered: x5, x6, x10, w0 to w15, the masked state
+ * clobbered: x5, x6, x10, w0 to w15, FG0, FG1, the masked state
  */
 make_seed:
   li       x5, KEY_MASK
