@@ -108,7 +108,7 @@ firmware:
 simulator:
   folder: hw/ip/otbn/dv/otbnsim/otbnsim
   tests:
-    - //hw/ip/otbn/dv/lockstep:lockstep_test
+    - //hw/ip/otbn/dv/lockstep:masked_test
     - //hw/ip/otbn/dv/otbnsim:extension_test
     - //hw/ip/otbn/dv/otbnsim:otbnsim_test
   faults:
@@ -125,11 +125,15 @@ simulator:
     - [semantics/lattice.py, '+ {KEM.q // 2})', '+ {KEM.q // 2 + 1})']
     - [semantics/memory.py, '{name} > 31', '{name} > 32']
     - [semantics/memory.py, 'start >= {256', 'start > {256']
+    - [units/sec.py, 'self._cycle = cycle + 1', 'self._cycle = cycle']
+    - [units/mai.py, '(cycle >= self._ready_from) << 1', '(cycle > self._ready_from) << 1']
+    - [units/kmac.py, 'len(given) > 1 or given != usable', 'len(given) > 1']
+    - [units/urnd.py, 'generator.used_while_stopped << 3', 'generator.stopped << 3']
 
 rtl:
   folder: hw/ip/otbn/rtl
   tests:
-    - //hw/ip/otbn/dv/lockstep:lockstep_test
+    - //hw/ip/otbn/dv/lockstep:masked_test
     - //hw/ip/otbn/dv/otbnsim:extension_test
   faults:
     - [otbn_wdr_access.sv, 'pending == ctrl_i.a || pending == ctrl_i.b ||', 'pending == ctrl_i.a ||']
@@ -147,6 +151,18 @@ rtl:
     - [masked/otbn_sec_sequencer.sv, "step < 5'd7", "step < 5'd6"]
     - [masked/otbn_sec.sv, 'step_i.freeze || step_i.draws', 'step_i.freeze']
     - [masked/otbn_mk_sequencer.sv, 'state_q.busy && !freeze_i', 'state_q.busy']
+    - [otbn_urnd_ctrl.sv, '(needed_i || start)', 'needed_i']
+    - [otbn_bivium.sv, 'b[n+6+:Stride]', 'b[n+7+:Stride]']
+
+hardware gadgets:
+  folder: hw/ip/otbn/rtl
+  tests:
+    - //hw/ip/otbn/dv/probing:probing_test
+  faults:
+    - [otbn_hpc3.sv, '.in1_i(r_prime_i)', '.in1_i(r_i)']
+    - [otbn_hpc3.sv, 'gen_shares[1-i].y_q)', 'y_i[1-i])']
+    - [masked/otbn_mk_chi.sv, '.in_i(random_i), .en_i,', '.in_i(random_i), .en_i(!chi_i),']
+    - [masked/otbn_sec_lane.sv, '{r_if_joined, r}', '{r, r}']
 
 guards:
   folder: hw/ip/otbn/rtl
