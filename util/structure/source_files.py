@@ -7,7 +7,7 @@ from pathlib import Path
 # Under Bazel this file is a link into the checkout.
 CHECKOUT = Path(__file__).resolve().parents[2]
 _FOLDERS = (".ci", "docs", "hw", "rules", "sw", "test_vectors", "third_party", "util")
-_READ = {".py", ".c", ".cc", ".h", ".S", ".bazel", ".bzl", ".md"}
+_READ = {".py", ".c", ".cc", ".h", ".S", ".bazel", ".bzl", ".md", ".s", ".sv", ".yml"}
 
 # Each file's path from the top, with its text if it is of a kind that the checks read.
 Files = dict[str, str]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from otbn_tools.registers import DMEM_WINDOW_BYTES, SCRATCH_BYTES
 from otbnsim import Program
 
-APPLICATIONS = ("mlkem", "mldsa", "slhdsa", "mlkem_masked", "mldsa_masked")
+APPLICATIONS = ("mlkem", "mldsa", "slhdsa", "sha3", "mlkem_masked", "mldsa_masked")
 
 _SIZE = "_dmem_bytes_"
 _COLOURS = {"constants": "#fdf0c2", "interface": "#cfe3f7", "internal": "#d3efd0", "free": "#fff"}

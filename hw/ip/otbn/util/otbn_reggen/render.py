@@ -142,6 +142,9 @@ def python(block: Block) -> Iterator[str]:
 
 def markdown(block: Block) -> Iterator[str]:
     yield from ("<!--", *_NOTICE, "-->", "", "# Registers", "")
+    yield "The host controls the block through these registers. For example, it runs a program by"
+    yield "writing it to IMEM and then EXECUTE to CMD. Once INTR_STATE is 1, ERR_BITS says whether"
+    yield "the run went well, and DMEM has the results.\n"
     yield "Offsets are from the block's base. Registers answer in every state. A write must cover"
     yield "each byte that holds a field, and a write-only register reads 0. The C names are in"
     yield "`hw/ip/otbn/data/otbn_regs.h`; [block.md](block.md) describes the states.\n"

@@ -17,6 +17,15 @@ _INTRODUCTION = """\
 
 # Instructions
 
+This is the reference for every instruction and special register. If they are new to you, begin with
+the [tutorial](tutorial.md). An entry gives the syntax, the effect, the errors and the encoding. For
+example, the syntax `bn.cmpltv{.8s|.16h} wrd, wrs1, wrs2` allows this line, which compares the 16
+lanes of w2 with those of w3:
+
+```
+bn.cmpltv.16h w1, w2, w3
+```
+
 Operands that begin with `gr` are GPRs (x0 to x31), and those with `wr` are WDRs (w0 to w31). In a
 syntax, `[ ]` is optional and `{ | }` is a choice. An encoding lists the word's bits from 31 down to
 0; an operand's field holds its value divided by its step, and the decoder ignores a `-`.
