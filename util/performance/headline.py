@@ -16,7 +16,7 @@ _SHOWN = ("ML-KEM-768 decaps", "ML-DSA-65 sign", "ML-DSA-65 verify")
 _SHOWN_SLH_DSA = "SLH-DSA-SHAKE-128s verify"
 _WIDTH = 100
 
-# Of OpenTitan's own core at 34ceb5eb, quoted from a run of our flow.
+# Of OpenTitan's own core at 34ceb5eb, quoted from a run with our flow's tools and library.
 UPSTREAM_KGE, UPSTREAM_PATH_NS = 326.6, 16.5
 
 
@@ -74,8 +74,8 @@ def _section(bench: Report, synthesis: dict[str, Any]) -> str:
         f"{extended['kge']:.0f} with the extension and {masking['kge']:.0f} with masking too. "
         f"The times are at the whole block's longest path: {extended['block_path_ns']:.1f} ns, or "
         f"{masking['block_path_ns']:.1f} with masking. Of the other designs, only OpenTitan's own "
-        f"core has been through this flow. It is {UPSTREAM_KGE:.0f} kGE, and its longest path is "
-        f"{UPSTREAM_PATH_NS} ns, where our extended core's is {extended['path_ns']:.1f}.",
+        f"core has been through these tools. We quote {UPSTREAM_KGE:.0f} kGE for it, and a longest "
+        f"path of {UPSTREAM_PATH_NS} ns, where our extended core's is {extended['path_ns']:.1f}.",
     ]
     wrapped = [textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs]
     return "\n\n".join([_speed_table(bench, synthesis).render("pipe"), *wrapped])

@@ -64,7 +64,6 @@ def render(record: Record) -> str:
         "host": comparison.host_table(bench),
         "memory": tables.memory_table(bench),
         "area": silicon.area_table(record["synthesis"]),
-        "goals": silicon.goals_table(record["synthesis"]),
         "fpga": silicon.fpga_table(record["fpga"]),
         "energy": silicon.operations_table(record["energy"], record["synthesis"]),
         "kernel_energy": silicon.kernels_table(record["energy"], record["synthesis"]),

@@ -16,15 +16,6 @@ TOTALS = {
     "clock_gates_save_kge": "What clock gates in `u_rf_bignum` would save, kGE",
 }
 
-# For some of those figures: its limit and its aim, by configuration or else for all.
-_GOALS = (
-    ("Stock core, kGE", "kge", "stock", 290, 260),
-    ("Extended core, kGE", "kge", "extended", 420, 380),
-    ("Masked core, kGE", "kge", "masked", 510, 450),
-    ("Slowest core's path, ns", "path_ns", None, 13.3, 12),
-    ("Slowest block's path, ns", "block_path_ns", None, 15, 13.3),
-)
-
 _FAMILIES = {"xilinx7": "Xilinx 7-series", "ecp5": "Lattice ECP5"}
 _RESOURCES = {
     "luts": "LUTs",
@@ -32,6 +23,7 @@ _RESOURCES = {
     "flops": "Flops",
     "dsps": "DSPs",
     "block_rams": "Block RAMs",
+    "mhz": "Routed clock, MHz",
 }
 
 _KERNELS = {
@@ -78,21 +70,12 @@ def area_table(synthesis: dict[str, Any]) -> Table:
     return Table(["Part", *map(str.capitalize, synthesis)], rows)
 
 
-def goals_table(synthesis: dict[str, Any]) -> Table:
-    rows: list[list[Cell]] = []
-    for name, key, variant, *goals in _GOALS:
-        reached = max(synthesis[each][key] for each in ([variant] if variant else synthesis))
-        verdicts = (
-            f"{goal}: " + ("met" if reached <= goal else f"missed by {reached / goal - 1:.0%}")
-            for goal in goals
-        )
-        rows.append([name, *verdicts])
-    return Table(["Figure", "Limit", "Aim"], rows)
-
-
 def fpga_table(fpga: dict[str, Any]) -> Table:
     rows: list[list[Cell]] = [
-        [f"{_FAMILIES[family]}, {variant}", *(f"{own[key]:,g}" for key in _RESOURCES)]
+        [
+            f"{_FAMILIES[family]}, {variant}",
+            *(f"{own[key]:,g}" if key in own else None for key in _RESOURCES),
+        ]
         for family, blocks in fpga.items()
         for variant, own in blocks.items()
     ]

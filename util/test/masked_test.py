@@ -64,7 +64,8 @@ def test_the_stored_forms_stay(otbn):
     stored = dk[:768] + bytes(768) + dk[768:] + bytes(32)
     assert join_key(MaskedKey(ML_KEM_512, None, stored)).expanded == dk
     sk = otbn.generate_key(ML_DSA_87).private.expanded
-    stored = sk[32:64] + sk[128:1568] + bytes(1472) + sk[:32] + sk[64:128] + sk[1568:]
+    s1, s2, t0 = sk[128:800], sk[800:1568], sk[1568:]
+    stored = sk[:64] + bytes(32) + sk[64:128] + s1 + bytes(672) + s2 + bytes(768) + t0
     assert (len(stored), join_key(MaskedKey(ML_DSA_87, None, stored)).expanded) == (6368, sk)
 
 
