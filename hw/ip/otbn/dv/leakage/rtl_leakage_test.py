@@ -71,8 +71,10 @@ LINEAR = """
     nop
     sec.clear all
     load w0, w1, A
-    apart "bn.qadd.kem w6, w0, w31", "nop"
-    apart "bn.mov w7, w1", "bn.stp.16h w0, 4, x0++"
+    bn.ld w13, A(x0)
+    nop
+    nop
+    apart "bn.mov w14, w1", "bn.stp.16h w0, 4, x0++"
     apart "bn.ldp.16h w8, 1, x0++", "bn.stp.16h w1, 4, x0++"
     bn.not w9, w31
     apart "sec.keep x2, w10, w0, w9", "nop"
@@ -166,9 +168,10 @@ BREACHES = {
         "u_dmem.*.mem*",
     ),
     "TW overwritten": ('apart "bn.movt w0", "bn.movt w1"', "*.tw_q"),
+    # w4 and w7 are in one bank, so both results pass its write port.
     "no second gap after a late instruction": (
-        'apart "bn.qadd.kem w4, w0, w31", "bn.mov w5, w1"',
-        "u_otbn_core.*",
+        'apart "bn.ld w4, A(x0)", "bn.mov w7, w1"',
+        "*.u_wdr_access.*",
     ),
     "SB overwritten": ('apart "bn.stp.16h w0, 4, x0++", "bn.stp.16h w1, 4, x0++"', "*.u_stream.*"),
     "LEFT overwritten": (
