@@ -76,7 +76,11 @@ opt_clean -purge
 blackbox =A:whitebox
 write_json block.json
 """
-_ROUTE = "--85k --speed 8 --package CABGA756 --out-of-context --freq 40 --timing-allow-fail"
+# With its default placer and router, nextpnr does not get past the wide datapath's congestion.
+_ROUTE = (
+    "--85k --speed 8 --package CABGA756 --out-of-context --freq 40 --timing-allow-fail"
+    " --placer static --router router2"
+)
 
 
 def _run_once(script: str, inputs: Mapping[str, str], folder: Path, name: str) -> Path:
