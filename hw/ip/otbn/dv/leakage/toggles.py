@@ -4,7 +4,8 @@
 
 import ctypes
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -76,19 +77,20 @@ class Recorder(Host):
         zeroed = self._zeroed.ctypes.data, len(self._zeroed)
         self._toggles.toggles_record(self._recorder, self._bench, group, max_cycles, *zeroed)
 
-    def take(self) -> Points:
-        """Every point that has had a change. The sums start afresh."""
-        points = np.zeros(self._toggles.toggles_take(self._recorder, None), POINT)
+    def move_to(self, path: Path) -> None:
+        """Writes every point that has had a change. The sums start afresh."""
+        count = self._toggles.toggles_take(self._recorder, None)
+        points = np.memmap(path, POINT, "w+", shape=count)
         self._toggles.toggles_take(self._recorder, points.ctypes.data)
-        return points
 
     def close(self) -> None:
         self._toggles.toggles_free(self._recorder)
         super().close()
 
 
-def merge(parts: Sequence[Points]) -> Points:
-    """The sums of several recorders, in the order of cycles."""
+def merge(paths: Iterable[Path]) -> Points:
+    """The sums in the files of several recorders, in the order of cycles."""
+    parts = [np.memmap(path, POINT, "r") for path in paths]
     if len(parts) == 1:
         return parts[0]
     keys = [part["cycle"].astype(np.uint64) << np.uint64(32) | part["signal"] for part in parts]

@@ -9,8 +9,11 @@ chance, so the runs are split into two independent tests, and a point leaks only
 
 import itertools
 import random
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -158,14 +161,19 @@ def assess(
     addresses = _follow(host, max_cycles, cycles)
     end_run()
 
-    def work(tasks: Iterator[int]) -> Points:
+    def work(folder: str, tasks: Iterator[int]) -> None:
+        number = None
         for number in tasks:
             _start(host, program, prepare, f"{seed} {number}", bool(groups[number] % 2))
             host.record(groups[number], max_cycles if cycles is None else len(addresses))
             end_run()
-        return host.take()
+        if number is not None:
+            host.move_to(Path(folder, str(number)))
 
-    points = merge(spread(work, len(groups), jobs, "traces" if progress else None))
+    # Through files, since a pipe would make several copies of what may be gigabytes.
+    with tempfile.TemporaryDirectory() as folder:
+        spread(partial(work, folder), len(groups), jobs, "traces" if progress else None)
+        points = merge(Path(folder).iterdir())
     host.close()
     # In pieces, as a long program has millions of points.
     pieces = [
