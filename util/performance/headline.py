@@ -70,11 +70,11 @@ def _section(bench: Report, synthesis: dict[str, Any]) -> str:
         f"that it has. With masking, we beat it on {_against_adams_bridge(masked)} that handle "
         "a secret; it masks too, though less.",
         "Area and time are from an open 180 nm flow; a kGE is the area of a thousand NAND gates. "
-        f"The core, without its memories, is {stock['kge']:.0f} kGE as a stock OTBN, "
-        f"{extended['kge']:.0f} with the extension and {masking['kge']:.0f} with masking too. "
+        f"The core, without its memories, is {stock['kge']:.1f} kGE as a stock OTBN, "
+        f"{extended['kge']:.1f} with the extension and {masking['kge']:.1f} with masking too. "
         f"The times are at the whole block's longest path: {extended['block_path_ns']:.1f} ns, or "
         f"{masking['block_path_ns']:.1f} with masking. Of the other designs, only OpenTitan's own "
-        f"core has been through these tools. We quote {UPSTREAM_KGE:.0f} kGE for it, and a longest "
+        f"core has been through these tools. We quote {UPSTREAM_KGE:.1f} kGE for it, and a longest "
         f"path of {UPSTREAM_PATH_NS} ns, where our extended core's is {extended['path_ns']:.1f}.",
     ]
     wrapped = [textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs]
