@@ -31,8 +31,7 @@ class File(NamedTuple):
 _BLOCK = (
     "hw/ip/otbn/data/otbn.hjson",
     "hw/ip/otbn/lint/otbn.*",
-    "hw/ip/otbn/otbn.core",
-    "hw/ip/otbn/otbn_pkg.core",
+    "hw/ip/otbn/otbn*.core",
     "hw/ip/otbn/rtl/**/*.sv*",
     "sw/device/lib/dif/dif_otbn.[ch]",
 )

@@ -3,6 +3,7 @@
 """FuseSoC builds the copied block, alone and in a chip, against OpenTitan's interfaces."""
 
 import os
+import shutil
 import subprocess
 
 import hjson
@@ -40,9 +41,10 @@ def tree(install, tmp_path_factory):
     return top
 
 
-def fusesoc(tree, *args):
+def fusesoc(tree, *args, beside=()):
     """Returns what went wrong, or nothing."""
-    command = ["fusesoc", f"--cores-root={tree}", "run", f"--mapping={skeleton.MAPPING}"]
+    roots = [f"--cores-root={root}" for root in (tree, *beside)]
+    command = ["fusesoc", *roots, "run", f"--mapping={skeleton.MAPPING}"]
     done = subprocess.run(
         [*command, f"--build-root={tree.parent / 'build'}", *args],
         env=os.environ | {"XDG_DATA_HOME": str(tree.parent / "data")},
@@ -128,12 +130,21 @@ def test_a_chips_constants_need_only_the_package(tree):
     assert not lint(tree, "test:constants:seeds")
 
 
-def test_the_name_of_version_1_leads_to_the_block(tree):
-    (tree / "hw/old.core").write_text((skeleton.ROOT / "hw/ip/otbn/otbn_pqc.core").read_text())
-    assert not fusesoc(tree, "--tool=verilator", "--setup", "otbn-pqc:ip:otbn:0.1", "--PqcEn=0")
-    (arguments,) = (tree.parent / "build").glob("**/otbn-pqc*.vc")
-    assert {"-GPqcEn=0", "--top-module otbn"} < set(arguments.read_text().splitlines())
-    assert "rtl/otbn_core.sv" in arguments.read_text()
+@pytest.mark.parametrize("ours_first", [True, False])
+def test_our_own_name_leads_to_our_block_beside_opentitans(tmp_path, ours_first):
+    theirs, ours = tmp_path / "opentitan", tmp_path / "otbn-pqc"
+    skeleton.add_libraries(theirs)
+    for name in ("otbn", "otbn_pkg"):
+        skeleton.write_core(theirs / "hw/ip/otbn", f"lowrisc:ip:{name}:0.1", ["upstream.sv"])
+    (theirs / "hw/ip/otbn/upstream.sv").touch()
+    shutil.copytree(skeleton.ROOT / "hw/ip/otbn", ours)
+    words = ["--tool=verilator", "--setup", "otbn-pqc:ip:otbn:0.1", "--PqcEn=0"]
+    first, last = (ours, theirs) if ours_first else (theirs, ours)
+    assert not fusesoc(first, *words, beside=[last])
+    (arguments,) = (path.read_text() for path in (tmp_path / "build").glob("**/otbn-pqc*.vc"))
+    assert {"-GPqcEn=0", "--top-module otbn"} < set(arguments.splitlines())
+    assert "rtl/otbn_core.sv" in arguments and "rtl/otbn_pkg.sv" in arguments
+    assert "upstream.sv" not in arguments
 
 
 def test_the_lint_fails_on_rtl_that_is_written_for_the_older_library(tree):

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""Rewrite the lists of RTL files in otbn.core and otbn_pkg.core."""
+"""Rewrite the lists of RTL files in otbn_pqc.core and otbn_pqc_pkg.core."""
 
 import argparse
 import re
@@ -34,7 +34,8 @@ def generate() -> dict[Path, str]:
     modules = [path for path in sources if path.stem not in packages]
     headers = sorted((BLOCK / "rtl").rglob("*.svh"))
     texts = {}
-    for name, files in (("otbn_pkg.core", public), ("otbn.core", headers + private + modules)):
+    lists = {"otbn_pqc_pkg.core": public, "otbn_pqc.core": headers + private + modules}
+    for name, files in lists.items():
         lines = "".join(
             f"      - {path.relative_to(BLOCK)}{': {is_include_file: true}' * (path in headers)}\n"
             for path in files

@@ -1,6 +1,6 @@
 # Copyright The otbn-pqc Authors.
 # SPDX-License-Identifier: Apache-2.0
-"""otbn.hjson, the instruction table and otbn.core say what the RTL does."""
+"""otbn.hjson, the instruction table and the FuseSoC cores say what the RTL does."""
 
 import re
 from itertools import combinations
