@@ -19,7 +19,7 @@ from otbn_tools.processes import Interrupted, signals_unwind
 
 
 class Last(argparse.Action):
-    """For a flag with one value, which is not empty. A later one replaces it, with a warning."""
+    """For a flag with one value. A later one replaces it, and an empty one is none; both warn."""
 
     def __call__(
         self,
@@ -29,22 +29,18 @@ class Last(argparse.Action):
         option_string: str | None = None,
     ) -> None:
         if values == "":
-            raise argparse.ArgumentError(self, "the value is empty")
+            self._warn(parser, "is empty, and is ignored")
+            return
         if getattr(namespace, self.dest) not in (None, values):
             self.repeated(parser, values)
         setattr(namespace, self.dest, values)
 
     def repeated(self, parser: argparse.ArgumentParser, value: object) -> None:
-        warning = f"{self.option_strings[0]} is given twice; only {value} counts"
+        self._warn(parser, f"is given twice; only {value} counts")
+
+    def _warn(self, parser: argparse.ArgumentParser, text: str) -> None:
         with contextlib.suppress(OSError):
-            print(f"{parser.prog}: warning: {warning}", file=sys.stderr)
-
-
-class Once(Last):
-    """For a test's expectations: with one of them dropped, a pass would be a wrong result."""
-
-    def repeated(self, parser: argparse.ArgumentParser, value: object) -> None:
-        raise argparse.ArgumentError(self, "it is given twice")
+            print(f"{parser.prog}: warning: {self.option_strings[0]} {text}", file=sys.stderr)
 
 
 def _prepare_streams() -> None:

@@ -136,6 +136,11 @@ def test_expectations_cannot_get_lost(flag, values):
         main([*(f"{flag}={value}" for value in values), SIMULATOR, "test.elf"])
 
 
+def test_an_empty_flag_beside_a_file_is_ignored(run):
+    assert run("li x2, 1 | ecall", flags=["--expected_dmem="], expected_regs="x2 = 1")[0] == 0
+    assert run("li x2, 1 | ecall", flags=["--expected_dmem="], expected_regs="x2 = 2")[0] == 1
+
+
 def test_an_endless_program_meets_the_limit(run):
     assert run("1: jal x0, 1b", flags=["--max-cycles=1000"])[0] == 1
     assert run(flags=["--max-cycles=1000"])[0] == 0

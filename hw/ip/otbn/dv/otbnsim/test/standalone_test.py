@@ -225,9 +225,10 @@ def test_outputs_that_name_one_file(run):
     assert_one_line(run(None, "--dump-regs=/dev/full"), "No space left")
 
 
-def test_an_empty_value_is_refused(run):
-    with pytest.raises(SystemExit, match="2"):
-        run(PROGRAM, "--testcase=")
+@pytest.mark.parametrize("flag", ["--testcase", "--dump-regs", "--trace-routine"])
+def test_an_empty_value_is_none_with_a_warning(run, flag):
+    status, out, err = run(PROGRAM, f"{flag}=")
+    assert (status, out) == (0, "") and f"warning: {flag} is empty" in err
 
 
 def test_a_later_value_replaces_an_earlier_one_with_a_warning(run):

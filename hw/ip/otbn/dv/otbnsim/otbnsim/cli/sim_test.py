@@ -10,8 +10,9 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from otbn_tools.command import Once, run_command
+from otbn_tools.command import Last, run_command
 from otbn_tools.elf import read_program
 from otbn_tools.processes import ends_with_parent
 from otbnsim.cli.flags import add_max_cycles
@@ -25,11 +26,28 @@ from otbnsim.result import format_register
 _SHOWN_WHOLE, _AROUND = 32, 8
 
 
+class _Expectation(Last):
+    """With one of a test's files dropped, or with none left, a pass would be a wrong result."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        namespace.wants_a_file = True
+        super().__call__(parser, namespace, values, option_string)
+
+    def repeated(self, parser: argparse.ArgumentParser, value: object) -> None:
+        raise argparse.ArgumentError(self, "it is given twice")
+
+
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("simulator", help="an executable with the flags of standalone.py")
     parser.add_argument("elf")
-    add_file = functools.partial(parser.add_argument, action=Once, metavar="FILE")
+    add_file = functools.partial(parser.add_argument, action=_Expectation, metavar="FILE")
     add_file("--expected_regs", help="an .exp file")
     add_file("--expected_dmem", help="a .dexp file")
     add_file("--testcase", help="an Hjson file, instead of those two")
@@ -37,7 +55,9 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--masked", action="store_true", help="run on the masked configuration")
     parser.add_argument("--dump-regs", action="store_true", help="print the registers")
     parser.add_argument("-v", "--verbose", action="store_true", help="print PASS on a match")
-    args = parser.parse_args(argv)
+    args = parser.parse_args(argv, argparse.Namespace(wants_a_file=False))
+    if args.wants_a_file and not (args.testcase or args.expected_regs or args.expected_dmem):
+        parser.error("every file's name is empty, so nothing would be compared")
     if args.testcase and (args.expected_regs or args.expected_dmem):
         parser.error("--testcase cannot go with --expected_regs or --expected_dmem")
     return args
