@@ -156,7 +156,7 @@ def test_the_applications_need_only_gnu_as_and_give_the_same_images(install, tre
     wanted = re.findall(r"//sw/otbn/pqc:(\w+)", (tree / "sw/device/lib/pqc/BUILD").read_text())
     assert sorted(wanted) == sorted(path.stem for path in tree.glob("sw/otbn/pqc/*.s")) != []
     library = "".join(path.read_text() for path in tree.glob("sw/device/lib/pqc/*.c"))
-    named = re.findall(r"(?:APP_T_INIT\(|#define APP )([a-z]\w*)", library)
+    named = re.findall(r"(?:OTBN_IMAGE\(|#define APP )([a-z]\w*)", library)
     assert set(named) - {"combined"} == set(wanted), "see APPLICATIONS in BUILD.bazel"
 
 

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
 LIB = Path("sw/device/lib")
 ARCHIVES = ["pqc/libpqc.a", "pqc/libcombined.a", "pqc/libmasked.a"]
@@ -49,10 +50,18 @@ def symbols(archive, *options):
     return set(subprocess.check_output(command, text=True).split())
 
 
-def complaints(source):
+def complaints(source, *flags):
     command = "riscv32-unknown-elf-gcc -std=c11 -pedantic -Wall -Wextra -ffreestanding -I."
-    command += " -fsyntax-only -x c -"
-    return subprocess.run(command.split(), input=source, text=True, capture_output=True).stderr
+    words = [*command.split(), *flags, "-fsyntax-only", "-xc", "-"]
+    return subprocess.run(words, input=source, text=True, capture_output=True).stderr
+
+
+def public_headers():
+    """As the manual's table lists them."""
+    section = Path("docs/firmware.md").read_text().split("## What later releases keep")[1]
+    for folder, names in re.findall(r"^\| `(\w+)/` \| (.*) \|$", section, re.MULTILINE):
+        for name in re.findall("`(.*?)`", names):
+            yield from sorted((LIB / folder).glob(name + "*.h" * name.endswith("/")))
 
 
 @pytest.mark.parametrize("archive", ARCHIVES)
@@ -86,6 +95,26 @@ def test_enumerators_keep_their_values():
         for value, name in enumerate(names.split(), first):
             lines.append(f'_Static_assert(kPqc{name} == {value}, "{name}");')
     assert complaints("\n".join(lines)) == ""
+
+
+def test_functions_keep_their_types(tmp_path):
+    source = "".join(f'#include "{path}"\n' for path in public_headers())
+    assert complaints(source, "-aux-info", tmp_path / "found") == ""
+    found = re.findall(r"\*/ extern (.*)", (tmp_path / "found").read_text())
+    released = yaml.safe_load(Path("sw/device/tests/released_functions.yml").read_text())
+    assert released and set(released) - set(found) == set()
+
+
+def test_an_images_symbols_may_be_declared_one_by_one():
+    source = f"""#include "{LIB}/crypto/drivers/otbn.h"
+        OTBN_DECLARE_SYMBOL_PTR(app, _imem_start);
+        OTBN_DECLARE_SYMBOL_PTR(app, _imem_end);
+        OTBN_DECLARE_SYMBOL_PTR(app, _dmem_data_start);
+        OTBN_DECLARE_SYMBOL_PTR(app, _dmem_data_end);
+        OTBN_DECLARE_SYMBOL_ADDR(app, _dmem_data_start);
+        OTBN_DECLARE_SYMBOL_ADDR(app, _checksum);
+        otbn_plain_app_t f(void) {{ return OTBN_PLAIN_APP_T_INIT(app); }}"""
+    assert complaints(source) == ""
 
 
 def test_the_manuals_code_compiles():

@@ -51,6 +51,19 @@ static void test_a_sideloaded_key(void) {
   CHECK_BYTES(sig, kDsaSideloadSig);
 }
 
+static void test_key_generation_in_two_halves(void) {
+  static SOC_UNCLEARED uint8_t seed[PQC_SHARED_BYTES(PQC_MLDSA_SEED_BYTES)], pk[sizeof(kDsaPk)];
+  CHECK_OK(pqc_split(PQC_IN(kDsaSeed), PQC_OUT(seed)));
+  CHECK_OK(pqc_masked_mldsa_keygen_derand_start(kSet, PQC_IN(seed)));
+  CHECK_OK(pqc_masked_mldsa_keygen_finalize(PQC_NO_OUT, PQC_OUT(pk), PQC_NO_OUT));
+  CHECK_BYTES(pk, kDsaPk);
+  CHECK_OK(pqc_masked_mldsa_keygen_sideload_start(kSet));
+  CHECK_STATUS(pqc_masked_mldsa_keygen_finalize(PQC_OUT(seed), PQC_OUT(pk), PQC_NO_OUT),
+               kPqcErrArgument);
+  CHECK_OK(pqc_masked_mldsa_keygen_finalize(PQC_NO_OUT, PQC_OUT(pk), PQC_NO_OUT));
+  CHECK_BYTES(pk, kDsaSideloadPk);
+}
+
 static void test_refusals_and_an_abort(void) {
   const pqc_mldsa_message_t message = {.bytes = PQC_IN(kShortMessage)};
   const pqc_key_t plain = {kPqcKeyExpanded, PQC_IN(kDsaSk)};
@@ -66,12 +79,13 @@ static void test_refusals_and_an_abort(void) {
 
 static void test_the_self_test(void) {
   static SOC_UNCLEARED pqc_masked_self_test_space_t space;
-  CHECK_OK(pqc_masked_mldsa_self_test(&space));
+  CHECK_OK(pqc_masked_self_test(&space));
 }
 
 int main(void) {
   RUN(test_a_message_in_pieces_and_a_refreshed_key);
   RUN(test_a_sideloaded_key);
+  RUN(test_key_generation_in_two_halves);
   RUN(test_refusals_and_an_abort);
   RUN(test_the_self_test);
   return 0;

@@ -92,8 +92,8 @@ static void test_an_exchange_from_rnd(void) {
   pqc_set_checked_transfers(false);
   CHECK(ss_is(sent));
   check_erased();
-  CHECK_OK(
-      pqc_masked_mlkem_keygen_derand(kSet, PQC_IN(fresh), (pqc_out_t){dk, sizeof(ek)}, PQC_NO_OUT));
+  CHECK_OK(pqc_masked_mlkem_keygen_derand_start(kSet, PQC_IN(fresh)));
+  CHECK_OK(pqc_masked_mlkem_keygen_finalize(PQC_NO_OUT, (pqc_out_t){dk, sizeof(ek)}, PQC_NO_OUT));
   CHECK_BYTES(dk, ek);
   check_erased();
 }
@@ -101,6 +101,10 @@ static void test_an_exchange_from_rnd(void) {
 static void test_a_sideloaded_key(void) {
   soc_sideload(kShares);
   CHECK_OK(pqc_masked_mlkem_keygen_sideload(kSet, PQC_OUT(ek)));
+  CHECK_BYTES(ek, kKemSideloadEk);
+  test_mark(ek, sizeof(ek));
+  CHECK_OK(pqc_masked_mlkem_keygen_sideload_start(kSet));
+  CHECK_OK(pqc_masked_mlkem_keygen_finalize(PQC_NO_OUT, PQC_OUT(ek), PQC_NO_OUT));
   CHECK_BYTES(ek, kKemSideloadEk);
   CHECK_OK(pqc_masked_mlkem_decaps(kSet, &kPqcSideloadKey, PQC_IN(kKemSideloadCt), PQC_OUT(ss),
                                    PQC_NO_OUT));
@@ -176,6 +180,7 @@ static void test_a_core_without_masking(void) {
 static void test_the_self_test(void) {
   static SOC_UNCLEARED pqc_masked_self_test_space_t space;
   CHECK_STATUS(pqc_masked_mlkem_self_test(NULL), kPqcErrArgument);
+  CHECK_STATUS(pqc_masked_self_test(NULL), kPqcErrArgument);
   CHECK_OK(pqc_masked_mlkem_self_test(&space));
 }
 

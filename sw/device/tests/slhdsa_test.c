@@ -51,7 +51,8 @@ static bool dmem_has_no_private_key(void) {
 }
 
 static void keys_come_from_a_seed_and_are_checked(void) {
-  CHECK_OK(pqc_slhdsa_keygen_derand(kFast, kSeed.bytes, PQC_OUT(pk), PQC_OUT(sk)));
+  CHECK_OK(pqc_slhdsa_keygen_derand_start(kFast, kSeed.bytes));
+  CHECK_OK(pqc_slhdsa_keygen_finalize(PQC_OUT(pk), PQC_OUT(sk)));
   CHECK_BYTES(pk, kSlh128fPk);
   CHECK_BYTES(sk, kSlh128fSk);
   CHECK(dmem_has_no_private_key());
@@ -75,6 +76,10 @@ static void a_sideloaded_key_has_its_known_public_key(void) {
   CHECK_STATUS(pqc_slhdsa_keygen_sideload(kFast, PQC_OUT(pk)), kPqcErrNoSideloadKey);
   soc_sideload(kShares);
   CHECK_OK(pqc_slhdsa_public_key(kFast, &kPqcSideloadKey, PQC_OUT(pk)));
+  CHECK_BYTES(pk, kSlhSideloadPk);
+  test_mark(pk, sizeof(pk));
+  CHECK_OK(pqc_slhdsa_keygen_sideload_start(kFast));
+  CHECK_OK(pqc_slhdsa_keygen_finalize(PQC_OUT(pk), PQC_NO_OUT));
   CHECK_BYTES(pk, kSlhSideloadPk);
 }
 

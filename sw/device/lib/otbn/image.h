@@ -2,7 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // An application's plain image and its symbols, as the object that otbn_build.py embeds defines
-// them. All the macros give constants, so they also serve outside a function.
+// them. All the macros give constants, so they also serve outside a function. The two types are
+// public, through crypto/drivers/otbn.h.
 
 #ifndef SW_DEVICE_LIB_OTBN_IMAGE_H_
 #define SW_DEVICE_LIB_OTBN_IMAGE_H_
@@ -36,7 +37,7 @@ typedef struct otbn_plain_app {
   uint32_t checksum;
 } otbn_plain_app_t;
 
-/** Internal. Declares what OTBN_PLAIN_APP_T_INIT refers to. */
+/** Internal. Declares, and gives, an application's plain image. */
 #define OTBN_DECLARE_IMAGE(app)                      \
   OTBN_DECLARE_BYTES_(local, app, _imem_start);      \
   OTBN_DECLARE_BYTES_(local, app, _imem_end);        \
@@ -44,8 +45,7 @@ typedef struct otbn_plain_app {
   OTBN_DECLARE_BYTES_(local, app, _dmem_data_end);   \
   OTBN_DECLARE_ADDR(app, _dmem_data_start);          \
   OTBN_DECLARE_ADDR(app, _checksum)
-
-#define OTBN_PLAIN_APP_T_INIT(app)                                  \
+#define OTBN_IMAGE(app)                                             \
   ((otbn_plain_app_t){                                              \
       .imem_start = OTBN_BYTES_(local, app, _imem_start),           \
       .imem_end = OTBN_BYTES_(local, app, _imem_end),               \

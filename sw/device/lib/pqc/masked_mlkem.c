@@ -22,7 +22,7 @@ MASKED_DECLARE_SHARES(APP, ss);
 
 #define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
+static const otbn_plain_app_t kImage = OTBN_IMAGE(APP);
 static const job_app_t kApp = {JOB_APP(APP, &kImage)};
 
 static const masked_part_t *const kM = MASKED_LAYOUT(MASKED_SHARES(APP, m, 0, PQC_MLKEM_M_BYTES));

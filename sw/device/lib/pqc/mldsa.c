@@ -34,7 +34,7 @@ OTBN_DECLARE_ADDR(APP, msg_next);
 
 #define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
+static const otbn_plain_app_t kImage = OTBN_IMAGE(APP);
 static const job_app_t kApp = {JOB_MESSAGE_APP(APP, &kImage), .mode_flags = MODE_FLAGS};
 
 #define SET(set)                                          \

@@ -24,7 +24,7 @@ OTBN_DECLARE_ADDR(APP, ss);
 
 #define ADDR(symbol) OTBN_ADDR(APP, symbol)
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(APP);
+static const otbn_plain_app_t kImage = OTBN_IMAGE(APP);
 static const job_app_t kApp = {JOB_APP(APP, &kImage)};
 
 #define SET(set)                                          \

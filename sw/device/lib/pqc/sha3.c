@@ -17,7 +17,7 @@ OTBN_DECLARE_ADDR(sha3, digest_len);
 
 #define ADDR(symbol) OTBN_ADDR(sha3, symbol)
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(sha3);
+static const otbn_plain_app_t kImage = OTBN_IMAGE(sha3);
 static const job_app_t kApp = {JOB_MESSAGE_APP(sha3, &kImage)};
 
 /** The length of the pending operation's digest. */

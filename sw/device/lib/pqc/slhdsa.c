@@ -28,7 +28,7 @@ OTBN_DECLARE_ADDR(slhdsa, msg_next);
 
 #define ADDR(symbol) OTBN_ADDR(slhdsa, symbol)
 
-static const otbn_plain_app_t kImage = OTBN_PLAIN_APP_T_INIT(slhdsa);
+static const otbn_plain_app_t kImage = OTBN_IMAGE(slhdsa);
 static const job_app_t kApp = {JOB_MESSAGE_APP(slhdsa, &kImage)};
 
 #define SET(set)                                           \

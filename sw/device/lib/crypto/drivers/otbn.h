@@ -40,6 +40,7 @@ enum {
 
 // C has no expression that is both a constant and able to name an undeclared symbol, so the
 // initialisers have two forms. The default is the first here, and the second in an OpenTitan tree.
+// otbn_symbol_t and the names that end in _ are internal.
 #if defined(OTBN_CONSTANT_SYMBOLS) && OTBN_CONSTANT_SYMBOLS
 
 // Constants, which also serve outside a function.
@@ -91,8 +92,7 @@ typedef struct otbn_app {
   OTBN_DECLARE_SYMBOL_PTR(app, _dmem_data_start);         \
   OTBN_DECLARE_SYMBOL_PTR(app, _dmem_data_end);           \
   OTBN_DECLARE_SYMBOL_ADDR(app, _dmem_data_start);        \
-  OTBN_DECLARE_SYMBOL_ADDR(app, _checksum);               \
-  OTBN_DECLARE_IMAGE(app)
+  OTBN_DECLARE_SYMBOL_ADDR(app, _checksum)
 
 #define OTBN_APP_T_INIT(app)                                                                 \
   ((otbn_app_t){                                                                             \
@@ -104,6 +104,16 @@ typedef struct otbn_app {
       .dmem_uncompressed_words = OTBN_IMAGE_WORDS_(app, dmem),                               \
       .dmem_data_start_addr = OTBN_ADDR_T_INIT(app, _dmem_data_start),                       \
       .checksum = OTBN_ADDR_T_INIT(app, _checksum),                                          \
+  })
+
+#define OTBN_PLAIN_APP_T_INIT(app)                                                \
+  ((otbn_plain_app_t){                                                            \
+      .imem_start = (const uint8_t *)OTBN_SYMBOL_PTR(app, _imem_start),           \
+      .imem_end = (const uint8_t *)OTBN_SYMBOL_PTR(app, _imem_end),               \
+      .dmem_data_start = (const uint8_t *)OTBN_SYMBOL_PTR(app, _dmem_data_start), \
+      .dmem_data_end = (const uint8_t *)OTBN_SYMBOL_PTR(app, _dmem_data_end),     \
+      .dmem_data_start_addr = OTBN_ADDR_T_INIT(app, _dmem_data_start),            \
+      .checksum = OTBN_ADDR_T_INIT(app, _checksum),                               \
   })
 
 /** Unless `expression` is OK, wipes DMEM and returns it, as an error, from the calling function. */
