@@ -8,6 +8,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import PurePosixPath
 
 from source_files import Files
@@ -70,12 +71,19 @@ def _labels(source: str) -> Iterator[Meanings]:
             yield [posixpath.join(package, target)]
 
 
+def _targets_built(name: str, source: str) -> Iterator[Meanings]:
+    """Our targets that a program names. Those in a test may belong to a project that it makes."""
+    if not name.endswith("_test.py"):
+        yield from (each for each in _labels(source) if each[0].startswith(("hw/", "sw/", "util/")))
+
+
 def dependencies(files: Files) -> Iterator[tuple[str, Meanings]]:
     modules = _modules(files)
+    found: Iterator[Meanings]
     for name, source in files.items():
         match PurePosixPath(name).suffix:
             case ".py":
-                found = _imports(name, source, modules)
+                found = chain(_imports(name, source, modules), _targets_built(name, source))
             case ".c" | ".cc" | ".h" | ".S":
                 found = _includes(name, files)
             case ".bazel" | ".bzl":

@@ -47,6 +47,11 @@ EXCEPTIONS = (
     ("hw/ip/otbn/(util/test|dv/otbnsim)/BUILD", "sw/otbn/crypto/common$"),
     # The released command //hw/ip/otbn/dv/otbnsim:speed times these two applications.
     ("hw/ip/otbn/dv/otbnsim/BUILD", "sw/otbn/crypto/(mlkem/mlkem|mldsa/mldsa)$"),
+    # The released command //hw/ip/otbn/dv/block:campaign is an alias.
+    ("hw/ip/otbn/dv/block/BUILD", "util/faults/campaign$"),
+    # The released back ends `rtl` and `soc` build a model when they are chosen, and not before.
+    ("hw/ip/otbn/dv/otbnsim/otbnsim/rtl.py", "hw/ip/otbn/dv/verilator/"),
+    ("util/otbn_pqc/backends/checkout.py", "hw/top_pqc/soc$|sw/device/server/"),
 )
 
 _STARTS = {start: layer for layer, (_, starts) in LAYERS.items() for start in starts.split(" ")}

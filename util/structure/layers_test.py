@@ -16,6 +16,7 @@ PLANTED = [
     ("hw/ip/otbn/dv/block/new.py", "from otbn_pqc.abi import Status"),
     ("hw/ip/otbn/util/otbn_tools/new.py", "def f():\n    import otbnsim.machine"),
     ("hw/ip/otbn/dv/otbnsim/otbnsim/new.py", 'importlib.import_module("otbn_bench")'),
+    ("hw/ip/otbn/util/otbn_tools/new.py", 'build("//hw/top_pqc:soc")'),
     ("sw/otbn/crypto/tests/new.py", "import otbn_pqc"),
     ("util/otbn_pqc/new.py", "from otbn_pqc import cli"),
     ("sw/device/lib/dif/new.c", '#include "sw/device/lib/pqc/job.h"'),
