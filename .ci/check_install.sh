@@ -56,11 +56,14 @@ installed otbn-objdump -d program.elf | grep "bn.broadcast"
 installed otbn-build --app-name app program.s
 installed otbn-sim --dump-regs - app.elf | grep -E "w1 += 0x(00000007){8}"
 installed otbn-sim-test --expected_regs program.exp "$scratch/venv/bin/otbn-sim" program.elf
-installed otbn-check-const-time program.elf
+for check in call-stack const-time loop; do
+  installed "otbn-check-$check" program.elf
+done
 installed otbn-insn-count program.elf | grep "Maximum instruction count: 3"
 examples="$checkout/hw/ip/otbn/util/test/opentitan"
 installed otbn-build --defsym SAFE=1 "$examples/refresh.s"
-installed otbn-tvla --secret d0,d1=boolean:32:0 --random-background mask=const:32:0 refresh.elf
+installed otbn-tvla --confirm --secret d0,d1=boolean:32:0 --random-background mask=const:32:0 \
+  refresh.elf
 installed otbn-build --defsym SAFE=1 "$examples/double.s"
 installed otbn-fi --attack bypass --ok ok --input-a pin=unmasked:4:0x234 \
   --input-b pin=unmasked:4:0x555 double.elf

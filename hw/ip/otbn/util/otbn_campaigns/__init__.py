@@ -6,7 +6,7 @@
     leakage  a fixed-against-random test of what a model of the power draw shows
     faults   skips one instruction in each run
 
-docs/campaigns.md describes both. The public names are those that this package and those two export.
+docs/campaigns.md describes both. What it names of this package and of those two is public.
 """
 
 from otbn_campaigns.inputs import Secret

@@ -11,8 +11,7 @@ import pytest
 from helpers import ROOT, run
 
 from otbn_tools.checks.marks import DmemMark, RegisterMark
-from otbnsim import Machine, Program, Stop, Taint
-from otbnsim.shares import ShareChecker
+from otbnsim import Machine, Program, ShareChecker, Stop, Taint
 
 SOURCE = """\
 .include "public.inc"
@@ -135,12 +134,12 @@ def test_the_image_runs_with_its_warp_and_its_marks():
 
 def test_the_masked_image_runs_with_its_marks():
     machine = Machine(Program.load("masked.elf"), masked=True)
-    checker = ShareChecker(machine, shares=[("key", "other", 32)])
+    checker = ShareChecker(machine.program, shares=[("key", "other", 32)])
     assert machine.run(observer=checker) is Stop.DONE
     assert machine["w3"] == int("0000002a" * 8, 16)
     assert checker.reveals == {0x24: 1}
     # Only the mark makes the random bits a share.
-    assert [(breach.pc, breach.rule) for breach in checker.findings] == [(0xC, 2), (0x2C, 1)]
+    assert [(breach.pc, breach.rule) for breach in checker.breaches] == [(0xC, 2), (0x2C, 1)]
 
 
 def test_a_trace_keeps_its_form():

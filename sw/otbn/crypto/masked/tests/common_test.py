@@ -60,7 +60,7 @@ def test_fresh_shares_are_not_neighbours_in_rnd(tmp_path):
     checker = host.start_checked(0)
     host.machine.rnd = iter([1, 2, 4])
     assert host.resume(checker) == "OK"
-    assert checker.findings == []
+    assert checker.breaches == []
     assert [checker.domains(f"y_s{i}", 32) for i in (0, 1)] == [{0}, {1}]
     assert xor(*host.shares("y", 32)) == (5).to_bytes(32, "little")
 
@@ -72,4 +72,4 @@ def test_clear_all_lets_the_other_share_follow(tmp_path, between, clean):
     host = snippet(tmp_path, use.format(0, 0) + between + "\n" + use.format(1, 1), x=32, y=32)
     checker = host.start_checked(0, x=host.split(SECRET))
     assert host.resume(checker) == "OK"
-    assert (checker.findings == []) == clean
+    assert (checker.breaches == []) == clean

@@ -8,8 +8,7 @@ from pathlib import Path
 from app_host import SHARES, Host
 
 from otbn_tools.build import build_elf
-from otbnsim import Machine
-from otbnsim.shares import ShareChecker
+from otbnsim import Machine, ShareChecker
 
 CRYPTO = Path(__file__).parents[2]
 
@@ -93,7 +92,7 @@ class MaskedHost(Host):
         self.start(mode, **inputs)
         pairs = {name: value for name, value in inputs.items() if isinstance(value, tuple)}
         return ShareChecker(
-            self.machine,
+            self.machine.program,
             shares=[(f"{name}_s0", f"{name}_s1", len(s0)) for name, (s0, _) in pairs.items()],
             stored=[f"{name}_s{i}" for name in stored for i in (0, 1)],
             inputs=[(name, len(inputs[name])) for name in chosen],
@@ -110,7 +109,7 @@ class MaskedHost(Host):
         """Run to the end with no breach of the rules, and return the status."""
         checker = self.start_checked(mode, **inputs)
         status = self.resume(checker)
-        assert checker.describe() == []
+        assert checker.findings() == []
         return status
 
 

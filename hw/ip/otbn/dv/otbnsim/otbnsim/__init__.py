@@ -14,6 +14,7 @@ from otbnsim.errors import Fault, SimulatorError
 from otbnsim.machine import Machine, Observer, Stop
 from otbnsim.profile import Profile
 from otbnsim.program import Program
+from otbnsim.shares import ShareChecker
 from otbnsim.state import Stall
 from otbnsim.taint import Taint
 from otbnsim.trace import SourceTrace
@@ -28,6 +29,7 @@ __all__ = [
     "Observers",
     "Profile",
     "Program",
+    "ShareChecker",
     "SimulatorError",
     "SourceTrace",
     "Stall",

@@ -21,6 +21,7 @@ from otbnsim.compiler import Block
 from otbnsim.dmem import ROW_BYTES, check_range
 from otbnsim.lanes import M32
 from otbnsim.machine import Machine
+from otbnsim.program import Program
 
 # The numbers from `_FIRST_MASK` up each stand for one draw of random bits.
 Label = frozenset[int]
@@ -73,12 +74,12 @@ class ShareChecker:
 
     def __init__(
         self,
-        machine: Machine,
+        program: Program,
         shares: Iterable[tuple[Place, Place, int]] = (),
         stored: Iterable[Place] = (),
         inputs: Iterable[tuple[Place, int]] = (),
     ) -> None:
-        self.program = machine.program
+        self.program = program
         self.reveals: Counter[int] = Counter()
         self._breaches: dict[Breach, None] = {}
         self._nodes: defaultdict[str, Label] = defaultdict(frozenset)
@@ -112,11 +113,11 @@ class ShareChecker:
         }
 
     @property
-    def findings(self) -> list[Breach]:
+    def breaches(self) -> list[Breach]:
         return list(self._breaches)
 
-    def describe(self) -> list[str]:
-        """A line for each finding, with its instruction and source line."""
+    def findings(self) -> list[str]:
+        """A line for each breach, with its instruction and source line."""
         place, text = self.program.describe, self.program.disassemble
         return [f"{place(b.pc)}: {text(b.pc)}: {b.text} (rule {b.rule:d})" for b in self._breaches]
 

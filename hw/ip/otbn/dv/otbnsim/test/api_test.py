@@ -29,6 +29,7 @@ Profile.functions()  Profile.instructions()
 Taint(program)  Taint.set_register(register, secret)  Taint.set_dmem(where, size, secret)
 Taint.set_results(where)
 Taint.findings(outputs)  Taint.secret_ranges(outputs)  Taint.unused_marks()
+ShareChecker(program, shares, stored, inputs)  ShareChecker.findings()
 """
 
 

@@ -27,7 +27,9 @@ def check(tmp_path):
         (tmp_path / "test.s").write_text(source.replace(" | ", "\n"))
         build_elf([tmp_path / "test.s"], tmp_path / "test.elf")
         machine = Machine(Program.load(tmp_path / "test.elf"), masked=True)
-        checker = ShareChecker(machine, [("s0", "s1", 64)], ["s0", "s1"] * stored, [("input", 32)])
+        checker = ShareChecker(
+            machine.program, [("s0", "s1", 64)], ["s0", "s1"] * stored, [("input", 32)]
+        )
         machine.run(observer=checker)
         assert not machine.err_bits
         return checker
@@ -100,8 +102,8 @@ KEEP_ALL = "bn.not w9, w31"
 )
 def test_rule(check, rule, body):
     safe, unsafe = (re.sub(r"\{(.*?)/(.*?)\}", side, body) for side in (r"\1", r"\2"))
-    assert check(safe, rule is Rule.REFRESH).findings == []
-    assert [breach.rule for breach in check(unsafe, rule is Rule.REFRESH).findings] == [rule]
+    assert check(safe, rule is Rule.REFRESH).breaches == []
+    assert [breach.rule for breach in check(unsafe, rule is Rule.REFRESH).breaches] == [rule]
 
 
 def test_keys_and_marked_draws_are_shares(check):
@@ -111,11 +113,11 @@ def test_keys_and_marked_draws_are_shares(check):
     )
     spare = checker.program.address("spare")
     assert (checker.domains(spare, 32), checker.domains(spare + 32, 32)) == ({1}, {0})
-    assert checker.findings == []
+    assert checker.breaches == []
 
 
 def test_a_reveal_is_counted_and_a_finding_names_its_line(check):
     checker = check("sec.put w0, w31 | _reveal_1: sec.and.join w1, w31")
     assert list(checker.reveals.values()) == [1]
-    (line,) = checker.describe()
+    (line,) = checker.findings()
     assert re.search(r"test.s:\d+.*sec.and.join.*before it used the other share \(rule 2\)", line)

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 from otbn_campaigns.inputs import Secret
 from otbn_campaigns.runs import Prepare, begin, run_until
-from otbnsim import Machine, Program
-from otbnsim.shares import ShareChecker
+from otbnsim import Machine, Program, ShareChecker
 
 
 def breaches(
@@ -22,6 +21,6 @@ def breaches(
         if secret.is_masked:
             first, second = secret.addresses(program)
             shares.append((first, second, secret.size))
-    checker = ShareChecker(machine, shares)
+    checker = ShareChecker(program, shares)
     run_until(machine, cycles, checker)
-    return checker.describe()
+    return checker.findings()

@@ -12,6 +12,9 @@
   bn.xor  w31, w31, w31
 .endif
   bn.xor  w4, w1, w2
+.ifdef MASKED
+  sec.clear low  /* Only the masked core has this. */
+.endif
   ecall
 
 .data

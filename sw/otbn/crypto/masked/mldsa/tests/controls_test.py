@@ -35,7 +35,7 @@ class Without:
     def retired(self, machine, block):
         if block.start != self.pc:
             self.checker.retired(machine, block)
-        return bool(self.checker.findings)
+        return bool(self.checker.breaches)
 
 
 @pytest.mark.parametrize("k", [4, 6])
@@ -54,9 +54,9 @@ def test_each_guard_is_removed_in_turn(host, k):
                 inner.append(pc)
             snapshot, without = machine.snapshot(), Without(checker, pc)
             machine.run(machine.cycles + (2000 if pc in inner else 500), without)
-            found[pc] = {breach.rule for breach in without.checker.findings}
+            found[pc] = {breach.rule for breach in without.checker.breaches}
             machine.restore(snapshot)
-    assert checker.describe() == []
+    assert checker.findings() == []
     assert len(inner) > 60
     assert [machine.program.describe(pc) for pc in inner if not found[pc]] == []
     assert sum(map(bool, found.values())) > 0.75 * len(found)
@@ -75,7 +75,7 @@ def test_a_stored_key_must_be_refreshed(host, source, refresh):
         machine.step(checker)
     stored = rows(b"".join(inputs["sk" if source == "KEY_DEFAULT" else "seed"]))
     assert set(stored).isdisjoint(machine.dmem.rows) == refresh
-    assert {breach.rule for breach in checker.findings} == (set() if refresh else {Rule.REFRESH})
+    assert {breach.rule for breach in checker.breaches} == (set() if refresh else {Rule.REFRESH})
 
 
 def test_z_revealed_before_its_check(tmp_path):
@@ -94,4 +94,4 @@ def test_z_revealed_before_its_check(tmp_path):
     checker = host.checked(4, *SIGN, **host.signing(case))
     while host.machine.pc != host.symbols["decide_z"]:
         host.machine.step(checker)
-    assert {breach.rule for breach in checker.findings} == {Rule.REVEAL}
+    assert {breach.rule for breach in checker.breaches} == {Rule.REVEAL}

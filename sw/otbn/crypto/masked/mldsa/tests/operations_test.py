@@ -55,7 +55,7 @@ def test_keygen_that_discards_many_candidates(host):
     checker = host.checked(6, "OP_KEYGEN", "KEY_SEED", seed=host.split(case.seed))
     assert host.resume(checker) == "OK"
     assert host.holds_key(case)
-    assert checker.describe() == []
+    assert checker.findings() == []
 
 
 @pytest.mark.parametrize("source", SOURCES)

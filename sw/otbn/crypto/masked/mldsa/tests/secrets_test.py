@@ -41,7 +41,7 @@ def test_keygen(host, k, source):
     seed = host.key(case, source) if source == "KEY_SEED" else {}
     checker = host.checked(k, "OP_KEYGEN", source, **seed)
     assert host.resume(checker) == "OK"
-    assert checker.describe() == []
+    assert checker.findings() == []
 
     size = SECRET_BYTES[k]
     outputs = {"pk": len(case.pk)}
@@ -60,7 +60,7 @@ def test_signing_with_a_pause(host, k, source):
     assert checker.domains(0, DMEM_WINDOW_BYTES) <= {1}
     assert host.send(b"", "NEXT_LAST", checker) == "OK"
     assert host.holds(sig=case.sig)
-    assert checker.describe() == []
+    assert checker.findings() == []
     assert_only(host, sig=len(case.sig))
 
 
@@ -68,7 +68,7 @@ def test_rejected_passes_show_one_share_until_the_refreshed_key_is_given(host):
     case = quick_case(4, count=3)
     watch = Watch(host.checked(4, "OP_SIGN", "KEY_REFRESH", "RANDOM_GIVEN", **host.signing(case)))
     assert host.resume(watch) == "OK"
-    assert watch.checker.describe() == []
+    assert watch.checker.findings() == []
     assert all(min(cycle, host.machine.cycles - cycle) < 600 for cycle in watch.both)
     assert_only(host, sig=len(case.sig), sk_s0=SECRET_BYTES[4], sk_s1=SECRET_BYTES[4])
 
@@ -86,7 +86,7 @@ def test_refusal_erases_everything(host, source, change, status):
     inputs = host.signing(quick_case(4, source), source, **change)
     checker = host.checked(4, *SIGN, source, "KEY_REFRESH", **inputs)
     assert host.resume(checker) == status
-    assert checker.describe() == []
+    assert checker.findings() == []
     assert_only(host)
 
 

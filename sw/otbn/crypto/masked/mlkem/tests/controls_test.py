@@ -53,7 +53,7 @@ class Without:
     def retired(self, machine, block):
         if block.start != self.pc:
             self.checker.retired(machine, block)
-        return bool(self.checker.findings)
+        return bool(self.checker.breaches)
 
 
 class Visited(set):
@@ -81,7 +81,7 @@ def protections(host):
 def is_missed(host, pc, k, name):
     checker = scenarios(k)[name].start(host, k)
     host.machine.run(observer=Without(checker, pc))
-    return bool(checker.findings)
+    return bool(checker.breaches)
 
 
 def test_a_protection_that_is_removed_is_missed(host):
@@ -104,7 +104,7 @@ def test_a_protection_that_is_removed_is_missed(host):
 def test_each_part_of_a_stored_key_must_be_refreshed(host, name, routine):
     machine, checker = host.machine, scenarios(2)[name].start(host, 2)
     program = machine.program
-    while Rule.REFRESH not in {breach.rule for breach in checker.findings}:
+    while Rule.REFRESH not in {breach.rule for breach in checker.breaches}:
         draws = re.search("urnd|rndq", program.disassemble(machine.pc))
         if draws and program.code_label(machine.pc).startswith(routine):
             machine.skip()

@@ -39,7 +39,7 @@ def test_shares_stay_apart_and_only_outputs_are_left(host, k, name):
     scenario = (scenarios(k) | fresh_scenarios(k))[name]
     checker = scenario.start(host, k)
     assert host.resume(checker) == scenario.status
-    assert checker.describe() == []
+    assert checker.findings() == []
 
     sizes = {"dk": {"dk": 384 * k, "z": 32}, "seed": {"seed": 64}, "ss": {"ss": 32}}
     expected = {
