@@ -38,7 +38,7 @@ from otbn_pqc.parameters import (
 )
 from otbn_pqc.shares import MaskedKey, Shares, join, join_key, split, split_key
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ML_DSA_44",

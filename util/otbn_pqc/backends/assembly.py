@@ -15,7 +15,7 @@ from otbn_pqc.errors import BackendError
 from otbn_tools.errors import ToolError
 from otbn_tools.isa import DATA_DIR
 
-_SEAL_SIZE = hashlib.sha256().digest_size
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
 @functools.cache
@@ -35,7 +35,7 @@ def _fingerprint() -> str:
     return digest.hexdigest()[:32]
 
 
-def _seal(elf: Path, image: bytes) -> bytes:
+def _checksum(elf: Path, image: bytes) -> bytes:
     """Return the checksum that follows an image in the cache. It covers the file's name too."""
     return hashlib.sha256(elf.name.encode() + image).digest()
 
@@ -45,7 +45,7 @@ def _is_intact(elf: Path) -> bool:
         stored = elf.read_bytes()
     except OSError:
         return False
-    return stored[-_SEAL_SIZE:] == _seal(elf, stored[:-_SEAL_SIZE])
+    return stored[-_CHECKSUM_SIZE:] == _checksum(elf, stored[:-_CHECKSUM_SIZE])
 
 
 def _assemble(source: Path, elf: Path) -> None:
@@ -57,7 +57,7 @@ def _assemble(source: Path, elf: Path) -> None:
             fresh = Path(scratch) / elf.name
             build_elf([source], fresh, includes=[SOURCES])
             image = fresh.read_bytes()
-            fresh.write_bytes(image + _seal(elf, image))
+            fresh.write_bytes(image + _checksum(elf, image))
             fresh.replace(elf)
     except ToolError as error:
         raise BackendError(f"cannot assemble {source.name}: {error}") from None
