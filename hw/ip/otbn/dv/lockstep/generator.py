@@ -310,9 +310,9 @@ class _Generator:
             ]
         return code + ([self._careless_word()] if rng.random() < 0.85 else [])
 
-    def case(self) -> Case:
+    def case(self, mostly_scenes: bool) -> Case:
         code = self._prologue()
-        scene_chance = self._rng.choice((0, 0, 0.02, 0.05))
+        scene_chance = 1 if mostly_scenes else self._rng.choice((0, 0, 0.02, 0.05))
         while self._words_left > 0:
             code += self._block(_Nesting(), 1)
             if self._rng.random() < scene_chance:
@@ -328,9 +328,9 @@ class _Generator:
         )
 
 
-def generate(seed: int, core: str) -> Case:
+def generate(seed: int, core: str, mostly_scenes: bool = False) -> Case:
     """A program for one of the table's configurations. The same seed gives the same program."""
-    return _Generator(seed, core).case()
+    return _Generator(seed, core).case(mostly_scenes)
 
 
 def with_other_data(case: Case, seed: str) -> Case:

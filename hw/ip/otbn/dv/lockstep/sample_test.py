@@ -4,22 +4,81 @@
 """A sample of the lockstep comparison, on the core that CORE names."""
 
 import os
+import struct
+from itertools import product
 
 import lockstep
+import pytest
+from compare import run_both
+from generator import Case, generate
+from unit_scenes import constant, word
 
 from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
+from otbnsim.units.mai import Operation
+
+CORE = os.environ["CORE"]
+ONES = 2**64 - 1
 
 
 def test_models_agree():
-    core = os.environ["CORE"]
-    coverage = lockstep.run(0, 100_000, core)
+    coverage = lockstep.run(0, 100_000, CORE)
     assert not coverage.missed()
     isa = load_isa()
-    units = {None, *(unit.key for unit in isa.units_of(core))}
+    units = {None, *(unit.key for unit in isa.units_of(CORE))}
     registers = {reg.name for reg in (*isa.csrs.values(), *isa.wsrs.values()) if reg.unit in units}
     assert {name for _, name in coverage.special} == registers
     assert ErrBits.MAI_SOFTWARE_ERROR in coverage.errors
     # The generator has to set up a loop's count, which must not fix its neighbour.
     assert len({before for before, after in coverage.pairs if after == "loop"}) > 10
     assert ErrBits.BAD_INSN_ADDR | ErrBits.CALL_STACK | ErrBits.ILLEGAL_INSN in coverage.errors
+
+
+# So small a sample seldom meets the cases below.
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_units_agree_in_many_scenes(seed):
+    trace, _ = run_both(generate(seed, CORE, mostly_scenes=True), CORE)
+    assert len(trace) > 2000
+
+
+def run_to_ecall(code, dmem):
+    words = [*code, word("ecall")]
+    trace, err_bits = run_both(Case(struct.pack(f"<{len(words)}I", *words), dmem), CORE)
+    assert (trace[-1].word, err_bits) == (words[-1], 0)
+
+
+def wsr(name):
+    return load_isa().wsrs[name].address
+
+
+@pytest.mark.parametrize("mnemonic", ["bn.mulqacc.wo", "bn.mulqacc.so"])
+def test_a_products_carry_crosses_each_quarter_of_acc_or_stops_there(mnemonic):
+    rows = [*product((0, ONES - 1, ONES), repeat=4)]
+    body = []
+    for shift in (0, 64, 128, 192):
+        body += [
+            word("bn.lid", grs1=2, grs1_inc=shift == 192),
+            word("bn.wsrw", wsr=wsr("acc")),
+            word(mnemonic, wrd=2, wrs1=1, wrs2=1, acc_shift_imm=shift),
+            word("bn.wsrr", wrd=2, wsr=wsr("acc")),
+        ]
+    code = [word("bn.not", wrd=1), word("loopi", iterations=len(rows), bodysize=len(body)), *body]
+    run_to_ecall(code, b"".join(struct.pack("<4Q", *row) for row in rows))
+
+
+@pytest.mark.parametrize("q", [1, 2, 3, 5])
+def test_b2a_draws_again_if_its_mask_is_q(q):
+    csrs, code = load_isa().csrs, []
+    for name, value in (("mod0", q), ("mai_ctrl", Operation.B2A << 1 | 1)):
+        code += [*constant(2, value), word("csrrw", csr=csrs[name].address, grs1=2)]
+    code += [
+        word("loopi", iterations=80, bodysize=1),
+        word("csrrs", grd=2, csr=csrs["mai_status"].address),
+    ]
+    code += [word("bn.wsrr", wrd=1, wsr=wsr(f"mai_res_s{share}")) for share in (0, 1)]
+    inputs = [
+        word("bn.wsrw", wsr=wsr(f"mai_in{n}_s{share}")) for n, share in product((0, 1), (0, 1))
+    ]
+    run_to_ecall([*inputs, *code], bytes(32))
