@@ -53,6 +53,15 @@ def wsr(name):
     return load_isa().wsrs[name].address
 
 
+def write_csr(name, value):
+    return [*constant(2, value), word("csrrw", csr=load_isa().csrs[name].address, grs1=2)]
+
+
+def watch_csr(name, cycles):
+    read = word("csrrs", grd=2, csr=load_isa().csrs[name].address)
+    return [word("loopi", iterations=cycles, bodysize=1), read]
+
+
 @pytest.mark.parametrize("mnemonic", ["bn.mulqacc.wo", "bn.mulqacc.so"])
 def test_a_products_carry_crosses_each_quarter_of_acc_or_stops_there(mnemonic):
     rows = [*product((0, ONES - 1, ONES), repeat=4)]
@@ -70,15 +79,19 @@ def test_a_products_carry_crosses_each_quarter_of_acc_or_stops_there(mnemonic):
 
 @pytest.mark.parametrize("q", [1, 2, 3, 5])
 def test_b2a_draws_again_if_its_mask_is_q(q):
-    csrs, code = load_isa().csrs, []
-    for name, value in (("mod0", q), ("mai_ctrl", Operation.B2A << 1 | 1)):
-        code += [*constant(2, value), word("csrrw", csr=csrs[name].address, grs1=2)]
-    code += [
-        word("loopi", iterations=80, bodysize=1),
-        word("csrrs", grd=2, csr=csrs["mai_status"].address),
-    ]
-    code += [word("bn.wsrr", wrd=1, wsr=wsr(f"mai_res_s{share}")) for share in (0, 1)]
-    inputs = [
-        word("bn.wsrw", wsr=wsr(f"mai_in{n}_s{share}")) for n, share in product((0, 1), (0, 1))
-    ]
-    run_to_ecall([*inputs, *code], bytes(32))
+    code = [word("bn.wsrw", wsr=wsr(f"mai_in{n}_s{i}")) for n, i in product((0, 1), repeat=2)]
+    code += write_csr("mod0", q) + write_csr("mai_ctrl", Operation.B2A << 1 | 1)
+    code += watch_csr("mai_status", 80)
+    code += [word("bn.wsrr", wrd=1, wsr=wsr(f"mai_res_s{i}")) for i in (0, 1)]
+    run_to_ecall(code, bytes(32))
+
+
+@pytest.mark.parametrize("steps", range(5))
+def test_any_set_of_kmac_commands_after_each_step_of_a_session(steps):
+    sha3_256 = 2 << 1
+    code = write_csr("kmac_cfg", (sha3_256 ^ 63) << 16 | sha3_256) + write_csr("kmac_strb", 0xFF)
+    for step in range(steps):
+        code += write_csr("kmac_ctrl", 1 << step) + watch_csr("kmac_status", 100)
+    for commands in range(32):
+        last = write_csr("kmac_ctrl", commands) + watch_csr("kmac_status", 4)
+        run_to_ecall(code + last, bytes(32))
