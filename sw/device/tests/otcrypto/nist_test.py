@@ -2,11 +2,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """The otcrypto calls on Ibex and the RTL, with NIST's ACVP vectors from the folder ACVP names.
 
+Each set of vectors is a folder as NIST publishes it, or one file with its prompt and results.
 The calls take no seed, mu or M', lack three pre-hash functions, and give SHAKE256 another length.
 Cases that need any of those are left out.
 """
 
-import json
 import os
 from pathlib import Path
 
@@ -14,21 +14,23 @@ import probe as p
 import pytest
 from probe import Call
 
+from otbn_pqc.acvp.documents import read_vector_files
+
 HEX = {"pk", "sk", "message", "context", "signature", "rnd", "ek", "dk", "m", "c", "k"}
 FUNCTIONS = p.HASH_MODES.keys() - {"SHAKE-256"}
 
 
 def cases(name, **wanted):
-    groups = json.loads((Path(os.environ["ACVP"]) / f"{name}.json").read_text())["testGroups"]
+    top = Path(os.environ["ACVP"])
+    files = [top / f"{name}.json", top / name / "prompt.json", top / name / "expectedResults.json"]
+    (file,) = read_vector_files([path for path in files if path.exists()] or files[1:])
     found = [
         pytest.param(
             {key: bytes.fromhex(value) if key in HEX else value for key, value in test.items()},
-            id=f"{group['tgId']}-{test['tcId']}",
+            id=f"{test['tgId']}-{test['tcId']}",
         )
-        for group in groups
-        if wanted.items() <= group.items()
-        for test in group["tests"]
-        if test.get("hashAlg", "none") in FUNCTIONS
+        for test in (case.fields for vectors in file.sets for case in vectors.cases)
+        if wanted.items() <= test.items() and test.get("hashAlg", "none") in FUNCTIONS
     ]
     assert found
     return pytest.mark.parametrize("case", found)
