@@ -54,28 +54,30 @@ def _against_adams_bridge(operations: list[Figures]) -> str:
         for each in operations
         if comparison.ADAMS_BRIDGE in each["rivals"]
     ]
-    share = "all" if all(wins) else f"{sum(wins) or 'none'} of the"
-    return f"{share} {len(wins)}"
+    if not any(wins):
+        return f"more cycles on all {len(wins)}"
+    return f"fewer cycles on {'all' if all(wins) else f'{sum(wins)} of'} {len(wins)}"
 
 
 def _section(bench: Report, synthesis: dict[str, Any]) -> str:
     unmasked, masked = bench["operations"], bench["masked"]
     stock, extended, masking = (synthesis[core] for core in ("stock", "extended", "masked"))
     paragraphs = [
-        "*Lead* is over the best other OTBN design that we know for that operation, a model with a "
-        f"one-cycle multiplier included. Over all {len(unmasked)} operations of ML-KEM and ML-DSA, "
-        f"the smallest lead is {_smallest_lead(unmasked)}. With masking it is "
-        f"{_smallest_lead(masked)}, against those designs without masking. We take fewer cycles "
-        f"than the fixed-function Adams Bridge on {_against_adams_bridge(unmasked)} operations "
-        f"that it has. With masking, we beat it on {_against_adams_bridge(masked)} that handle "
-        "a secret; it masks too, though less.",
+        "*Lead* is how many times fewer cycles we take than the fastest other OTBN design that we "
+        "know, even if that is only a model with a one-cycle multiplier. That design is unmasked, "
+        f"in the masked rows too. Over all {len(unmasked)} operations of ML-KEM and ML-DSA, the "
+        f"smallest lead is {_smallest_lead(unmasked)}, and with masking {_smallest_lead(masked)}.",
+        "Adams Bridge is a fixed-function accelerator, which masks less than we do. Unmasked, we "
+        f"take {_against_adams_bridge(unmasked)} of its operations. Masked, we "
+        f"take {_against_adams_bridge(masked)} that handle a secret.",
         "Area and time are from an open 180 nm flow; a kGE is the area of a thousand NAND gates. "
         f"The core, without its memories, is {stock['kge']:.1f} kGE as a stock OTBN, "
         f"{extended['kge']:.1f} with the extension and {masking['kge']:.1f} with masking too. "
         f"The times are at the whole block's longest path: {extended['block_path_ns']:.1f} ns, or "
         f"{masking['block_path_ns']:.1f} with masking. Of the other designs, only OpenTitan's own "
-        f"core has been through these tools. We quote {UPSTREAM_KGE:.1f} kGE for it, and a longest "
-        f"path of {UPSTREAM_PATH_NS} ns, where our extended core's is {extended['path_ns']:.1f}.",
+        f"core has been through these tools, in a run that we quote: {UPSTREAM_KGE:.1f} kGE, with "
+        f"a longest path of {UPSTREAM_PATH_NS} ns. Our extended core's path is "
+        f"{extended['path_ns']:.1f} ns.",
     ]
     wrapped = [textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs]
     return "\n\n".join([_speed_table(bench, synthesis).render("pipe"), *wrapped])

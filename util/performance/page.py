@@ -80,6 +80,6 @@ def render(record: Record) -> str:
         extension=f"{extended['kge'] - stock['kge']:.1f}",
         extension_share=f"{extended['kge'] / stock['kge'] - 1:.0%}",
         keys=workload.KEYS,
-        period=f"{period:.1f}",
-        masked_period=f"{masked_period:.1f}",
+        period=f"{period:.2f}",
+        masked_period=f"{masked_period:.2f}",
     )

@@ -4,6 +4,7 @@
 
 import hashlib
 import random
+import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -172,6 +173,16 @@ def test_the_manuals_examples_run(capsys):
     for example in page.split("```python")[1:]:
         exec(example.partition("```")[0], {})
     assert int(capsys.readouterr().out) > 1000
+
+
+def test_the_manuals_commands_follow_on_from_one_another(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/command.md").read_text()
+    blocks = [each.partition("```")[0] for each in page.split("```sh")[1:]]
+    script = "".join(each for each in blocks if " acvp " not in each and " bench " not in each)
+    prelude = f'otbn-pqc() {{ "{sys.executable}" -m otbn_pqc "$@"; }}'
+    subprocess.run(["bash", "-eo", "pipefail", "-c", prelude + script], cwd=tmp_path, check=True)
+    assert (tmp_path / "sent").read_bytes() == (tmp_path / "received").read_bytes()
+    assert (tmp_path / "again.pem").read_bytes() == (tmp_path / "pub.pem").read_bytes()
 
 
 MISUSE = {

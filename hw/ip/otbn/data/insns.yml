@@ -153,7 +153,7 @@ insn-groups:
 
       **Waits.** `sec.put` and a launch complete no earlier than step 7 of each open operation, and
       `sec.get` no earlier than the cycle after the oldest one's last step. To keep the adder busy,
-      launch the next operation before fetching a result.
+      launch the next operation before fetching a result. The table's cycles leave out the waits.
 
   - key: mk
     title: Masked Keccak
@@ -162,7 +162,7 @@ insn-groups:
     doc: |
       A second Keccak state, in two shares, which can permute while the sponge does. It has no
       position, rate or padding: a program XORs rows of 32 bytes into it, a public one into either
-      share. All but `mk.init` wait while a permutation runs.
+      share. All but `mk.init` wait while a permutation runs, beyond the table's one cycle.
 
       A permutation first refreshes the shares, and masks chi afresh in each round. Its 40,000
       random bits come from a generator of its own, the same cipher as URND's. A run finds that in
