@@ -152,6 +152,13 @@ rtl:
     - [masked/otbn_sec.sv, 'step_i.freeze || step_i.draws', 'step_i.freeze']
     - [masked/otbn_mk_sequencer.sv, 'state_q.busy && !freeze_i', 'state_q.busy']
     - [otbn_urnd_ctrl.sv, '(needed_i || start)', 'needed_i']
+    - [otbn_urnd_ctrl.sv, '!start && (stop || status_q.stopped)', 'stop || (!start && status_q.stopped)']
+    - [otbn_urnd_ctrl.sv, 'enabled_i && status_q.restoring', 'enabled_i']
+    - [otbn_mai_sequencer.sv, "int'(state_q.step) == Lanes - 1", "int'(state_q.step) == Lanes - 2"]
+    - [otbn_mai_lane.sv, "converts && m == '0 ?", "route_i.take_a2b && m == '0 ?"]
+    - [otbn_kmac_link.sv, '|writes || sets_cfg || sets_strobes', '|writes || sets_cfg']
+    - [otbn_kmac_link.sv, 'step_i.turn && regs_q.waiting', 'step_i.turn']
+    - [otbn_kmac_session.sv, 'send: state_q == StMessage', 'send: state_q inside {StMessage, StLastSent}']
     - [otbn_bivium.sv, 'b[n+6+:Stride]', 'b[n+7+:Stride]']
 
 hardware gadgets:

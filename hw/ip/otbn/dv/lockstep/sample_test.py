@@ -86,12 +86,26 @@ def test_b2a_draws_again_if_its_mask_is_q(q):
     run_to_ecall(code, bytes(32))
 
 
-@pytest.mark.parametrize("steps", range(5))
-def test_any_set_of_kmac_commands_after_each_step_of_a_session(steps):
+def kmac_session(steps):
+    """SHA3-256, up to that many of START, SEND, PROCESS, DONE and CLOSE, with a wait after each."""
     sha3_256 = 2 << 1
-    code = write_csr("kmac_cfg", (sha3_256 ^ 63) << 16 | sha3_256) + write_csr("kmac_strb", 0xFF)
+    code = [word("bn.wsrw", wsr=wsr(f"kmac_data_s{i}")) for i in (0, 1)]
+    code += write_csr("kmac_cfg", (sha3_256 ^ 63) << 16 | sha3_256) + write_csr("kmac_strb", 0xFF)
     for step in range(steps):
         code += write_csr("kmac_ctrl", 1 << step) + watch_csr("kmac_status", 100)
+    return code
+
+
+@pytest.mark.parametrize("steps", range(5))
+def test_any_set_of_kmac_commands_after_each_step_of_a_session(steps):
     for commands in range(32):
         last = write_csr("kmac_ctrl", commands) + watch_csr("kmac_status", 4)
-        run_to_ecall(code + last, bytes(32))
+        run_to_ecall(kmac_session(steps) + last, bytes(32))
+
+
+@pytest.mark.parametrize("early", [0, 1])
+def test_a_share_that_is_read_before_its_digest_comes_does_not_count(early):
+    read = [word("bn.wsrr", wrd=1, wsr=wsr(f"kmac_data_s{i}")) for i in (early, 1 - early)]
+    code = kmac_session(2) + write_csr("kmac_ctrl", 1 << 2) + watch_csr("kmac_status", 20)
+    code += [read[0], *watch_csr("kmac_status", 100), read[1], read[1], read[0], read[1]]
+    run_to_ecall(code, bytes(32))
