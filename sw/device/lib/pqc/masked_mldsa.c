@@ -48,10 +48,7 @@ static const masked_part_t *const kRnd =
   }
 
 const masked_set_t pqc_masked_mldsa_sets[] = {SET(kPqcMldsa44), SET(kPqcMldsa65), SET(kPqcMldsa87)};
-
-static const masked_set_t *find(pqc_mldsa_set_t set) {
-  return pqc_masked_find(pqc_masked_mldsa_sets, set);
-}
+static const masked_set_t *const kSets = pqc_masked_mldsa_sets;
 
 pqc_status_t pqc_masked_mldsa_load(void) { return pqc_job_preload(&kApp); }
 
@@ -59,32 +56,35 @@ pqc_status_t pqc_masked_mldsa_load(void) { return pqc_job_preload(&kApp); }
 
 pqc_status_t pqc_masked_mldsa_keygen(pqc_mldsa_set_t set, pqc_out_t seed, pqc_out_t pk,
                                      pqc_out_t sk) {
-  return pqc_masked_generate(find(set), NULL, seed, pk, sk);
+  return pqc_masked_generate(pqc_masked_find(kSets, set), NULL, seed, pk, sk);
 }
 
 pqc_status_t pqc_masked_mldsa_keygen_derand(pqc_mldsa_set_t set, pqc_in_t seed, pqc_out_t pk,
                                             pqc_out_t sk) {
-  return pqc_masked_generate(find(set), &(pqc_key_t){kPqcKeyMaskedSeed, seed}, PQC_NO_OUT, pk, sk);
+  return pqc_masked_generate(pqc_masked_find(kSets, set), &(pqc_key_t){kPqcKeyMaskedSeed, seed},
+                             PQC_NO_OUT, pk, sk);
 }
 
 pqc_status_t pqc_masked_mldsa_keygen_sideload(pqc_mldsa_set_t set, pqc_out_t pk) {
-  return pqc_masked_generate(find(set), &kPqcSideloadKey, PQC_NO_OUT, pk, PQC_NO_OUT);
+  return pqc_masked_generate(pqc_masked_find(kSets, set), &kPqcSideloadKey, PQC_NO_OUT, pk,
+                             PQC_NO_OUT);
 }
 
 pqc_status_t pqc_masked_mldsa_keygen_start(pqc_mldsa_set_t set) {
-  return pqc_masked_generate_start(find(set), NULL);
+  return pqc_masked_generate_start(pqc_masked_find(kSets, set), NULL);
 }
 
 pqc_status_t pqc_masked_mldsa_keygen_derand_start(pqc_mldsa_set_t set, pqc_in_t seed) {
-  return pqc_masked_generate_start(find(set), &(pqc_key_t){kPqcKeyMaskedSeed, seed});
+  return pqc_masked_generate_start(pqc_masked_find(kSets, set),
+                                   &(pqc_key_t){kPqcKeyMaskedSeed, seed});
 }
 
 pqc_status_t pqc_masked_mldsa_keygen_sideload_start(pqc_mldsa_set_t set) {
-  return pqc_masked_generate_start(find(set), &kPqcSideloadKey);
+  return pqc_masked_generate_start(pqc_masked_find(kSets, set), &kPqcSideloadKey);
 }
 
 pqc_status_t pqc_masked_mldsa_keygen_finalize(pqc_out_t seed, pqc_out_t pk, pqc_out_t sk) {
-  return pqc_masked_generate_finalize(pqc_masked_mldsa_sets, seed, pk, sk);
+  return pqc_masked_generate_finalize(kSets, seed, pk, sk);
 }
 
 // Signing.
@@ -114,7 +114,7 @@ static pqc_status_t begin(const masked_set_t *set, const pqc_key_t *key,
 
 static pqc_status_t sign_end(job_phase_t phase, pqc_out_t sig, const pqc_key_t *key,
                              pqc_out_t refreshed) {
-  const masked_set_t *set = pqc_masked_pending(pqc_masked_mldsa_sets, ABI_OP_SIGN, phase);
+  const masked_set_t *set = pqc_masked_pending(kSets, ABI_OP_SIGN, phase);
   PQC_TRY(set == NULL ? kPqcErrSequence : JOB_CHECK(sig, PQC_MLDSA_SIG_BYTES(set->k)));
   masked_output_t output;
   PQC_TRY(
@@ -128,7 +128,7 @@ static pqc_status_t sign_end(job_phase_t phase, pqc_out_t sig, const pqc_key_t *
 static pqc_status_t sign(pqc_mldsa_set_t k, const pqc_key_t *key,
                          const pqc_mldsa_message_t *message, const pqc_in_t *rnd, pqc_out_t sig,
                          pqc_out_t refreshed) {
-  const masked_set_t *set = pqc_masked_find(pqc_masked_mldsa_sets, k);
+  const masked_set_t *set = pqc_masked_find(kSets, k);
   PQC_TRY(set == NULL ? kPqcErrArgument : JOB_CHECK(sig, PQC_MLDSA_SIG_BYTES(k)));
   PQC_TRY(pqc_masked_check_refresh(key, refreshed));
   PQC_TRY(begin(set, key, message, rnd, !JOB_LEFT_OUT(refreshed), false));
@@ -149,13 +149,13 @@ pqc_status_t pqc_masked_mldsa_sign_derand(pqc_mldsa_set_t set, const pqc_key_t *
 
 pqc_status_t pqc_masked_mldsa_sign_start(pqc_mldsa_set_t set, const pqc_key_t *key,
                                          const pqc_mldsa_message_t *message, bool refresh) {
-  return begin(find(set), key, message, NULL, refresh, false);
+  return begin(pqc_masked_find(kSets, set), key, message, NULL, refresh, false);
 }
 
 pqc_status_t pqc_masked_mldsa_sign_derand_start(pqc_mldsa_set_t set, const pqc_key_t *key,
                                                 const pqc_mldsa_message_t *message, pqc_in_t rnd,
                                                 bool refresh) {
-  return begin(find(set), key, message, &rnd, refresh, false);
+  return begin(pqc_masked_find(kSets, set), key, message, &rnd, refresh, false);
 }
 
 pqc_status_t pqc_masked_mldsa_sign_finalize(pqc_out_t sig, const pqc_key_t *key,
@@ -167,13 +167,13 @@ pqc_status_t pqc_masked_mldsa_sign_finalize(pqc_out_t sig, const pqc_key_t *key,
 
 pqc_status_t pqc_masked_mldsa_sign_init(pqc_mldsa_set_t set, const pqc_key_t *key,
                                         const pqc_mldsa_message_t *message, bool refresh) {
-  return begin(find(set), key, message, NULL, refresh, true);
+  return begin(pqc_masked_find(kSets, set), key, message, NULL, refresh, true);
 }
 
 pqc_status_t pqc_masked_mldsa_sign_derand_init(pqc_mldsa_set_t set, const pqc_key_t *key,
                                                const pqc_mldsa_message_t *message, pqc_in_t rnd,
                                                bool refresh) {
-  return begin(find(set), key, message, &rnd, refresh, true);
+  return begin(pqc_masked_find(kSets, set), key, message, &rnd, refresh, true);
 }
 
 pqc_status_t pqc_masked_mldsa_update(pqc_in_t piece) { return pqc_stream_update(&kApp, piece); }
