@@ -5,6 +5,7 @@
 
 import os
 import struct
+from collections import Counter
 from itertools import product
 
 import lockstep
@@ -37,10 +38,13 @@ def test_models_agree():
 # So small a sample seldom meets the cases below.
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_the_units_agree_in_many_scenes(seed):
-    trace, _ = run_both(generate(seed, CORE, mostly_scenes=True), CORE)
-    assert len(trace) > 2000
+def test_the_units_agree_in_many_scenes():
+    isa, commands = load_isa(), Counter()
+    for seed in range(6):
+        trace, _ = run_both(generate(seed, CORE, mostly_scenes=True), CORE)
+        commands.update(isa.decode(step.word).ops.get("csr") for step in trace)
+    for unit in ("urnd", "mai", "kmac"):
+        assert commands[isa.csrs[f"{unit}_ctrl"].address] >= 10
 
 
 def run_to_ecall(code, dmem):
