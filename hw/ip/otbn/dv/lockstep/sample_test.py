@@ -12,7 +12,7 @@ import lockstep
 import pytest
 from compare import run_both
 from generator import Case, generate
-from unit_scenes import constant, word
+from unit_scenes import read_csr, repeat, word, write_csr
 
 from otbn_tools.isa import load_isa
 from otbn_tools.registers import ErrBits
@@ -57,13 +57,8 @@ def wsr(name):
     return load_isa().wsrs[name].address
 
 
-def write_csr(name, value):
-    return [*constant(2, value), word("csrrw", csr=load_isa().csrs[name].address, grs1=2)]
-
-
 def watch_csr(name, cycles):
-    read = word("csrrs", grd=2, csr=load_isa().csrs[name].address)
-    return [word("loopi", iterations=cycles, bodysize=1), read]
+    return repeat(cycles, read_csr(2, name))
 
 
 @pytest.mark.parametrize("mnemonic", ["bn.mulqacc.wo", "bn.mulqacc.so"])
@@ -77,14 +72,14 @@ def test_a_products_carry_crosses_each_quarter_of_acc_or_stops_there(mnemonic):
             word(mnemonic, wrd=2, wrs1=1, wrs2=1, acc_shift_imm=shift),
             word("bn.wsrr", wrd=2, wsr=wsr("acc")),
         ]
-    code = [word("bn.not", wrd=1), word("loopi", iterations=len(rows), bodysize=len(body)), *body]
+    code = [word("bn.not", wrd=1), *repeat(len(rows), body)]
     run_to_ecall(code, b"".join(struct.pack("<4Q", *row) for row in rows))
 
 
 @pytest.mark.parametrize("q", [1, 2, 3, 5])
 def test_b2a_draws_again_if_its_mask_is_q(q):
     code = [word("bn.wsrw", wsr=wsr(f"mai_in{n}_s{i}")) for n, i in product((0, 1), repeat=2)]
-    code += write_csr("mod0", q) + write_csr("mai_ctrl", Operation.B2A << 1 | 1)
+    code += write_csr(2, "mod0", q) + write_csr(2, "mai_ctrl", Operation.B2A << 1 | 1)
     code += watch_csr("mai_status", 80)
     code += [word("bn.wsrr", wrd=1, wsr=wsr(f"mai_res_s{i}")) for i in (0, 1)]
     run_to_ecall(code, bytes(32))
@@ -94,22 +89,24 @@ def kmac_session(steps):
     """SHA3-256, up to that many of START, SEND, PROCESS, DONE and CLOSE, with a wait after each."""
     sha3_256 = 2 << 1
     code = [word("bn.wsrw", wsr=wsr(f"kmac_data_s{i}")) for i in (0, 1)]
-    code += write_csr("kmac_cfg", (sha3_256 ^ 63) << 16 | sha3_256) + write_csr("kmac_strb", 0xFF)
+    code += write_csr(2, "kmac_cfg", (sha3_256 ^ 63) << 16 | sha3_256)
+    code += write_csr(2, "kmac_strb", 0xFF)
     for step in range(steps):
-        code += write_csr("kmac_ctrl", 1 << step) + watch_csr("kmac_status", 100)
+        code += write_csr(2, "kmac_ctrl", 1 << step) + watch_csr("kmac_status", 100)
     return code
 
 
 @pytest.mark.parametrize("steps", range(5))
 def test_any_set_of_kmac_commands_after_each_step_of_a_session(steps):
+    session = kmac_session(steps)
     for commands in range(32):
-        last = write_csr("kmac_ctrl", commands) + watch_csr("kmac_status", 4)
-        run_to_ecall(kmac_session(steps) + last, bytes(32))
+        last = write_csr(2, "kmac_ctrl", commands) + watch_csr("kmac_status", 4)
+        run_to_ecall(session + last, bytes(32))
 
 
 @pytest.mark.parametrize("early", [0, 1])
 def test_a_share_that_is_read_before_its_digest_comes_does_not_count(early):
     read = [word("bn.wsrr", wrd=1, wsr=wsr(f"kmac_data_s{i}")) for i in (early, 1 - early)]
-    code = kmac_session(2) + write_csr("kmac_ctrl", 1 << 2) + watch_csr("kmac_status", 20)
+    code = kmac_session(2) + write_csr(2, "kmac_ctrl", 1 << 2) + watch_csr("kmac_status", 20)
     code += [read[0], *watch_csr("kmac_status", 100), read[1], read[1], read[0], read[1]]
     run_to_ecall(code, bytes(32))

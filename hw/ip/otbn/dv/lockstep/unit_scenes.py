@@ -50,6 +50,19 @@ def constant(gpr: int, value: int) -> Code:
     ]
 
 
+def read_csr(gpr: int, name: str) -> Code:
+    return [word("csrrs", grd=gpr, csr=load_isa().csrs[name].address)]
+
+
+def write_csr(gpr: int, name: str, value: int, mnemonic: str = "csrrw") -> Code:
+    csr = load_isa().csrs[name].address
+    return [*constant(gpr, value), word(mnemonic, grd=gpr, csr=csr, grs1=gpr)]
+
+
+def repeat(times: int, body: Code) -> Code:
+    return [word("loopi", iterations=times, bodysize=len(body)), *body]
+
+
 class Scenes:
     """`filler` gives code to put between steps. It must leave the adder's operands alone while
     `mai_is_busy`. `streams` says that the core has the sec instructions.
@@ -89,20 +102,16 @@ class Scenes:
     # Accesses
 
     def _read_csr(self, name: str) -> Code:
-        return [word("csrrs", grd=self._scratch, csr=self._isa.csrs[name].address)]
+        return read_csr(self._scratch, name)
 
     def _write_csr(self, name: str, value: int, mnemonic: str = "csrrw") -> Code:
-        gpr, csr = self._scratch, self._isa.csrs[name].address
-        return [*constant(gpr, value), word(mnemonic, grd=gpr, csr=csr, grs1=gpr)]
+        return write_csr(self._scratch, name, value, mnemonic)
 
     def _read_wsr(self, name: str) -> Code:
         return [word("bn.wsrr", wrd=self._rng.choice(self._wdrs), wsr=self._isa.wsrs[name].address)]
 
     def _write_wsr(self, name: str) -> Code:
         return [word("bn.wsrw", wrs=self._rng.choice(self._wdrs), wsr=self._isa.wsrs[name].address)]
-
-    def _repeat(self, times: int, body: Code) -> Code:
-        return [word("loopi", iterations=times, bodysize=len(body)), *body]
 
     def _maybe(self, chance: float, make: Callable[[], Code]) -> Code:
         return make() if self._rng.random() < chance else []
@@ -117,7 +126,7 @@ class Scenes:
                 case 0 | 1:
                     code += self._write_csr("urnd_ctrl", rng.choice((1, 1, 5, *range(8))))
                 case 2:
-                    code += self._repeat(rng.choice((1, 5, 6, 7)), self._write_wsr("urnd_state"))
+                    code += repeat(rng.choice((1, 5, 6, 7)), self._write_wsr("urnd_state"))
                 case 3:
                     code += self._read_wsr("urnd_state") + self._read_csr("urnd_status")
                 case 4:
@@ -159,10 +168,10 @@ class Scenes:
         for _ in range(rng.randrange(5)):
             match rng.randrange(5):
                 case 0:
-                    code += self._repeat(rng.randrange(1, 24), self._read_csr("mai_status"))
+                    code += repeat(rng.randrange(1, 24), self._read_csr("mai_status"))
                 case 1:
                     access = rng.choice((self._read_wsr, self._read_wsr, self._write_wsr))
-                    code += self._repeat(rng.randrange(1, 24), access(rng.choice(_MAI_RESULTS)))
+                    code += repeat(rng.randrange(1, 24), access(rng.choice(_MAI_RESULTS)))
                 case 2:
                     code += self._while_status(2, False) + self._write_wsr(rng.choice(_MAI_INPUTS))
                 case _:
@@ -186,12 +195,12 @@ class Scenes:
             case 0 | 1:
                 return self._filler()
             case 2:
-                return self._repeat(self._rng.randrange(1, 30), self._read_csr("mai_status"))
+                return repeat(self._rng.randrange(1, 30), self._read_csr("mai_status"))
             case 3:
-                return self._repeat(self._rng.randrange(1, 12), self._with_any_operands("sec.rndq"))
+                return repeat(self._rng.randrange(1, 12), self._with_any_operands("sec.rndq"))
             case 4:
                 name = self._rng.choice((*_MAI_RESULTS, "urnd"))
-                return self._repeat(self._rng.randrange(1, 12), self._read_wsr(name))
+                return repeat(self._rng.randrange(1, 12), self._read_wsr(name))
             case _:
                 return []
 
@@ -231,7 +240,7 @@ class Scenes:
                     "kmac_status", rng.randrange(32), rng.choice(("csrrs", "csrrw"))
                 )
             case 2:
-                return self._repeat(rng.randrange(1, 6), self._write_wsr(rng.choice(_KMAC_DATA)))
+                return repeat(rng.randrange(1, 6), self._write_wsr(rng.choice(_KMAC_DATA)))
             case 3:
                 return self._write_csr("kmac_strb", (1 << rng.randrange(33)) - 1)
             case _:
@@ -244,7 +253,7 @@ class Scenes:
             cycles = rng.randrange(1, cycles + 4)
         code = self._write_csr("kmac_ctrl", command, rng.choice(("csrrs", "csrrw")))
         code += self._maybe(0.15, self._kmac_slip)
-        return code + self._repeat(cycles, self._read_csr("kmac_status"))
+        return code + repeat(cycles, self._read_csr("kmac_status"))
 
     def _kmac(self) -> Code:
         rng = self._rng
@@ -256,7 +265,7 @@ class Scenes:
         if full := rng.choice((0, 0, 1, 3, 6)):
             code += self._write_csr("kmac_strb", (1 << 32) - 1)
             body = self._write_wsr(rng.choice(_KMAC_DATA)) + self._kmac_step(_SEND, 4)
-            code += self._repeat(full, [*body, word("addi")])
+            code += repeat(full, [*body, word("addi")])
             code += self._maybe(0.5, self._wait)
         if rng.random() < 0.7:
             code += self._write_csr("kmac_strb", (1 << rng.randrange(32)) - 1)
@@ -267,9 +276,9 @@ class Scenes:
             names = rng.choice((_KMAC_DATA, _KMAC_DATA, _KMAC_DATA[::-1], _KMAC_DATA[:1]))
             body = [each for name in names for each in self._read_wsr(name)]
             body += self._maybe(0.5, lambda: self._read_csr("kmac_status"))
-            code += self._repeat(rng.choice((1, 4, 9, 17, 22)), body)
+            code += repeat(rng.choice((1, 4, 9, 17, 22)), body)
             code += self._maybe(0.3, self._wait) + self._maybe(0.2, self._kmac_slip)
         return code + self._kmac_step(_DONE, 3) + self._kmac_step(_CLOSE, 1)
 
     def _wait(self) -> Code:
-        return self._repeat(_PERMUTATION_CYCLES, self._read_csr("kmac_status"))
+        return repeat(_PERMUTATION_CYCLES, self._read_csr("kmac_status"))
