@@ -21,6 +21,6 @@ hardened_bool_t may_boot(const uint8_t *slot, size_t slot_len) {
   hardened_bool_t valid;
   pqc_status_t status =
       pqc_mldsa_verify(kPqcMldsa65, PQC_IN(vendor_key), &image, signature, &valid);
-  // Both the status and `valid` must say yes, so one glitch is not enough.
+  // Both the status and `valid` must say yes, in case a glitch turns one of them.
   return status == kPqcOk ? valid : kHardenedBoolFalse;
 }
